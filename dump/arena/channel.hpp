@@ -1,0 +1,84 @@
+#pragma once
+
+// The socket between a collector and its clients. A process uses it to hand over its arena and
+// then only to wake the collector; `stepprof run` uses it to keep the collector alive and to wait
+// for it. The socket is in the abstract namespace, so it needs no file and is never left behind.
+
+#include "utils/base/file.hpp"
+#include "utils/base/run_directory.hpp"
+#include "utils/base/time.hpp"
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include <sys/types.h>
+
+namespace stepprof::arena {
+
+inline constexpr std::string_view kCollectorProgram = "stepprof-collector";
+
+enum class Request : std::uint32_t {
+    Attach, ///< From a process, with its arena and, where the kernel has them, its pidfd.
+    Wake,   ///< From a process: there is something new in the arena.
+    Hold,   ///< From a launcher: stay, even while there is no process.
+    Finish, ///< From a launcher: publish the processes that have ended, answer and hang up.
+};
+
+/// A collector's answer to Finish is one of these, or the text of a failure.
+inline constexpr std::string_view kAllPublished = "+";
+inline constexpr std::string_view kNothingRecorded = "0";
+
+/// What a collector is started with.
+struct CollectorSettings {
+    RunDirectory run;
+    Nanoseconds every = 0;
+};
+
+/// A client's end of the socket. Applications close descriptors that are not theirs and reuse the
+/// numbers, so each use first checks that ours is still ours.
+class Channel {
+public:
+    enum class State { Open, Mislaid, HungUp };
+
+    /// Connects to the collector of this run on this node, and starts `program` if there is none.
+    Channel(const CollectorSettings& settings, const std::filesystem::path& program);
+    Channel(const Channel&) = delete;
+    Channel& operator=(const Channel&) = delete;
+    ~Channel() { close(); }
+
+    /// Never blocks.
+    State send(Request request, std::span<const int> descriptors = {}) const noexcept;
+
+    /// Sleeps for `duration`, or until the collector hangs up or a signal arrives.
+    [[nodiscard]] State wait(Nanoseconds duration) const noexcept;
+
+    /// What the collector said before it hung up.
+    [[nodiscard]] std::optional<std::string> answer() const;
+
+    void close() noexcept;
+
+private:
+    [[nodiscard]] bool is_ours() const noexcept;
+
+    int socket_ = -1;
+    dev_t device_ = 0;
+    ino_t inode_ = 0;
+};
+
+struct Received {
+    Request request;
+    std::array<Descriptor, 2> descriptors;
+};
+
+/// For the collector: the next request on a socket, without blocking. Sets `hung_up` when there
+/// will be no more. Throws an Error for anything that is not a request of this version.
+std::optional<Received> receive_request(int socket, bool& hung_up);
+
+/// Whether the other end of a socket belongs to the same user as this process.
+bool peer_is_same_user(int socket) noexcept;
+
+} // namespace stepprof::arena

@@ -1,0 +1,196 @@
+#include "dump/arena/cut.hpp"
+
+#include "utils/base/options.hpp"
+
+#include <algorithm>
+
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace stepprof::arena {
+namespace {
+
+using LabelWords = std::array<std::uint64_t, sizeof(CutLabel) / 8>;
+
+bool membarrier(int command) noexcept {
+    return syscall(SYS_membarrier, command, 0, 0) == 0;
+}
+
+/// A thread sets `busy` and then reads the epoch, with no fence between. After this, either we see
+/// it busy or its event has seen the new epoch.
+void order_against_threads(const Identity& identity) noexcept {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    if (identity.fenced == 0 && !membarrier(MEMBARRIER_CMD_GLOBAL_EXPEDITED)) {
+        membarrier(MEMBARRIER_CMD_GLOBAL);
+    }
+}
+
+CutLabel read_label(const Header& header, Epoch epoch) {
+    LabelWords words{};
+    std::transform(header.labels[epoch % 2].begin(), header.labels[epoch % 2].end(), words.begin(),
+                   [](const auto& word) { return word.get(); });
+    const auto label = std::bit_cast<CutLabel>(words);
+    if (label.kind > CutKind::Death) {
+        throw Corrupt{"a cut is of no known kind"};
+    }
+    return label;
+}
+
+/// Lists run downwards, so following one always ends.
+Offset follow(Offset from, const Word<Offset>& link) {
+    const Offset next = link.get();
+    if (next >= from) {
+        throw Corrupt{"a list has a cycle"};
+    }
+    return next;
+}
+
+class Cutter {
+public:
+    Cutter(const View& view, Epoch epoch, bool last, Nanoseconds deadline)
+        : view_{view}, epoch_{epoch}, last_{last}, deadline_{deadline},
+          counters_{view.header().identity.counters} {
+        if (counters_ > kMaxCounters) {
+            throw Corrupt{"there are too many counters"};
+        }
+    }
+
+    [[nodiscard]] ThreadCut read(ThreadSlot& slot) const {
+        ThreadCut cut;
+        ThreadReading& thread = cut.thread;
+        thread.number = slot.number.get();
+        thread.outcome = settle(slot);
+        if (thread.outcome != Outcome::Skipped) {
+            thread.generation = slot.position.read_at(epoch_, [&](const Position& position) {
+                thread.current = position.current.get();
+                thread.running = position.running.get();
+                thread.measured = position.measured.get();
+                thread.last_event = position.last_event.get();
+                thread.origin = position.origin.get();
+            });
+            read_nodes(slot, cut);
+            read_values(slot, cut);
+        }
+        return cut;
+    }
+
+private:
+    /// An event takes nanoseconds, so a thread that stays busy has lost its core, and sleeping
+    /// may give it one.
+    Outcome settle(ThreadSlot& slot) const {
+        constexpr Nanoseconds spin_for = 5 * kMicrosecond;
+        Nanoseconds first_look = 0;
+        while (!slot.verdict.is_decided(epoch_) && slot.busy.load(std::memory_order_acquire) != 0) {
+            const Nanoseconds now = monotonic_now();
+            if (now >= deadline_) {
+                const bool taken = slot.verdict.decide(epoch_, last_) == epoch_;
+                return !taken ? Outcome::Skipped : (last_ ? Outcome::Torn : Outcome::Taken);
+            }
+            if (first_look == 0) {
+                first_look = now;
+            } else if (now - first_look > spin_for) {
+                nap(std::min(now - first_look, deadline_ - now));
+            }
+        }
+        return slot.verdict.decide(epoch_, true) == epoch_ ? Outcome::Taken : Outcome::Skipped;
+    }
+
+    void read_nodes(const ThreadSlot& slot, ThreadCut& cut) const {
+        const NodeIndex nodes = slot.nodes.load(std::memory_order_acquire);
+        if (nodes > kMaxNodes) {
+            throw Corrupt{"a thread has too many paths"};
+        }
+        const std::size_t stride = Node::size_with(counters_);
+        for (std::size_t block = 0; block_start(block) < nodes; ++block) {
+            const NodeIndex size = std::min(block_size(block), nodes - block_start(block));
+            auto* first = reinterpret_cast<std::byte*>(
+                &view_.at<Node>(slot.blocks[block].get(), size * stride));
+            for (NodeIndex i = 0; i < size; ++i) {
+                read_node(*reinterpret_cast<Node*>(first + i * stride), block_start(block) + i,
+                          cut);
+            }
+        }
+    }
+
+    void read_node(Node& node, NodeIndex index, ThreadCut& cut) const {
+        NodeReading reading{};
+        std::array<std::int64_t, kMaxCounters> counts; // NOLINT(*-member-init): filled below
+        const Epoch generation = node.times.read_at(epoch_, [&](const Times& times) {
+            reading.calls = times.calls.get();
+            reading.exclusive = times.exclusive.get();
+            reading.shortest = times.shortest.get();
+            reading.longest = times.longest.get();
+            const auto* words = node.counts() + (&times == &node.times.saved ? counters_ : 0);
+            for (std::size_t i = 0; i < counters_; ++i) {
+                counts[i] = words[i].get();
+            }
+        });
+        if (generation == cut.thread.generation) {
+            reading.index = index;
+            reading.parent = node.parent.get();
+            reading.region = node.region.get();
+            cut.nodes.push_back(reading);
+            cut.counts.insert(cut.counts.end(), counts.data(), counts.data() + counters_);
+        }
+    }
+
+    void read_values(const ThreadSlot& slot, ThreadCut& cut) const {
+        for (Offset offset = slot.first_value.load(std::memory_order_acquire); offset != 0;) {
+            const auto& cell = view_.at<ValueCell>(offset);
+            ValueReading reading{};
+            const Epoch generation = cell.fields.read_at(epoch_, [&](const ValueFields& fields) {
+                reading = {cell.name.get(),       fields.count.get(), fields.sum.get(),
+                           fields.min.get(),      fields.max.get(),   fields.last.get(),
+                           fields.last_time.get()};
+            });
+            if (generation == cut.thread.generation) {
+                cut.values.push_back(reading);
+            }
+            offset = follow(offset, cell.next);
+        }
+    }
+
+    const View& view_;
+    Epoch epoch_;
+    bool last_; ///< There is no later cut to leave a thread to.
+    Nanoseconds deadline_;
+    std::size_t counters_;
+};
+
+} // namespace
+
+bool register_for_barriers() noexcept {
+    return membarrier(MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED);
+}
+
+bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept {
+    const Epoch side = label.kind == CutKind::Dump || label.kind == CutKind::Exit ? 1 : 0;
+    const Epoch next = from % 2 == side ? from + 2 : from + 1;
+    label.time = raise_to(header.latest_cut_time, label.time);
+    const auto words = std::bit_cast<LabelWords>(label);
+    std::copy(words.begin(), words.end(), header.labels[side].begin());
+    return header.epoch.compare_exchange_strong(from, next);
+}
+
+Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience) {
+    const Header& header = view.header();
+    Cut cut{.epoch = epoch, .label = read_label(header, epoch), .threads = {}};
+    order_against_threads(header.identity);
+
+    const bool last = cut.label.kind == CutKind::Exit || cut.label.kind == CutKind::Death;
+    const Cutter cutter{view, epoch, last, monotonic_now() + patience};
+    for (Offset offset = header.first_thread.load(std::memory_order_acquire); offset != 0;) {
+        auto& slot = view.at<ThreadSlot>(offset);
+        cut.threads.push_back(cutter.read(slot));
+        offset = follow(offset, slot.next);
+    }
+    return cut;
+}
+
+bool claim_cut(Header& header, Epoch epoch) noexcept {
+    Epoch consumed = header.consumed.load();
+    return consumed < epoch && header.consumed.compare_exchange_strong(consumed, epoch);
+}
+
+} // namespace stepprof::arena

@@ -1,0 +1,82 @@
+#pragma once
+
+// A cut is the state of every thread of a process at one moment, taken while the threads run.
+//
+// Making one takes two steps, which need not be in the same process. raise_cut() fixes the moment
+// and costs almost nothing; read_cut() copies the state out. Threads keep only one earlier state,
+// so a cut must be read, and claimed, before the next is raised.
+
+#include "dump/arena/memory.hpp"
+
+#include <vector>
+
+namespace stepprof::arena {
+
+struct NodeReading {
+    NodeIndex index;
+    NodeIndex parent;
+    NameId region;
+    std::int64_t calls;
+    Nanoseconds exclusive;
+    Nanoseconds shortest;
+    Nanoseconds longest;
+};
+
+struct ValueReading {
+    NameId name;
+    std::int64_t count;
+    double sum;
+    double min;
+    double max;
+    double last;
+    Nanoseconds last_time;
+};
+
+enum class Outcome : std::uint32_t {
+    Taken,
+    Skipped, ///< It stayed inside an event for too long. The next cut gets its work.
+    Torn,    ///< It was inside an event at the last cut, so that event may be half recorded.
+};
+
+struct ThreadReading {
+    std::uint32_t number;
+    Outcome outcome;
+    Epoch generation; ///< In which the nodes and values of this reading last changed.
+    NodeIndex current;
+    std::uint32_t running;
+    std::uint32_t measured;
+    Nanoseconds last_event;
+    Nanoseconds origin;
+};
+
+/// Holds only the records that changed in the thread's latest generation.
+struct ThreadCut {
+    ThreadReading thread{};
+    std::vector<NodeReading> nodes;   ///< Parents first.
+    std::vector<std::int64_t> counts; ///< Identity::counters for each node.
+    std::vector<ValueReading> values;
+};
+
+struct Cut {
+    Epoch epoch = 0;
+    CutLabel label;
+    std::vector<ThreadCut> threads;
+};
+
+/// Lets cutters in other processes order themselves against this one's threads. Where it returns
+/// false, the threads must fence every event and the arena's Identity must say so.
+bool register_for_barriers() noexcept;
+
+/// Makes a cut at `label.time`, if the epoch is still `from`. The cut at `from` has been claimed.
+/// Dumps and exits come from the application, one at a time; the other kinds from the collector.
+bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept;
+
+/// Copies out the cut at `epoch`, waiting up to `patience` for threads that are inside an event.
+/// The result, or the Corrupt that is thrown, means nothing unless claim_cut() then succeeds.
+Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience);
+
+/// Says that the caller has read the cut. Returns false if someone else was first, in which case
+/// the threads may have moved on during the reading.
+bool claim_cut(Header& header, Epoch epoch) noexcept;
+
+} // namespace stepprof::arena

@@ -1,0 +1,42 @@
+#include "dump/arena/journal.hpp"
+
+#include <algorithm>
+
+namespace stepprof::arena {
+
+Offset JournalWriter::append(EntryKind kind, std::string_view text,
+                             SourceLocation location) noexcept {
+    const Offset offset = heap_.allocate(sizeof(JournalEntry) + text.size(), alignof(JournalEntry));
+    if (offset == 0) {
+        return 0;
+    }
+    auto& entry = heap_.at<JournalEntry>(offset);
+    entry.kind = kind;
+    entry.size = static_cast<std::uint32_t>(text.size());
+    entry.file = location.file;
+    entry.line = location.line;
+    std::copy(text.begin(), text.end(), reinterpret_cast<char*>(&entry + 1));
+    link_->store(offset, std::memory_order_release);
+    link_ = &entry.next;
+    return offset;
+}
+
+std::optional<JournalText> JournalReader::next(const View& view) {
+    const auto& link =
+        latest_ == 0 ? view.header().first_entry : view.at<JournalEntry>(latest_).next;
+    const Offset offset = link.load(std::memory_order_acquire);
+    if (offset == 0) {
+        return std::nullopt;
+    }
+    const auto& entry = view.at<JournalEntry>(offset);
+    const EntryKind kind = entry.kind;
+    const std::size_t size = entry.size;
+    if (offset <= latest_ || kind > EntryKind::Warning) {
+        throw Corrupt{"the journal is out of order"};
+    }
+    latest_ = offset;
+    const char* text = &view.at<char>(offset + sizeof entry, size);
+    return JournalText{kind, {text, size}, {entry.file, entry.line}};
+}
+
+} // namespace stepprof::arena

@@ -1,0 +1,46 @@
+#pragma once
+
+// The journal carries every text from the application to the collector: names, metadata, warnings.
+
+#include "dump/arena/memory.hpp"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace stepprof::arena {
+
+struct SourceLocation {
+    NameId file = NameId::None;
+    std::uint32_t line = 0;
+};
+
+/// Not thread-safe.
+class JournalWriter {
+public:
+    explicit JournalWriter(Heap& heap) noexcept : heap_{heap}, link_{&heap.header().first_entry} {}
+
+    /// Returns the new entry, or 0 when the arena is full.
+    Offset append(EntryKind kind, std::string_view text, SourceLocation location = {}) noexcept;
+
+private:
+    Heap& heap_;
+    std::atomic<Offset>* link_;
+};
+
+struct JournalText {
+    EntryKind kind;
+    std::string text;
+    SourceLocation location;
+};
+
+class JournalReader {
+public:
+    /// The next entry that has not been returned yet. Throws Corrupt.
+    std::optional<JournalText> next(const View& view);
+
+private:
+    Offset latest_ = 0;
+};
+
+} // namespace stepprof::arena

@@ -1,0 +1,242 @@
+#pragma once
+
+// The arena: the memory that one application process shares with its collector.
+//
+// Records refer to each other by offset, since each side maps the arena at its own address. Memory
+// is handed out once, in ascending order, and starts as zeros. The application never follows an
+// offset that it reads from here without checking it, and the collector checks everything, so
+// damage to the arena can cost data but crash neither. docs/architecture.md explains the protocol.
+
+#include "dump/arena/clock.hpp"
+#include "dump/arena/versioned.hpp"
+#include "utils/base/time.hpp"
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace stepprof::arena {
+
+/// Changes whenever anything in this folder changes its meaning. A library and a collector must
+/// agree on it; it has no bearing on stored runs.
+inline constexpr std::uint32_t kProtocolVersion = 1;
+
+using Offset = std::uint32_t; ///< In bytes from the header; 0 is "none".
+using NodeIndex = std::uint32_t;
+
+/// Numbers the names of a process from 1, in the order of the journal.
+enum class NameId : std::uint32_t { None = 0 };
+
+inline constexpr std::size_t kCacheLine = 64;
+inline constexpr std::size_t kMaxArenaSize = std::size_t{1} << 31U;
+
+// ---- The journal: a list of texts that only grows ----
+
+enum class EntryKind : std::uint32_t {
+    Region, ///< This and the next three define the next NameId.
+    Value,
+    Phase,
+    SourceFile,
+    Command,
+    Counter,  ///< The name of the next counter.
+    Metadata, ///< A key, a null byte and a value.
+    Param,    ///< Likewise.
+    Warning,
+};
+
+constexpr bool defines_name(EntryKind kind) {
+    return kind <= EntryKind::SourceFile;
+}
+
+/// Followed by `size` bytes of text.
+struct JournalEntry {
+    std::atomic<Offset> next; ///< Above this entry's own offset.
+    EntryKind kind;
+    std::uint32_t size;
+    NameId file; ///< Where a region is in the source, if that is known.
+    std::uint32_t line;
+};
+
+// ---- Call trees ----
+
+/// The two sums are cumulative; the extremes cover the calls that ended in one generation.
+struct Times {
+    Word<std::int64_t> calls;
+    Word<Nanoseconds> exclusive;
+    Word<Nanoseconds> shortest; ///< Above `longest` while no call has ended.
+    Word<Nanoseconds> longest;
+};
+
+/// One call path of one thread. With n counters, 2n words follow: the cumulative exclusive counts,
+/// then their saved copies. They are versioned along with `times`.
+struct Node {
+    Word<NodeIndex> parent; ///< Below the node's own index.
+    Word<NameId> region;
+    Versioned<Times> times;
+
+    Word<std::int64_t>* counts() noexcept {
+        return reinterpret_cast<Word<std::int64_t>*>(this + 1);
+    }
+    static constexpr std::size_t size_with(std::size_t counters) {
+        return sizeof(Node) + 2 * counters * sizeof(std::int64_t);
+    }
+};
+static_assert(sizeof(Node) == 80, "this is most of the memory that a call path costs");
+
+/// Node 0 takes the time outside every region.
+inline constexpr NodeIndex kRootNode = 0;
+
+/// A thread's nodes lie in blocks that double in size, so that they never move.
+inline constexpr std::size_t kNodeBlocks = 17;
+constexpr NodeIndex block_size(std::size_t block) {
+    return NodeIndex{8} << block;
+}
+constexpr NodeIndex block_start(std::size_t block) {
+    return block_size(block) - block_size(0);
+}
+constexpr std::size_t block_of(NodeIndex index) {
+    return static_cast<std::size_t>(std::bit_width(index / block_size(0) + 1)) - 1;
+}
+inline constexpr NodeIndex kMaxNodes = block_start(kNodeBlocks);
+
+/// The count is cumulative. The rest covers one generation, since subtracting floating-point sums
+/// would lose small samples that follow large ones.
+struct ValueFields {
+    Word<std::int64_t> count;
+    Word<double> sum;
+    Word<double> min;
+    Word<double> max;
+    Word<double> last;
+    Word<Nanoseconds> last_time;
+};
+
+struct ValueCell {
+    Word<Offset> next; ///< Below this cell's own offset.
+    Word<NameId> name;
+    Versioned<ValueFields> fields;
+};
+
+// ---- Threads ----
+
+/// All time from `origin` to `last_event` has been charged to some node. What has passed since
+/// belongs to `current`, and the regions that are open are the ancestors of `current`.
+struct Position {
+    Word<NodeIndex> current;
+    Word<std::uint32_t> running;
+    Word<Nanoseconds> last_event;
+    Word<Nanoseconds> origin;
+    Word<std::uint32_t> measured; ///< Bit i is set while counter i is being read.
+};
+
+/// Whether a cut takes a thread or leaves it to the next. The thread and any cutter race to decide,
+/// and all abide by the first.
+class Verdict {
+public:
+    /// Decides for `cut` unless that is done, and returns the latest cut that took the thread.
+    Epoch decide(Epoch cut, bool take) noexcept {
+        std::uint64_t seen = word_.load();
+        while (latest_decided(seen) < cut) {
+            const Epoch taken = take ? cut : static_cast<Epoch>(seen);
+            if (word_.compare_exchange_weak(seen, std::uint64_t{cut} << 32U | taken)) {
+                return taken;
+            }
+        }
+        return static_cast<Epoch>(seen);
+    }
+
+    [[nodiscard]] bool is_decided(Epoch cut) const noexcept {
+        return latest_decided(word_.load()) >= cut;
+    }
+
+private:
+    static Epoch latest_decided(std::uint64_t word) { return static_cast<Epoch>(word >> 32U); }
+
+    std::atomic<std::uint64_t> word_;
+};
+
+struct alignas(kCacheLine) ThreadSlot {
+    std::atomic<std::uint32_t> busy; ///< Set during an event, while the rest may be inconsistent.
+    Versioned<Position> position;
+    Verdict verdict;
+
+    Word<Offset> next; ///< Below this slot's own offset.
+    Word<std::uint32_t> number;
+    std::atomic<NodeIndex> nodes;
+    std::atomic<Offset> first_value;
+    std::array<Word<Offset>, kNodeBlocks> blocks;
+};
+
+// ---- The header ----
+
+enum class CutKind : std::uint32_t {
+    Timed, ///< The collector's: for a tick, or for the file of the open interval.
+    Dump,
+    Exit,
+    Death,
+};
+
+/// Why and when a cut was made.
+struct CutLabel {
+    CutKind kind = CutKind::Timed;
+    NameId phase = NameId::None;
+    std::int64_t step = 0;
+    std::int64_t interval = 0; ///< The interval that a dump or exit ends.
+    Nanoseconds time = 0;
+};
+
+/// What is fixed before the collector first sees the arena.
+struct Identity {
+    std::int32_t pid;
+    std::int32_t rank;
+    std::int32_t ranks;
+    std::int32_t cores;
+    std::uint32_t counters;
+    std::uint32_t forked; ///< The process inherited its rank by fork().
+    std::uint32_t fenced; ///< Every event has a full fence, so cutters need no membarrier.
+    Clock clock;
+    Nanoseconds started;      ///< On `clock`.
+    Nanoseconds started_unix; ///< The same moment.
+    double timer_cost_inner;  ///< Of an empty region, as it sees itself, in nanoseconds.
+    double timer_cost_outer;  ///< The same as its parent sees it.
+};
+
+/// Cuts that the application has copied because the collector had not read them in time. `head`
+/// and `tail` count the bytes ever written and read; byte `base` is the first of the buffer.
+struct BacklogState {
+    Word<Offset> buffer;
+    Word<std::uint64_t> base;
+    std::atomic<std::uint64_t> head;
+    std::atomic<std::uint64_t> tail;
+};
+
+/// How the application learns what has become of its dumps.
+struct Mailbox {
+    std::atomic<std::int64_t> wanted;    ///< Intervals that the application is waiting for.
+    std::atomic<std::int64_t> published; ///< Intervals that are on disk.
+    std::atomic<std::uint32_t> finished; ///< Everything up to the exit is on disk.
+    std::atomic<std::uint32_t> progress; ///< Rises whenever the collector gets something done.
+    std::atomic<std::uint32_t> failures; ///< Rises with each failed write, after `failure` is set.
+    std::array<Word<char>, 500> failure;
+};
+
+struct Header {
+    /// Every event reads this line, so nothing else in it changes between cuts.
+    alignas(kCacheLine) std::atomic<Epoch> epoch;
+    std::atomic<Nanoseconds> latest_cut_time;
+
+    alignas(kCacheLine) std::atomic<Epoch> consumed; ///< The latest cut that has been read.
+    /// The label of an epoch's cut is at `epoch % 2`: the collector raises the epoch to even
+    /// numbers and the application to odd ones, so neither writes over the other's label.
+    std::array<std::array<Word<std::uint64_t>, sizeof(CutLabel) / 8>, 2> labels;
+
+    Identity identity;
+    std::atomic<Offset> first_entry;
+    std::atomic<Offset> first_thread;
+    Word<std::uint32_t> workers; ///< The process's parallelism, as far as it has shown.
+    BacklogState backlog;
+    Mailbox mailbox;
+};
+
+} // namespace stepprof::arena

@@ -1,0 +1,97 @@
+#include "dump/arena/spawn.hpp"
+
+#include "dump/arena/memory.hpp"
+#include "utils/base/error.hpp"
+
+#include <csignal>
+#include <string_view>
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// glibc's other name for clone(). Sanitizers intercept the usual one and take it for a fork.
+// NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
+extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
+
+namespace stepprof::arena {
+namespace {
+
+constexpr std::size_t kStackSize = std::size_t{64} << 10U;
+
+/// The two children share our memory while we are suspended, as after vfork(). That copies no page
+/// tables, which matters to a large application, and is safe with registered network memory. They
+/// make only raw system calls.
+struct Launch {
+    const char* const* arguments;
+    const char* const* environment;
+    int passed;
+    void* second_stack;
+    int error;
+};
+
+__attribute__((no_sanitize("address", "thread"))) int become_program(void* argument) {
+    auto* launch = static_cast<Launch*>(argument);
+    syscall(SYS_setsid);
+    syscall(SYS_fcntl, launch->passed, F_SETFD, 0);
+    syscall(SYS_execve, launch->arguments[0], launch->arguments, launch->environment);
+    launch->error = errno;
+    return 1;
+}
+
+/// Ends at once, which orphans the program.
+__attribute__((no_sanitize("address", "thread"))) int go_between(void* argument) {
+    auto* launch = static_cast<Launch*>(argument);
+    if (__clone(become_program, launch->second_stack, CLONE_VM | CLONE_VFORK | SIGCHLD, launch) <
+        0) {
+        launch->error = errno;
+    }
+    return 0;
+}
+
+} // namespace
+
+void spawn_detached(const std::vector<std::string>& command, int passed) {
+    std::vector<const char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (const std::string& word : command) {
+        arguments.push_back(word.c_str());
+    }
+    arguments.push_back(nullptr);
+    std::vector<const char*> environment;
+    for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+        if (!std::string_view{*entry}.starts_with("LD_PRELOAD=")) {
+            environment.push_back(*entry);
+        }
+    }
+    environment.push_back(nullptr);
+
+    const Mapping stacks = Mapping::zeros(2 * kStackSize);
+    if (!stacks) {
+        throw system_failure("cannot start " + command.front());
+    }
+    Launch launch{arguments.data(), environment.data(), passed, stacks.as<char>() + kStackSize, 0};
+
+    // The application's handlers must not run in the children.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    // With no exit signal, the child is visible only to a wait with __WCLONE.
+    const int child =
+        __clone(go_between, stacks.as<char>() + 2 * kStackSize, CLONE_VM | CLONE_VFORK, &launch);
+    if (child < 0) {
+        launch.error = errno;
+    } else {
+        waitpid(child, nullptr, static_cast<int>(__WCLONE));
+    }
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+
+    if (launch.error != 0) {
+        throw system_failure("cannot start " + command.front(), launch.error);
+    }
+}
+
+} // namespace stepprof::arena

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace stepprof::arena {
+
+/// Starts the collector so that the application cannot notice: it is not our child, so there is no
+/// SIGCHLD and nothing for wait() to find, and no fork handler runs. It gets a session of its own,
+/// the descriptor `passed`, no LD_PRELOAD, and every signal blocked. Throws an Error on failure.
+void spawn_detached(const std::vector<std::string>& command, int passed);
+
+} // namespace stepprof::arena

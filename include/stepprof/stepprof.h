@@ -1,0 +1,147 @@
+/* stepprof: timers, counters and per-timestep snapshots for parallel simulations.
+ *
+ * For C99 and C++. There is nothing to initialise or finalise: recording starts with the first call
+ * and a last snapshot is taken when the process ends. Every function may be called from any thread,
+ * keeps errno, and never throws. With -DSTEPPROF_DISABLE everything here compiles to nothing.
+ */
+#ifndef STEPPROF_STEPPROF_H
+#define STEPPROF_STEPPROF_H
+
+#include <stdint.h>
+
+/* Results of stepprof_dump, stepprof_flush and stepprof_query. */
+#define STEPPROF_OK 0
+#define STEPPROF_ERROR_UNAVAILABLE 1 /* recording did not start, or the collector is gone */
+#define STEPPROF_ERROR_TIMEOUT 2     /* the collector has fallen behind */
+#define STEPPROF_ERROR_WRITE 3       /* the run directory cannot be written; the data is kept */
+#define STEPPROF_ERROR_BUSY 4        /* called from a signal handler that interrupted stepprof */
+#define STEPPROF_ERROR_NOT_FOUND 5   /* this thread has not entered that region */
+
+/* What the calling thread has spent in one region since the thread began, over all call paths. */
+typedef struct stepprof_figures {
+    int64_t calls;
+    int64_t inclusive_ns; /* a recursive region counts once */
+    int64_t exclusive_ns;
+    int64_t reserved[5];
+} stepprof_figures;
+
+#ifndef STEPPROF_DISABLE
+
+#if defined(__has_attribute)
+#if __has_attribute(noplt)
+#define STEPPROF_API_ __attribute__((visibility("default"), nothrow, noplt))
+#endif
+#endif
+#ifndef STEPPROF_API_
+#define STEPPROF_API_ __attribute__((visibility("default"), nothrow))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#define STEPPROF_NULL_ nullptr
+#else
+#define STEPPROF_NULL_ ((void*)0)
+#endif
+
+/* Begin and end a region whose name is known only at run time. The name is copied. */
+STEPPROF_API_ void stepprof_begin(const char* name);
+STEPPROF_API_ void stepprof_end(const char* name);
+
+/* Adds a sample to a user value whose name is known only at run time. */
+STEPPROF_API_ void stepprof_value(const char* name, double value);
+
+/* Describes the run. A later value for the same key replaces the earlier one. */
+STEPPROF_API_ void stepprof_metadata(const char* key, const char* value);
+
+/* Ends the current interval of all threads and labels it. Does not wait for the file. */
+STEPPROF_API_ int stepprof_dump(const char* phase, int64_t step);
+
+/* Waits until the dumps so far are published. */
+STEPPROF_API_ int stepprof_flush(void);
+
+/* Reads the calling thread's figures for a region, including a call that is still open.
+ * They are zero unless the result is STEPPROF_OK. */
+STEPPROF_API_ int stepprof_query(const char* name, stepprof_figures* figures);
+
+/* The macros' own machinery. A site remembers what its name resolved to, so that the name is read
+ * once. It is null where the compiler cannot tell that the name is constant. */
+typedef struct stepprof_site {
+    const char* name;
+    uint32_t id;
+    uint32_t line;
+    const char* file;
+} stepprof_site;
+
+STEPPROF_API_ uint32_t stepprof_site_begin(stepprof_site* site, const char* name);
+STEPPROF_API_ void stepprof_site_end(stepprof_site* site, const char* name);
+STEPPROF_API_ void stepprof_site_value(stepprof_site* site, const char* name, double value);
+STEPPROF_API_ void stepprof_scope_end(uint32_t id);
+
+#ifdef __cplusplus
+}
+#endif
+
+static __inline__ __attribute__((always_inline, unused, no_instrument_function)) void
+stepprof_scope_exit_(const uint32_t* id) {
+    stepprof_scope_end(*id);
+}
+
+#define STEPPROF_PASTE_(a, b) a##b
+#define STEPPROF_JOIN_(a, b) STEPPROF_PASTE_(a, b)
+#define STEPPROF_SITE_(site) static stepprof_site site = {STEPPROF_NULL_, 0, __LINE__, __FILE__}
+#define STEPPROF_SITE_IF_(constant, site) ((constant) ? &(site) : STEPPROF_NULL_)
+
+#define STEPPROF_SCOPE_(name, constant, n)                                                         \
+    STEPPROF_SITE_(STEPPROF_JOIN_(stepprof_site_, n));                                             \
+    __attribute__((cleanup(stepprof_scope_exit_), unused)) const uint32_t STEPPROF_JOIN_(          \
+        stepprof_scope_, n) =                                                                      \
+        stepprof_site_begin(STEPPROF_SITE_IF_(constant, STEPPROF_JOIN_(stepprof_site_, n)), name)
+
+#define STEPPROF_AT_SITE_(function, name, ...)                                                     \
+    do {                                                                                           \
+        STEPPROF_SITE_(stepprof_site_);                                                            \
+        function(STEPPROF_SITE_IF_(__builtin_constant_p(name), stepprof_site_), __VA_ARGS__);      \
+    } while (0)
+
+/* Times the enclosing function, or the enclosing block, however it is left. */
+#define STEPPROF_FUNCTION() STEPPROF_SCOPE_(__func__, 1, __COUNTER__)
+#define STEPPROF_SCOPE(name) STEPPROF_SCOPE_(name, __builtin_constant_p(name), __COUNTER__)
+
+/* Times the code between the two, which run on the same thread. */
+#define STEPPROF_BEGIN(name) STEPPROF_AT_SITE_(stepprof_site_begin, name, name)
+#define STEPPROF_END(name) STEPPROF_AT_SITE_(stepprof_site_end, name, name)
+
+/* Keeps the count, sum, minimum, maximum and last of a number, per interval. */
+#define STEPPROF_VALUE(name, value) STEPPROF_AT_SITE_(stepprof_site_value, name, name, value)
+
+#else /* STEPPROF_DISABLE */
+
+/* Arguments are named, so that they count as used, but never evaluated. */
+#define STEPPROF_SKIP_(argument) (0 ? (void)(argument) : (void)0)
+
+/* A call, unlike a bare 0, may be ignored without a warning. */
+static __inline__ __attribute__((always_inline, unused)) int
+stepprof_disabled_(stepprof_figures* figures) {
+    static const stepprof_figures none = {0, 0, 0, {0, 0, 0, 0, 0}};
+    if (figures) {
+        *figures = none;
+    }
+    return STEPPROF_OK;
+}
+
+#define STEPPROF_FUNCTION() ((void)0)
+#define STEPPROF_SCOPE(name) STEPPROF_SKIP_(name)
+#define STEPPROF_BEGIN(name) STEPPROF_SKIP_(name)
+#define STEPPROF_END(name) STEPPROF_SKIP_(name)
+#define STEPPROF_VALUE(name, value) (STEPPROF_SKIP_(name), STEPPROF_SKIP_(value))
+#define stepprof_begin(name) STEPPROF_SKIP_(name)
+#define stepprof_end(name) STEPPROF_SKIP_(name)
+#define stepprof_value(name, value) (STEPPROF_SKIP_(name), STEPPROF_SKIP_(value))
+#define stepprof_metadata(key, value) (STEPPROF_SKIP_(key), STEPPROF_SKIP_(value))
+#define stepprof_dump(phase, step) (STEPPROF_SKIP_(phase), STEPPROF_SKIP_(step), stepprof_flush())
+#define stepprof_flush() stepprof_disabled_(0)
+#define stepprof_query(name, figures) (STEPPROF_SKIP_(name), stepprof_disabled_(figures))
+
+#endif /* STEPPROF_DISABLE */
+
+#endif /* STEPPROF_STEPPROF_H */

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cerrno>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+namespace stepprof {
+
+/// A failure that the user can act on. The message is one line that names the thing, the cause
+/// and, where there is one, the way out. Callers add context by throwing a new one.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The error for a system call that failed, as "`what`: No such file or directory".
+[[nodiscard]] inline Error system_failure(const std::string& what, int code = errno) {
+    return Error{what + ": " + std::generic_category().message(code)};
+}
+
+} // namespace stepprof

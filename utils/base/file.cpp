@@ -1,0 +1,152 @@
+#include "utils/base/file.hpp"
+
+#include "utils/base/error.hpp"
+#include "utils/base/time.hpp"
+
+#include <array>
+#include <charconv>
+#include <cstdio>
+
+#include <fcntl.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace stepprof {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The umask decides who else may read a run.
+constexpr mode_t kFileMode = 0666;
+
+/// Writing past the limit raises SIGXFSZ, which would kill the application.
+bool within_size_limit(std::size_t size) {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) {
+        errno = EFBIG;
+        return false;
+    }
+    return true;
+}
+
+Descriptor create(const fs::path& path) {
+    return Descriptor{open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode)};
+}
+
+/// A hidden file beside `target`, removed at the end of the scope if it is still there.
+class Draft {
+public:
+    Draft(const fs::path& target, std::string_view contents, bool durable)
+        : path_{target.parent_path() / (".draft-" + unique_name())} {
+        Descriptor file = create(path_);
+        if (!file || !within_size_limit(contents.size()) || !write_all(file.get(), contents) ||
+            (durable && fsync(file.get()) != 0 && errno != EINVAL) || close(file.release()) != 0) {
+            const int code = errno;
+            unlink(path_.c_str());
+            throw system_failure("cannot write " + target.string(), code);
+        }
+    }
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft() {
+        if (!path_.empty()) {
+            unlink(path_.c_str());
+        }
+    }
+
+    bool rename_to(const fs::path& target) {
+        if (std::rename(path_.c_str(), target.c_str()) != 0) {
+            return false;
+        }
+        path_.clear();
+        return true;
+    }
+
+    [[nodiscard]] bool link_to(const fs::path& target) const {
+        return link(path_.c_str(), target.c_str()) == 0;
+    }
+
+private:
+    fs::path path_;
+};
+
+} // namespace
+
+Descriptor::~Descriptor() {
+    if (number_ >= 0) {
+        close(number_);
+    }
+}
+
+Descriptor clear_of_standard_streams(Descriptor file) noexcept {
+    if (file && file.get() <= STDERR_FILENO) {
+        return Descriptor{fcntl(file.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+    }
+    return file;
+}
+
+std::optional<std::string> read_file(const fs::path& path) {
+    const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+    if (!file) {
+        return std::nullopt;
+    }
+    std::string contents;
+    std::array<char, 4096> block{};
+    for (;;) {
+        const ssize_t size = read(file.get(), block.data(), block.size());
+        if (size == 0) {
+            return contents;
+        }
+        if (size > 0) {
+            contents.append(block.data(), static_cast<std::size_t>(size));
+        } else if (errno != EINTR) {
+            return std::nullopt;
+        }
+    }
+}
+
+bool write_all(int descriptor, std::string_view contents) noexcept {
+    while (!contents.empty()) {
+        const ssize_t size = write(descriptor, contents.data(), contents.size());
+        if (size >= 0) {
+            contents.remove_prefix(static_cast<std::size_t>(size));
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+    Draft draft{path, contents, true};
+    if (!draft.rename_to(path)) {
+        throw system_failure("cannot write " + path.string());
+    }
+}
+
+bool claim_file(const fs::path& path, std::string_view contents) {
+    Draft draft{path, contents, false};
+    if (draft.link_to(path)) {
+        return true;
+    }
+    // Without hard links, an exclusive create decides the race and the contents follow.
+    if (errno != EEXIST && create(path) && draft.rename_to(path)) {
+        return true;
+    }
+    if (errno == EEXIST) {
+        return false;
+    }
+    throw system_failure("cannot write " + path.string());
+}
+
+std::string unique_name() {
+    std::uint64_t bits = 0;
+    if (getrandom(&bits, sizeof bits, GRND_NONBLOCK) != sizeof bits) {
+        bits = static_cast<std::uint64_t>(unix_now()) ^ static_cast<std::uint64_t>(getpid()) << 40U;
+    }
+    std::array<char, 16> digits{};
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), bits, 16).ptr};
+}
+
+} // namespace stepprof

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace stepprof {
+
+/// Owns a file descriptor, or none.
+class Descriptor {
+public:
+    Descriptor() = default;
+    explicit Descriptor(int number) noexcept : number_{number} {}
+    Descriptor(Descriptor&& other) noexcept : number_{other.release()} {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    ~Descriptor();
+
+    explicit operator bool() const noexcept { return number_ >= 0; }
+    [[nodiscard]] int get() const noexcept { return number_; }
+    int release() noexcept { return std::exchange(number_, -1); }
+
+private:
+    int number_ = -1;
+};
+
+/// The same file under a number above 2. An application that has closed one of its standard
+/// streams would otherwise print into it.
+Descriptor clear_of_standard_streams(Descriptor file) noexcept;
+
+/// The contents of a file, or nothing if it cannot be read.
+std::optional<std::string> read_file(const std::filesystem::path& path);
+
+/// Writes all of `contents`. Returns false, with errno set, if that fails.
+bool write_all(int descriptor, std::string_view contents) noexcept;
+
+// Both functions below write under a hidden name first, so that no reader sees part of the file.
+// They throw an Error if the file cannot be written.
+
+/// Gives `path` these contents, durably, by rename.
+void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Creates `path` by link(), which is atomic on NFS too. Returns false if it exists already.
+bool claim_file(const std::filesystem::path& path, std::string_view contents);
+
+/// A random name that no other process will choose.
+std::string unique_name();
+
+} // namespace stepprof

@@ -1,0 +1,76 @@
+#include "utils/base/host.hpp"
+
+#include "utils/base/file.hpp"
+#include "utils/base/parse.hpp"
+
+#include <charconv>
+
+#include <sys/utsname.h>
+
+namespace stepprof {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file that this code is mapped from. Unlike dladdr(), the kernel gives an absolute path
+/// with links resolved, whatever the working directory has become.
+fs::path this_module() {
+    const auto here = reinterpret_cast<std::uintptr_t>(&this_module);
+    for (const std::string& line : split(read_file("/proc/self/maps").value_or(""), '\n')) {
+        const char* end = line.data() + line.size();
+        std::uintptr_t low = 0;
+        std::uintptr_t high = 0;
+        const char* dash = std::from_chars(line.data(), end, low, 16).ptr;
+        if (dash != end) {
+            std::from_chars(dash + 1, end, high, 16);
+        }
+        if (const auto path = line.find('/'); low <= here && here < high && path < line.size()) {
+            return line.substr(path);
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+std::string host_name() {
+    utsname names{};
+    uname(&names);
+    return names.nodename;
+}
+
+std::string cpu_model() {
+    for (const std::string& line : split(read_file("/proc/cpuinfo").value_or(""), '\n')) {
+        if (const auto fields = split(line, ':'); fields.size() > 1 && fields[0] == "model name") {
+            return fields[1];
+        }
+    }
+    utsname names{};
+    uname(&names);
+    return names.machine;
+}
+
+std::string pid_space() {
+    const auto boot = split(read_file("/proc/sys/kernel/random/boot_id").value_or(""), '\n');
+    std::error_code ignored;
+    return boot.front() + fs::read_symlink("/proc/self/ns/pid", ignored).string();
+}
+
+std::optional<std::int64_t> process_start(std::int64_t pid) {
+    // The fields follow the command's name, which may itself hold blanks and parentheses.
+    constexpr std::size_t state = 1;
+    constexpr std::size_t threads = 18;
+    constexpr std::size_t start_time = 20;
+    const std::string status = read_file("/proc/" + std::to_string(pid) + "/stat").value_or("");
+    const auto fields = split(std::string_view{status}.substr(status.rfind(')') + 1), ' ');
+    if (fields.size() <= start_time || (fields[state] == "Z" && fields[threads] == "1")) {
+        return std::nullopt;
+    }
+    return to_integer(fields[start_time]);
+}
+
+fs::path helper_path(std::string_view from_here, std::string_view name) {
+    return (this_module().parent_path() / from_here / name).lexically_normal();
+}
+
+} // namespace stepprof

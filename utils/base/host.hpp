@@ -1,0 +1,27 @@
+#pragma once
+
+// Facts about this machine and its processes.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace stepprof {
+
+std::string host_name();
+std::string cpu_model();
+
+/// Equal in two processes exactly when a pid means the same to both.
+std::string pid_space();
+
+/// When a process started, in the kernel's units, which tells it from a later one with the same
+/// pid. Nothing if it has ended, even if its parent has not yet waited for it.
+std::optional<std::int64_t> process_start(std::int64_t pid);
+
+/// The path of one of stepprof's helper files. It is found relative to the program or library
+/// that holds this code, `from_here` away, so that an installation can be moved.
+std::filesystem::path helper_path(std::string_view from_here, std::string_view name);
+
+} // namespace stepprof

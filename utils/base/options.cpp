@@ -1,0 +1,147 @@
+#include "utils/base/options.hpp"
+
+#include "utils/base/error.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace stepprof {
+namespace {
+
+constexpr std::string_view kPrefix = "STEPPROF_";
+
+void set_enable(RecordingOptions& options, std::string_view text) {
+    options.enabled = parse_switch(text);
+}
+
+void set_output(RecordingOptions& options, std::string_view text) {
+    if (text.empty()) {
+        throw Error{"the directory has no name"};
+    }
+    options.output = text;
+}
+
+void set_every(RecordingOptions& options, std::string_view text) {
+    const Nanoseconds period = parse_duration(text);
+    if (period < 10 * kMillisecond) {
+        throw Error{quote(text) + " is below the shortest period, 10ms"};
+    }
+    options.every = period;
+}
+
+void set_counters(RecordingOptions& options, std::string_view text) {
+    std::vector<std::string> counters;
+    for (const std::string& name : split(text, ',')) {
+        if (!name.empty() && std::find(counters.begin(), counters.end(), name) == counters.end()) {
+            counters.push_back(name);
+        }
+    }
+    if (counters.empty() || counters.size() > kMaxCounters) {
+        throw Error{quote(text) + " is not a list of 1 to " + std::to_string(kMaxCounters) +
+                    " counters"};
+    }
+    options.counters = counters;
+}
+
+void set_params(RecordingOptions& options, std::string_view text) {
+    std::map<std::string, std::string> params;
+    std::string* latest = nullptr;
+    for (const std::string& piece : split(text, ',')) {
+        const auto equals = piece.find('=');
+        if (equals != std::string::npos && equals > 0) {
+            latest = &(params[piece.substr(0, equals)] = piece.substr(equals + 1));
+        } else if (latest != nullptr && equals == std::string::npos) {
+            latest->append(",").append(piece); // The comma is part of the value, as in grid=4,4.
+        } else {
+            throw Error{quote(piece) + " is not of the form KEY=VALUE"};
+        }
+    }
+    if (const auto workers = params.find("workers"); workers != params.end()) {
+        try {
+            parse_count(workers->second);
+        } catch (const Error& error) {
+            throw Error{std::string{"workers: "} + error.what()};
+        }
+    }
+    options.params = params;
+}
+
+void set_clock(RecordingOptions& options, std::string_view text) {
+    if (text != "auto" && text != "monotonic") {
+        throw Error{quote(text) + " is neither auto nor monotonic"};
+    }
+    options.cycle_counter = text == "auto";
+}
+
+void set_run_id(RecordingOptions& options, std::string_view text) {
+    constexpr std::size_t longest = 200;
+    if (text.empty() || text.size() > longest || printable(text) != text) {
+        throw Error{quote(text) + " is not a printable name of at most 200 bytes"};
+    }
+    options.run_id = text;
+}
+
+constexpr std::array<RecordingOption, 7> kOptions{{
+    {"output", 'o', "DIR", false, "The run directory; by default stepprof-<program>-<date>-<time>",
+     set_output},
+    {"every", 0, "DURATION", false, "Also publish a tick at this period, as in 5s", set_every},
+    {"counters", 0, "LIST", true, "PAPI events to count per thread and region", set_counters},
+    {"param", 0, "KEY=VALUE", true, "A parameter to store with the run, as in workers=4",
+     set_params},
+    {"clock", 0, "CLOCK", false, "auto (the cycle counter where it is invariant) or monotonic",
+     set_clock},
+    {"run-id", 0, "ID", false, "Processes with the same ID and directory form one run", set_run_id},
+    {"enable", 0, "0|1", false, "0 turns recording off", set_enable},
+}};
+
+void apply_variable(RecordingOptions& options, const std::string& name, std::string_view value) {
+    std::vector<std::string> known;
+    for (const RecordingOption& option : kOptions) {
+        known.push_back(option.variable());
+        if (known.back() == name) {
+            return option.apply(options, value);
+        }
+    }
+    // Other names, such as the STEPPROF_ROOT of a module system, are none of our business.
+    if (const auto nearest = nearest_word(name, known)) {
+        throw Error{"no such variable; did you mean " + *nearest + "?"};
+    }
+}
+
+} // namespace
+
+std::string RecordingOption::variable() const {
+    std::string result{kPrefix};
+    for (const char lower : name) {
+        result += lower == '-' ? '_' : static_cast<char>(lower - 'a' + 'A');
+    }
+    return result;
+}
+
+std::span<const RecordingOption> recording_options() {
+    return kOptions;
+}
+
+RecordingOptions read_recording_options(const char* const* environment,
+                                        std::vector<std::string>& problems) {
+    RecordingOptions options;
+    for (; environment != nullptr && *environment != nullptr; ++environment) {
+        const std::string_view entry = *environment;
+        const auto equals = entry.find('=');
+        // An empty variable counts as unset, as scripts expect.
+        if (!entry.starts_with(kPrefix) || equals >= entry.size() - 1) {
+            continue;
+        }
+        const std::string name{entry.substr(0, equals)};
+        try {
+            apply_variable(options, name, entry.substr(equals + 1));
+        } catch (const Error& error) {
+            problems.push_back(printable(name) + ": " + error.what());
+        }
+    }
+    return options;
+}
+
+} // namespace stepprof

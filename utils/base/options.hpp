@@ -1,0 +1,48 @@
+#pragma once
+
+// The recording options. Each is one row of a table, which gives its flag of `stepprof run`, its
+// STEPPROF_* variable, its help and its line in the manual.
+
+#include "utils/base/time.hpp"
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stepprof {
+
+inline constexpr std::size_t kMaxCounters = 16;
+
+struct RecordingOptions {
+    bool enabled = true;
+    std::string output; ///< Empty for the default name.
+    Nanoseconds every = 0;
+    std::vector<std::string> counters;
+    std::map<std::string, std::string> params;
+    bool cycle_counter = true;
+    std::string run_id; ///< Empty where this process is a run by itself.
+};
+
+struct RecordingOption {
+    std::string_view name;
+    char letter; ///< The one-letter flag, or 0.
+    std::string_view value_name;
+    bool list; ///< The flag may be repeated; the variable holds the values between commas.
+    std::string_view help;
+    /// Stores the value, or throws an Error and changes nothing.
+    void (*apply)(RecordingOptions& options, std::string_view text);
+
+    [[nodiscard]] std::string variable() const;
+};
+
+std::span<const RecordingOption> recording_options();
+
+/// Applies the STEPPROF_* variables of `environment`, a null-terminated array as in `environ`.
+/// A bad value or a misspelt name is left out and described in `problems`.
+RecordingOptions read_recording_options(const char* const* environment,
+                                        std::vector<std::string>& problems);
+
+} // namespace stepprof

@@ -1,0 +1,35 @@
+#pragma once
+
+// Reads what users type. Nothing here depends on the locale, and every failure is an Error that
+// quotes the text and says what was expected.
+
+#include "utils/base/time.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stepprof {
+
+/// The pieces between separators, without the blanks round them.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// A whole decimal number, or nothing if `text` is anything else.
+std::optional<std::int64_t> to_integer(std::string_view text);
+
+/// A whole number of at least 1.
+int parse_count(std::string_view text);
+
+/// 1, true, yes or on; 0, false, no or off; in either case.
+bool parse_switch(std::string_view text);
+
+/// A number and a unit, as in "250ms" or "1.5 min". A bare number is in seconds.
+Nanoseconds parse_duration(std::string_view text);
+
+/// The candidate that `word` is probably a misspelling of, if there is one.
+std::optional<std::string> nearest_word(std::string_view word,
+                                        const std::vector<std::string>& candidates);
+
+} // namespace stepprof

@@ -1,0 +1,46 @@
+#pragma once
+
+// Which directory a run gets. A directory belongs to whoever first links a key file into it; other
+// processes join if they hold the same key, and otherwise move on to DIR.1, DIR.2 and so on.
+
+#include "utils/base/time.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace stepprof {
+
+inline constexpr std::string_view kKeyFileName = ".stepprof-run";
+
+struct RunDirectory {
+    std::filesystem::path path; ///< Absolute.
+    std::string key;
+    Nanoseconds started_unix = 0; ///< The origin of all times in the run's files.
+
+    /// Tells this run from every other, including one that was given the same key.
+    [[nodiscard]] std::string id() const { return key + "@" + std::to_string(started_unix); }
+};
+
+struct Claim {
+    RunDirectory run;
+    /// What to tell the user, if this process created the run somewhere else than was asked.
+    std::optional<std::string> notice;
+};
+
+/// Claims or joins `wanted`, or the first free directory after it. Throws an Error if none can be
+/// created.
+Claim claim_run_directory(const std::filesystem::path& wanted, const std::string& key,
+                          Nanoseconds now_unix);
+
+/// A run that was copied without its hidden files counts too.
+bool holds_a_run(const std::filesystem::path& directory);
+
+/// The run that owns `directory`, if it has a key file.
+std::optional<RunDirectory> read_key_file(const std::filesystem::path& directory);
+
+/// stepprof-<program>-<date>-<time>, in local time.
+std::string default_run_name(const std::filesystem::path& program, Nanoseconds now_unix);
+
+} // namespace stepprof

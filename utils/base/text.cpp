@@ -1,0 +1,151 @@
+#include "utils/base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace stepprof {
+namespace {
+
+struct Character {
+    char32_t code = 0;
+    std::size_t bytes = 1;
+    bool valid = false;
+};
+
+/// The first character of `text`, which is not empty.
+Character decode(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    if (lead < 0x80) {
+        return {lead, 1, true};
+    }
+    const std::size_t bytes = lead >= 0xf0 ? 4 : (lead >= 0xe0 ? 3 : 2);
+    if (lead < 0xc2 || lead > 0xf4 || text.size() < bytes) {
+        return {};
+    }
+    char32_t code = lead & (0x7fU >> bytes);
+    for (const char byte : text.substr(1, bytes - 1)) {
+        const auto bits = static_cast<unsigned char>(byte);
+        if ((bits & 0xc0U) != 0x80) {
+            return {};
+        }
+        code = code << 6U | (bits & 0x3fU);
+    }
+    constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    if (code < least[bytes] || code > 0x10ffff || surrogate) {
+        return {};
+    }
+    return {code, bytes, true};
+}
+
+/// wcwidth() would need a UTF-8 locale to be installed and set; these are its large ranges.
+std::size_t columns(char32_t code) {
+    constexpr std::array<std::pair<char32_t, char32_t>, 7> wide{{
+        {0x1100, 0x115f},
+        {0x2e80, 0xa4cf},
+        {0xac00, 0xd7a3},
+        {0xf900, 0xfaff},
+        {0xff00, 0xff60},
+        {0x1f300, 0x1faff},
+        {0x20000, 0x3fffd},
+    }};
+    if (code >= 0x300 && code <= 0x36f) {
+        return 0;
+    }
+    const auto holds = [code](const auto& range) {
+        return code >= range.first && code <= range.second;
+    };
+    return std::any_of(wide.begin(), wide.end(), holds) ? 2 : 1;
+}
+
+std::string escaped(char byte) {
+    if (byte == '\n') {
+        return "\\n";
+    }
+    if (byte == '\t') {
+        return "\\t";
+    }
+    constexpr std::string_view digits = "0123456789abcdef";
+    const auto bits = static_cast<unsigned char>(byte);
+    return {'\\', 'x', digits[bits >> 4U], digits[bits & 0xfU]};
+}
+
+std::string shell_word(const std::string& word) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                       "0123456789_-+=.,/:@%";
+    if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) {
+        return word;
+    }
+    std::string result = "'";
+    for (const char letter : word) {
+        result += letter == '\'' ? std::string{"'\\''"} : std::string{letter};
+    }
+    return result + "'";
+}
+
+} // namespace
+
+std::string printable(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const auto [code, bytes, valid] = decode(text);
+        const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+        for (const char byte : text.substr(0, bytes)) {
+            result += valid && !control ? std::string{byte} : escaped(byte);
+        }
+        text.remove_prefix(bytes);
+    }
+    return result;
+}
+
+std::string quote(std::string_view text) {
+    constexpr std::size_t longest = 120;
+    std::string result = "'";
+    result += elided(printable(text), longest);
+    return result + "'";
+}
+
+std::size_t display_width(std::string_view text) {
+    std::size_t width = 0;
+    while (!text.empty()) {
+        const Character character = decode(text);
+        width += columns(character.code);
+        text.remove_prefix(character.bytes);
+    }
+    return width;
+}
+
+std::string elided(std::string_view text, std::size_t width) {
+    if (display_width(text) <= width) {
+        return std::string{text};
+    }
+    std::size_t kept = 0;
+    for (std::size_t used = 0;;) {
+        const Character character = decode(text.substr(kept));
+        used += columns(character.code);
+        if (used >= width) {
+            return std::string{text.substr(0, kept)} + "…";
+        }
+        kept += character.bytes;
+    }
+}
+
+std::string joined(const std::vector<std::string>& pieces, std::string_view separator) {
+    std::string result;
+    for (const std::string& piece : pieces) {
+        if (&piece != &pieces.front()) {
+            result += separator;
+        }
+        result += piece;
+    }
+    return result;
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+    std::vector<std::string> typed(words.size());
+    std::transform(words.begin(), words.end(), typed.begin(), shell_word);
+    return joined(typed, " ");
+}
+
+} // namespace stepprof

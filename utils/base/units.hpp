@@ -1,0 +1,25 @@
+#pragma once
+
+// Numbers for people to read.
+
+#include "utils/base/time.hpp"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace stepprof {
+
+/// Three digits and a unit, as in "12.3 ms".
+std::string format_duration(Nanoseconds duration);
+
+/// In full below a billion, as in "12,345", and then with a prefix, as in "1.23 G".
+std::string format_count(std::int64_t count);
+
+/// A fraction as in "12.3%".
+std::string format_percent(double fraction);
+
+/// As in "1 rank" and "2 ranks".
+std::string counted(std::int64_t count, std::string_view noun);
+
+} // namespace stepprof
