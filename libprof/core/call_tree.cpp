@@ -1,0 +1,121 @@
+#include "libprof/core/call_tree.hpp"
+
+#include "libprof/core/names.hpp"
+
+#include <limits>
+#include <vector>
+
+namespace stepprof::runtime {
+namespace {
+
+Error no_room() {
+    return Error{"shared memory is full"};
+}
+
+arena::ThreadSlot& new_slot(arena::Heap& heap) {
+    const auto offset = heap.allocate(sizeof(arena::ThreadSlot), alignof(arena::ThreadSlot));
+    if (offset == 0) {
+        throw no_room();
+    }
+    return heap.at<arena::ThreadSlot>(offset);
+}
+
+} // namespace
+
+CallTree::CallTree(arena::Heap& heap, std::size_t counters)
+    : slot_{new_slot(heap)}, base_{&heap.at<std::byte>(0)}, heap_{heap},
+      node_size_{arena::Node::size_with(counters)} {
+    if (!append(arena::kRootNode, NameId::None, 0) || !child(arena::kRootNode, kOverflowName, 0)) {
+        throw no_room();
+    }
+}
+
+arena::Offset CallTree::offset_of(NodeIndex index) const noexcept {
+    const std::size_t block = arena::block_of(index);
+    return blocks_[block] +
+           static_cast<arena::Offset>((index - arena::block_start(block)) * node_size_);
+}
+
+NodeRef CallTree::append(NodeIndex parent, NameId region, arena::Epoch generation) noexcept {
+    if (nodes_ == arena::kMaxNodes) {
+        return {};
+    }
+    const std::size_t block = arena::block_of(nodes_);
+    if (blocks_[block] == 0) {
+        // Blocks fill whole cache lines, so that threads never write to the same one.
+        blocks_[block] = heap_.allocate(arena::block_size(block) * node_size_, arena::kCacheLine);
+        if (blocks_[block] == 0) {
+            return {};
+        }
+        slot_.blocks[block] = blocks_[block];
+    }
+    arena::Node& node = node_at(nodes_);
+    node.parent = parent;
+    node.region = region;
+    node.times.live.shortest = std::numeric_limits<Nanoseconds>::max();
+    node.times.create_in(generation);
+    slot_.nodes.store(nodes_ + 1, std::memory_order_release);
+    return {&node, nodes_++};
+}
+
+NodeRef CallTree::child(NodeIndex parent, NameId region, arena::Epoch generation) noexcept {
+    NodeRef result = find(parent, region);
+    if (!result && children_.reserve()) {
+        result = append(parent & ~kHidden, region, generation);
+        if (result) {
+            children_.insert(parent, region, offset_of(result.index), result.index);
+        }
+    }
+    return result;
+}
+
+NodeRef CallTree::hidden_child(NodeIndex parent, NameId region, arena::Epoch generation) noexcept {
+    return child(parent | kHidden, region, generation);
+}
+
+arena::ValueCell* CallTree::value(NameId name, arena::Epoch generation) noexcept {
+    if (const ChildTable::Entry* entry = children_.find(kValues, name)) {
+        return &heap_.at<arena::ValueCell>(entry->offset);
+    }
+    static_assert(sizeof(arena::ValueCell) <= 2 * arena::kCacheLine);
+    const auto offset =
+        children_.reserve() ? heap_.allocate(2 * arena::kCacheLine, arena::kCacheLine) : 0;
+    if (offset == 0) {
+        return nullptr;
+    }
+    auto& cell = heap_.at<arena::ValueCell>(offset);
+    cell.next = std::exchange(first_value_, offset);
+    cell.name = name;
+    cell.fields.create_in(generation);
+    slot_.first_value.store(offset, std::memory_order_release);
+    children_.insert(kValues, name, offset, 0);
+    return &cell;
+}
+
+Figures CallTree::figures(NameId region) const {
+    std::vector<const ChildTable::Entry*> entries(nodes_);
+    for (const ChildTable::Entry& entry : children_.entries()) {
+        if (entry.key != 0 && entry.parent() != kValues) {
+            entries[entry.index] = &entry;
+        }
+    }
+    // A node counts toward the inclusive time if it is in the region or below it, once.
+    Figures figures;
+    std::vector<bool> within(nodes_);
+    for (NodeIndex index = 1; index < nodes_; ++index) {
+        const arena::Times& times = node_at(index).times.live;
+        const bool named = entries[index]->name() == region;
+        within[index] = named || within[entries[index]->parent() & ~kHidden];
+        if (within[index]) {
+            figures.inclusive += times.exclusive.get();
+        }
+        if (named) {
+            figures.found = true;
+            figures.calls += times.calls.get();
+            figures.exclusive += times.exclusive.get();
+        }
+    }
+    return figures;
+}
+
+} // namespace stepprof::runtime

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "dump/arena/journal.hpp"
+
+#include <atomic>
+#include <mutex>
+#include <string_view>
+
+namespace stepprof::runtime {
+
+using arena::EntryKind;
+using arena::NameId;
+
+inline constexpr std::size_t kMaxNames = std::size_t{1} << 18U;
+inline constexpr std::size_t kMaxTextSize = std::size_t{1} << 16U;
+
+/// Stands in for every name, and every call path, past a limit.
+inline constexpr NameId kOverflowName{1};
+
+/// The texts of a process: it numbers each distinct name, and is the one writer of the journal.
+/// Thread-safe; looking up a known name takes no lock. It never calls malloc().
+class Names {
+public:
+    explicit Names(arena::Heap& heap);
+
+    /// None if the name is not known. It may also miss one while another thread adds to the table.
+    [[nodiscard]] NameId find(EntryKind kind, std::string_view text) const noexcept;
+
+    /// The same for certain, at the price of a lock.
+    [[nodiscard]] NameId find_surely(EntryKind kind, std::string_view text) const noexcept;
+
+    /// The name's id, which is new if need be, or kOverflowName if there is no room.
+    NameId intern(EntryKind kind, std::string_view text, const char* file = nullptr,
+                  std::uint32_t line = 0) noexcept;
+
+    [[nodiscard]] std::string_view text(NameId name) const noexcept;
+
+    /// Adds an entry that is not a name. Returns false if the arena is full.
+    bool note(EntryKind kind, std::string_view text) noexcept;
+
+    /// In a forked child: gives the parent's names the same ids here, since the macros' sites
+    /// remember them. It takes no lock of the parent's, which a lost thread may hold.
+    void inherit(const Names& parent) noexcept;
+
+private:
+    struct Known {
+        arena::Offset entry;
+        std::uint32_t size : 24;
+        std::uint32_t kind_bits : 8;
+
+        [[nodiscard]] EntryKind kind() const { return EntryKind{kind_bits}; }
+    };
+    using Slot = std::atomic<NameId>;
+
+    static constexpr unsigned kFirstBits = 8;
+    static constexpr unsigned kLastBits = 19;
+
+    /// The tables of all sizes lie end to end, and only the largest so far is in use.
+    [[nodiscard]] std::span<Slot> table(unsigned bits) const noexcept;
+    [[nodiscard]] const Known& known(NameId name) const noexcept;
+
+    NameId find_or_add(EntryKind kind, std::string_view text, arena::SourceLocation location);
+    void index(NameId name, unsigned bits) noexcept;
+
+    arena::Heap& heap_;
+    arena::Mapping known_;
+    arena::Mapping tables_;
+    std::atomic<unsigned> bits_{kFirstBits};
+    std::atomic<std::uint32_t> count_{0};
+    mutable std::mutex mutex_;
+    arena::JournalWriter journal_;
+};
+
+} // namespace stepprof::runtime

@@ -1,0 +1,244 @@
+#include "libprof/core/recorder.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace stepprof::runtime {
+
+Recorder::Recorder(arena::Heap& heap, Meter& meter, const Settings& settings)
+    : epoch_{heap.header().epoch}, tree_{heap, settings.counters}, header_{heap.header()},
+      meter_{meter}, settings_{settings}, frames_{arena::Mapping::zeros((kMaxDepth + 1) *
+                                                                        sizeof(Frame))} {
+    if (!frames_) {
+        throw system_failure("cannot allocate a call stack");
+    }
+    top_ = bottom_ = frames_.as<Frame>();
+    bottom_->node = tree_.root().node;
+
+    arena::Position& position = tree_.slot().position.live;
+    position.running = 1;
+    position.origin = settings.origin;
+    position.last_event = settings.origin;
+}
+
+Mishap Recorder::begin(NameId region) noexcept {
+    const bool outside_teams = is_outside_teams();
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    if (has_lost_team()) {
+        join_team(event);
+    }
+
+    const NodeIndex parent = top_->index.get();
+    const bool too_deep = mirrored_depth_ + open_frames().size() > kMaxDepth;
+    if (!too_deep && folded_ == 0) {
+        if (const NodeRef child = tree_.child(parent, region, generation_)) {
+            touch(event, *child.node);
+            charge_counters(event);
+            push(event, child, region, meter_.now(), outside_teams);
+            return {};
+        }
+    }
+
+    NodeRef counted = too_deep ? tree_.hidden_child(parent, region, generation_) : NodeRef{};
+    if (!counted) {
+        counted = tree_.overflow();
+    }
+    touch(event, *counted.node);
+    counted.node->times.live.calls += 1;
+    ++folded_;
+    choose_path();
+    return {too_deep ? Mishap::Kind::TooDeep : Mishap::Kind::NoRoom, top_->region.get()};
+}
+
+Mishap Recorder::end(NameId region) noexcept {
+    if (folded_ > 0) {
+        --folded_;
+        choose_path();
+        return {};
+    }
+    const NameId inner = top_->region.get();
+    const Frame* frame = top_;
+    while (frame != bottom_ && frame->region.get() != region) {
+        --frame;
+    }
+    if (frame == bottom_) {
+        return {Mishap::Kind::NotOpen, inner};
+    }
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    unwind_to(event, frame - 1);
+    return {inner == region ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
+}
+
+Mishap Recorder::add_value(NameId name, double value) noexcept {
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    arena::ValueCell* cell = tree_.value(name, generation_);
+    if (cell == nullptr) {
+        return {Mishap::Kind::NoRoom, top_->region.get()};
+    }
+    if (!cell->fields.is_in(generation_)) {
+        cell->fields.advance_to(generation_);
+    }
+    arena::ValueFields& fields = cell->fields.live;
+    const bool first = fields.count.get() == cell->fields.saved.count.get();
+    fields.sum = first ? value : fields.sum.get() + value;
+    fields.min = first ? value : std::fmin(fields.min.get(), value);
+    fields.max = first ? value : std::fmax(fields.max.get(), value);
+    fields.last = value;
+    fields.last_time = meter_.now();
+    // The count comes last: without it, the collector ignores a half-written first sample.
+    std::atomic_signal_fence(std::memory_order_release);
+    fields.count += 1;
+    return {};
+}
+
+void Recorder::catch_up() noexcept {
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    charge_counters(event);
+    charge(event, top_->node->times.live, meter_.now());
+}
+
+void Recorder::take_up(TeamRole role) noexcept {
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    role_ = role;
+    mirrored_anchor_ = arena::kRootNode;
+    mirrored_depth_ = 0;
+    bottom_->index = arena::kRootNode;
+
+    arena::Position& position = event.position();
+    position.measured = meter_.read_counters(std::span{counter_totals_}.first(settings_.counters));
+    if (position.running.get() == 0) {
+        const Nanoseconds pause =
+            std::max(Nanoseconds{0}, meter_.now() - position.last_event.get());
+        position.last_event += pause;
+        position.origin += pause;
+        position.running = 1;
+    }
+}
+
+Mishap Recorder::retire() noexcept {
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    const NameId inner = top_->region.get();
+    folded_ = 0;
+    choose_path();
+    unwind_to(event, bottom_);
+    event.position().running = 0;
+    return {inner == NameId::None ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
+}
+
+void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    folded_ = parent.folded_;
+    for (const Frame& frame : parent.open_frames().subspan(1)) {
+        const NameId region = frame.region.get();
+        if (const NodeRef child = tree_.child(top_->index.get(), region, generation_)) {
+            push(event, child, region, settings_.origin, true);
+            child.node->times.live.calls += -1;
+        }
+    }
+    choose_path();
+}
+
+bool Recorder::is_outside_teams() const noexcept {
+    return role_.in_team != nullptr && role_.in_team() == 0;
+}
+
+/// Starts a new generation if a cut has taken this thread since its last event.
+void Recorder::follow_epoch(const Event& event) noexcept {
+    if (settings_.fenced) {
+        std::atomic_thread_fence(std::memory_order_seq_cst);
+    }
+    const arena::Epoch epoch = epoch_.load(std::memory_order_acquire);
+    if (epoch != seen_epoch_) {
+        seen_epoch_ = epoch;
+        const arena::Epoch taken = tree_.slot().verdict.decide(epoch, true);
+        if (taken != generation_) {
+            generation_ = taken;
+            tree_.slot().position.advance_to(generation_);
+            // With every open region saved now, ending one never has to check.
+            for (const Frame& frame : open_frames()) {
+                touch(event, *frame.node);
+            }
+            // The cut has charged the innermost region up to its own time. Doing the same here
+            // keeps that true even if this core's clock is behind, or is read out of order.
+            if (event.position().running.get() != 0) {
+                charge(event, top_->node->times.live, header_.latest_cut_time.load());
+            }
+        }
+    }
+    choose_path();
+}
+
+/// Readies a node for changes in the current generation.
+void Recorder::touch(const Event& /*event*/, arena::Node& node) const noexcept {
+    if (!node.times.is_in(generation_)) {
+        std::copy_n(node.counts(), settings_.counters, node.counts() + settings_.counters);
+        node.times.advance_to(generation_);
+        node.times.live.shortest = std::numeric_limits<Nanoseconds>::max();
+        node.times.live.longest = 0;
+    }
+}
+
+/// Counters run on without being reset, so an event costs one read.
+void Recorder::charge_counters(const Event& event) noexcept {
+    arena::Position& position = event.position();
+    if (settings_.counters == 0 || position.measured.get() == 0) {
+        return;
+    }
+    std::array<std::int64_t, kMaxCounters> totals{};
+    const std::uint32_t measured =
+        position.measured.get() & meter_.read_counters(std::span{totals}.first(settings_.counters));
+    position.measured = measured;
+    for (std::size_t i = 0; i < settings_.counters; ++i) {
+        if ((measured >> i & 1U) != 0 && totals[i] > counter_totals_[i]) {
+            top_->node->counts()[i] += totals[i] - std::exchange(counter_totals_[i], totals[i]);
+        }
+    }
+}
+
+/// Copies the leader's path down to its anchor into this tree, with no calls and no time, and hangs
+/// the next regions under it.
+void Recorder::join_team(const Event& /*event*/) noexcept {
+    const Recorder& leader = *role_.leader;
+    mirrored_anchor_ = leader.anchor_.get();
+    std::size_t depth = 0;
+    while (depth < kMaxDepth && leader.bottom_[depth].index.get() < mirrored_anchor_) {
+        ++depth;
+    }
+    NodeIndex index = arena::kRootNode;
+    for (mirrored_depth_ = 0; mirrored_depth_ < depth; ++mirrored_depth_) {
+        const NameId region = leader.bottom_[mirrored_depth_ + 1].region.get();
+        const NodeRef child =
+            region == NameId::None ? NodeRef{} : tree_.child(index, region, generation_);
+        if (!child) {
+            break;
+        }
+        index = child.index;
+    }
+    bottom_->index = index;
+}
+
+/// Ends every region above `frame` at the same moment.
+void Recorder::unwind_to(const Event& event, const Frame* frame) noexcept {
+    const Nanoseconds now = meter_.now();
+    charge_counters(event);
+    charge(event, top_->node->times.live, now);
+    while (top_ != frame) {
+        pop(event, now);
+    }
+}
+
+/// Sends events down the usual path when that has all it takes, through the check of the epoch
+/// that it makes anyway.
+void Recorder::choose_path() noexcept {
+    const bool usual = settings_.counters == 0 && !settings_.fenced && folded_ == 0;
+    usual_epoch_ = usual ? seen_epoch_ : arena::kNoEpoch;
+}
+
+} // namespace stepprof::runtime

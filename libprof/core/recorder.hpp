@@ -1,0 +1,231 @@
+#pragma once
+
+// The hot path. Each event charges the time since the thread's previous event to the innermost open
+// region, so exclusive times add up to the elapsed time by construction, and a cut needs only one
+// position per thread.
+
+#include "dump/arena/memory.hpp"
+#include "libprof/core/call_tree.hpp"
+#include "libprof/core/meter.hpp"
+#include "utils/base/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <span>
+
+namespace stepprof::runtime {
+
+inline constexpr std::size_t kMaxDepth = 1024;
+
+class Recorder;
+
+/// A thread's part in OpenMP teams. With neither member set, it has none.
+struct TeamRole {
+    /// For the thread that opens the teams: tells whether it is inside one.
+    int (*in_team)() noexcept = nullptr;
+    /// For a worker: the thread under whose regions its own belong.
+    const Recorder* leader = nullptr;
+};
+
+/// What went wrong in an event. The recorder has dealt with it; the user has yet to be told.
+struct Mishap {
+    enum class Kind { None, TooDeep, NoRoom, NotOpen, LeftOpen };
+    Kind kind = Kind::None;
+    NameId inner = NameId::None; ///< The innermost open region.
+};
+
+/// Records the events of one thread. Only that thread calls it, or its signal handlers.
+class Recorder {
+public:
+    struct Settings {
+        std::size_t counters = 0;
+        bool fenced = false;
+        Nanoseconds origin = 0; ///< When the thread's time begins.
+    };
+
+    /// Throws an Error if memory has run out.
+    Recorder(arena::Heap& heap, Meter& meter, const Settings& settings);
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+
+    // The usual case of each event: a known path, in the current generation, with no counters.
+    // These return false, having done nothing, in every other case.
+
+    template <class Clock>
+    [[gnu::always_inline]] bool try_begin(NameId region, const Clock& clock) noexcept {
+        const bool outside_teams = role_.in_team != nullptr && role_.in_team() == 0;
+        if (is_busy()) [[unlikely]] {
+            return false;
+        }
+        const Event event{tree_.slot()};
+        if (epoch_.load(std::memory_order_relaxed) != usual_epoch_ || has_lost_team())
+            [[unlikely]] {
+            return false;
+        }
+        const NodeRef child = tree_.find(top_->index.get(), region);
+        if (!child || !child.node->times.is_in(generation_)) [[unlikely]] {
+            return false;
+        }
+        push(event, child, region, clock.now(), outside_teams);
+        return true;
+    }
+
+    template <class Clock>
+    [[gnu::always_inline]] bool try_end(NameId region, const Clock& clock) noexcept {
+        if (is_busy()) [[unlikely]] {
+            return false;
+        }
+        const Event event{tree_.slot()};
+        if (epoch_.load(std::memory_order_relaxed) != usual_epoch_ || top_->region.get() != region)
+            [[unlikely]] {
+            return false;
+        }
+        pop(event, clock.now());
+        return true;
+    }
+
+    /// Whether an event is under way, which a signal handler must then leave alone.
+    [[nodiscard, gnu::always_inline]] bool is_busy() const noexcept {
+        return tree_.slot().busy.load(std::memory_order_relaxed) != 0;
+    }
+
+    // Events in general. They require that the recorder is not busy.
+
+    /// Past the limit on depth, or when memory has run out, the call is counted but its time stays
+    /// with the region round it.
+    Mishap begin(NameId region) noexcept;
+
+    /// Ending a region also ends any that were left open inside it. If it is not open, nothing
+    /// happens.
+    Mishap end(NameId region) noexcept;
+
+    Mishap add_value(NameId name, double value) noexcept;
+
+    /// Brings the time and counts of the innermost region up to the present.
+    void catch_up() noexcept;
+
+    /// A thread has taken this recorder, new or retired. Its time and counters run from here on.
+    void take_up(TeamRole role) noexcept;
+
+    /// The thread is ending. Ends its open regions and stops its time.
+    Mishap retire() noexcept;
+
+    /// In a forked child: opens the regions that the parent had open, without counting the calls.
+    void inherit_open_regions(const Recorder& parent) noexcept;
+
+    [[nodiscard]] const CallTree& tree() const noexcept { return tree_; }
+
+private:
+    /// An open region. A worker reads the two words of its leader's frames.
+    struct Frame {
+        arena::Node* node;
+        Nanoseconds start;
+        arena::Word<NodeIndex> index; ///< Children are looked up under this.
+        arena::Word<NameId> region;
+    };
+
+    /// Marks the thread busy while it lasts. Whatever changes the arena takes one as a parameter.
+    class Event {
+    public:
+        [[gnu::always_inline]] explicit Event(arena::ThreadSlot& slot) noexcept : slot_{slot} {
+            slot_.busy.store(1, std::memory_order_relaxed);
+            // The cutter's membarrier() turns this into a full fence, on the rare occasion that
+            // one is needed between this store and the load of the epoch.
+            std::atomic_signal_fence(std::memory_order_seq_cst);
+        }
+        Event(const Event&) = delete;
+        Event& operator=(const Event&) = delete;
+        [[gnu::always_inline]] ~Event() { slot_.busy.store(0, std::memory_order_release); }
+
+        [[nodiscard, gnu::always_inline]] arena::Position& position() const noexcept {
+            return slot_.position.live;
+        }
+
+    private:
+        arena::ThreadSlot& slot_;
+    };
+
+    /// Charges the innermost region, and returns the time, which never runs backwards. The order
+    /// of the stores lets the collector complete the event if the process dies between them.
+    [[gnu::always_inline]] static Nanoseconds charge(const Event& event, arena::Times& times,
+                                                     Nanoseconds now) noexcept {
+        const Nanoseconds previous = event.position().last_event.get();
+        now = std::max(now, previous);
+        event.position().last_event = now;
+        std::atomic_signal_fence(std::memory_order_release);
+        times.exclusive += now - previous;
+        return now;
+    }
+
+    [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region,
+                                     Nanoseconds now, bool outside_teams) noexcept {
+        Frame* frame = top_ + 1;
+        frame->start = charge(event, top_->node->times.live, now);
+        frame->node = child.node;
+        frame->index = child.index;
+        frame->region = region;
+        top_ = frame;
+        child.node->times.live.calls += 1;
+        event.position().current = child.index;
+        if (outside_teams) {
+            anchor_ = child.index;
+        }
+    }
+
+    [[gnu::always_inline]] void pop(const Event& event, Nanoseconds now) noexcept {
+        Frame* frame = top_;
+        arena::Times& times = frame->node->times.live;
+        const Nanoseconds duration = charge(event, times, now) - frame->start;
+        times.shortest = std::min(times.shortest.get(), duration);
+        times.longest = std::max(times.longest.get(), duration);
+        top_ = frame - 1;
+        const NodeIndex parent = frame[-1].index.get();
+        // A worker's bottom frame bears the index of its team's region, but takes no time for it.
+        event.position().current = frame - 1 == bottom_ ? arena::kRootNode : parent;
+        if (anchor_.get() == frame->index.get()) {
+            anchor_ = parent;
+        }
+    }
+
+    /// Whether this is a worker between regions whose leader has opened a team somewhere else.
+    [[nodiscard, gnu::always_inline]] bool has_lost_team() const noexcept {
+        return role_.leader != nullptr && top_ == bottom_ &&
+               role_.leader->anchor_.get() != mirrored_anchor_;
+    }
+
+    [[nodiscard]] std::span<Frame> open_frames() const noexcept { return {bottom_, top_ + 1}; }
+    [[nodiscard]] bool is_outside_teams() const noexcept;
+
+    void follow_epoch(const Event& event) noexcept;
+    void touch(const Event& event, arena::Node& node) const noexcept;
+    void charge_counters(const Event& event) noexcept;
+    void join_team(const Event& event) noexcept;
+    void unwind_to(const Event& event, const Frame* frame) noexcept;
+    void choose_path() noexcept;
+
+    // What the usual case reads comes first, to share cache lines.
+    const std::atomic<arena::Epoch>& epoch_;
+    arena::Epoch usual_epoch_ = arena::kNoEpoch; ///< Never matches while events are not usual.
+    arena::Epoch generation_ = 0;
+    Frame* top_ = nullptr;
+    Frame* bottom_ = nullptr;
+    TeamRole role_;
+    NodeIndex mirrored_anchor_ = 0;
+    CallTree tree_;
+
+    const arena::Header& header_;
+    Meter& meter_;
+    Settings settings_;
+    arena::Mapping frames_;
+    arena::Epoch seen_epoch_ = 0;
+    std::size_t mirrored_depth_ = 0;
+    std::size_t folded_ = 0; ///< Open calls that have no frame.
+    std::array<std::int64_t, kMaxCounters> counter_totals_{};
+
+    /// The innermost open region that began outside every team. It stays put while a team runs, and
+    /// has a cache line to itself, so workers read it without disturbing the leader.
+    alignas(arena::kCacheLine) arena::Word<NodeIndex> anchor_;
+};
+
+} // namespace stepprof::runtime

@@ -1,0 +1,176 @@
+// The life cycle of the process and its threads: load, first event, fork, thread end and exit.
+
+#include "libprof/process/entry.hpp"
+
+#include <new>
+
+#include <pthread.h>
+#include <unistd.h>
+
+namespace stepprof::runtime {
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local ThreadLocals locals{};
+constinit arena::CycleClock usual_clock{};
+constinit const Names* usual_names = nullptr;
+
+namespace {
+
+enum class Stage { Unstarted, Recording, SwitchedOff, Over };
+
+/// Nothing here has a constructor or destructor that runs, so it is valid for events in other
+/// libraries' constructors and destructors.
+struct Process {
+    std::mutex starting;
+    std::atomic<Stage> stage{Stage::Unstarted};
+    Session* session = nullptr; ///< Valid from the Recording stage.
+    Nanoseconds began = 0;
+    pid_t pid = 0;
+    bool has_hooks = false;
+    pthread_key_t thread_key = 0;
+
+    // In a forked child that has not recorded yet: what it takes over when it does.
+    const Session* parent = nullptr;
+    const Thread* forking_thread = nullptr;
+};
+constinit Process process;
+
+void on_thread_end(void* /*thread*/) {
+    Entry::run([](const Entry& entry) {
+        if (Thread* thread = std::exchange(locals.thread, nullptr)) {
+            const std::uint32_t number = thread->number;
+            const Mishap mishap = entry.session().threads().retire_caller(*thread);
+            entry.session().warnings().explain(mishap, NameId::None, number);
+        }
+        return STEPPROF_OK;
+    });
+}
+
+/// Most children go straight to exec(), so this only makes sure that the parent's arena is never
+/// written to. A child that does record starts a session of its own, in the same run.
+void on_fork_in_child() {
+    new (&process.starting) std::mutex;
+    process.began = monotonic_now();
+    if (process.stage == Stage::Recording) {
+        process.session->let_go();
+        process.parent = process.session;
+        process.forking_thread = locals.thread;
+        process.stage = Stage::Unstarted;
+        pthread_setspecific(process.thread_key, nullptr);
+    }
+    locals = {};
+}
+
+void start_session() {
+    std::vector<std::string> problems;
+    RecordingOptions options = process.parent != nullptr
+                                   ? process.parent->options()
+                                   : read_recording_options(environ, problems);
+    if (!options.enabled) {
+        process.stage = Stage::SwitchedOff;
+        return;
+    }
+    if (!std::exchange(process.has_hooks, true) &&
+        pthread_key_create(&process.thread_key, on_thread_end) != 0) {
+        throw Error{"the application has used up the thread-specific keys"};
+    }
+    const Nanoseconds began = process.began != 0 ? process.began : monotonic_now();
+    process.session = new Session{std::move(options), began, process.parent};
+    process.pid = getpid();
+    usual_clock = process.session->clock().cycles;
+    usual_names = &process.session->names();
+    for (const std::string& problem : problems) {
+        process.session->warnings().give(problem + "; it is ignored");
+    }
+    process.stage = Stage::Recording;
+}
+
+[[gnu::constructor]] void on_load() {
+    process.began = monotonic_now();
+    pthread_atfork(nullptr, nullptr, on_fork_in_child);
+}
+
+/// The loader runs this after the exit handlers and destructors of everything that uses us.
+[[gnu::destructor]] void on_exit() {
+    // The pid differs in a child that was made without fork(), and so still shares the arena.
+    if (process.stage == Stage::Recording && process.pid == getpid()) {
+        // exit() in a signal handler may have interrupted an event, which will never resume.
+        if (locals.thread != nullptr && locals.thread->recorder.is_busy()) {
+            locals.thread = nullptr;
+        }
+        Entry::run([](const Entry& entry) {
+            if (locals.thread != nullptr) {
+                locals.thread->recorder.catch_up();
+            }
+            entry.session().dumper().finish();
+            return STEPPROF_OK;
+        });
+    }
+    if (process.stage != Stage::SwitchedOff) {
+        process.stage = Stage::Over;
+    }
+}
+
+} // namespace
+
+Entry::Entry() noexcept : saved_errno_{errno} {
+    locals.entered = true;
+    locals.usual = nullptr;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
+}
+
+Entry::~Entry() {
+    pthread_setcancelstate(cancel_state_, nullptr);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (locals.thread != nullptr && usual_clock.scale != 0) {
+        locals.usual = &locals.thread->recorder;
+    }
+    locals.entered = false;
+    errno = saved_errno_;
+}
+
+bool Entry::is_switched_off() noexcept {
+    return process.stage.load(std::memory_order_relaxed) == Stage::SwitchedOff;
+}
+
+bool Entry::open_session() {
+    if (process.stage == Stage::Unstarted) {
+        const std::scoped_lock lock{process.starting};
+        try {
+            if (process.stage == Stage::Unstarted) {
+                start_session();
+            }
+        } catch (const std::exception& error) {
+            process.stage = Stage::Over;
+            tell_user(std::string{error.what()} + "; this process is not recorded");
+        }
+    }
+    session_ = process.stage == Stage::Recording ? process.session : nullptr;
+    return session_ != nullptr;
+}
+
+Thread* Entry::thread() const {
+    if (locals.thread == nullptr && !locals.refused) {
+        locals.refused = true;
+        locals.thread = &session_->threads().admit_caller();
+        locals.refused = false;
+        pthread_setspecific(process.thread_key, locals.thread);
+        if (locals.thread->number == 0 && process.forking_thread != nullptr) {
+            const Thread* forking = std::exchange(process.forking_thread, nullptr);
+            locals.thread->recorder.inherit_open_regions(forking->recorder);
+        }
+    }
+    return locals.thread;
+}
+
+void Entry::report(const std::exception& error) const noexcept {
+    try {
+        if (session_ != nullptr) {
+            session_->warnings().give(std::string{"some events are not recorded: "} + error.what());
+        }
+    } catch (const std::exception&) {
+        // There is not even memory for a message.
+    }
+}
+
+} // namespace stepprof::runtime

@@ -1,0 +1,78 @@
+#pragma once
+
+// The way into the runtime for everything but the usual events. It starts the session and admits
+// the thread when they are first needed, and keeps the host from noticing either.
+
+#include "libprof/process/session.hpp"
+
+#include <stepprof/stepprof.h>
+
+#include <exception>
+
+namespace stepprof::runtime {
+
+struct ThreadLocals {
+    /// Set while events may try the usual path: the thread has been admitted, the clock is the
+    /// cycle counter, and no Entry is active.
+    Recorder* usual;
+    Thread* thread;
+    bool entered;
+    bool refused; ///< There was no memory for this thread.
+};
+
+/// The initial-exec model makes this one load. It has to stay small, since a library that is
+/// loaded by dlopen() takes such storage from a reserve of about a kilobyte.
+[[gnu::tls_model("initial-exec"),
+  gnu::visibility("hidden")]] extern constinit thread_local ThreadLocals locals;
+
+/// Both are set before any thread's `usual` is.
+[[gnu::visibility("hidden")]] extern constinit arena::CycleClock usual_clock;
+[[gnu::visibility("hidden")]] extern constinit const Names* usual_names;
+
+/// What an action may use.
+class Entry {
+public:
+    /// Runs `action(entry)` and returns its STEPPROF_* code, or the code that says why it was not
+    /// run. errno survives, no exception escapes, and the thread cannot be cancelled meanwhile. An
+    /// event in a signal handler that interrupts stepprof is ignored.
+    template <class Action>
+    static int run(Action&& action) noexcept {
+        if (is_switched_off()) {
+            return STEPPROF_OK;
+        }
+        if (locals.entered || (locals.thread != nullptr && locals.thread->recorder.is_busy())) {
+            return STEPPROF_ERROR_BUSY;
+        }
+        Entry entry;
+        try {
+            if (entry.open_session()) {
+                return action(entry);
+            }
+        } catch (const std::exception& error) {
+            entry.report(error);
+        }
+        return is_switched_off() ? STEPPROF_OK : STEPPROF_ERROR_UNAVAILABLE;
+    }
+
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+
+    [[nodiscard]] Session& session() const noexcept { return *session_; }
+
+    /// The calling thread, admitted if need be. Null if it cannot be.
+    [[nodiscard]] Thread* thread() const;
+
+private:
+    Entry() noexcept;
+    ~Entry();
+
+    static bool is_switched_off() noexcept;
+    bool open_session();
+    void report(const std::exception& error) const noexcept;
+
+    int saved_errno_;
+    int cancel_state_ = 0;
+    Session* session_ = nullptr;
+};
+
+} // namespace stepprof::runtime

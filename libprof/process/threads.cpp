@@ -1,0 +1,100 @@
+#include "libprof/process/threads.hpp"
+
+#include "libprof/process/openmp.hpp"
+
+#include <new>
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace stepprof::runtime {
+
+Threads::Threads(arena::Heap& heap, const arena::Clock& clock, const Counters& counters,
+                 const Recorder::Settings& settings)
+    : heap_{heap}, clock_{clock}, counters_{counters}, settings_{settings}, initial_{create(
+                                                                                settings.origin)} {
+    note_openmp_threads();
+}
+
+/// Not from malloc(), since a thread's first event may be in a signal handler.
+Thread& Threads::create(Nanoseconds origin) {
+    arena::Mapping memory = arena::Mapping::zeros(sizeof(Thread));
+    if (!memory) {
+        throw system_failure("cannot allocate a call tree");
+    }
+    Recorder::Settings settings = settings_;
+    settings.origin = origin;
+    Thread& thread = *new (memory.as<Thread>()) Thread{heap_, clock_, settings};
+    memory.keep_for_ever();
+    thread.number = created_++;
+
+    arena::ThreadSlot& slot = thread.recorder.tree().slot();
+    slot.number = thread.number;
+    slot.next = std::exchange(latest_slot_, heap_.offset_of(&slot));
+    heap_.header().first_thread.store(latest_slot_, std::memory_order_release);
+    return thread;
+}
+
+Thread& Threads::reuse_or_create() {
+    if (ended_ <= kEndedThreadsKept) {
+        return create(clock_.now());
+    }
+    --ended_;
+    return *std::exchange(first_ended_, first_ended_->next_ended);
+}
+
+Thread& Threads::admit_caller() {
+    const bool is_initial = syscall(SYS_gettid) == getpid();
+    const bool in_team = has_openmp() && omp_in_parallel() != 0;
+    TeamRole role;
+    if (has_openmp() && is_initial) {
+        role.in_team = omp_in_parallel;
+    } else if (in_team) {
+        role.leader = &initial_.recorder;
+    }
+
+    std::unique_lock lock{mutex_};
+    Thread& thread = is_initial ? initial_ : reuse_or_create();
+    most_recording_ = std::max(most_recording_, ++recording_);
+    largest_team_ = std::max(largest_team_, in_team ? omp_get_num_threads() : 0);
+    publish_workers();
+    lock.unlock();
+
+    thread.meter.use(counters_.open());
+    thread.recorder.take_up(role);
+    return thread;
+}
+
+Mishap Threads::retire_caller(Thread& thread) {
+    const Mishap mishap = thread.recorder.retire();
+    thread.meter.use(nullptr);
+
+    const std::scoped_lock lock{mutex_};
+    --recording_;
+    if (&thread != &initial_) {
+        thread.next_ended = nullptr;
+        (ended_++ == 0 ? first_ended_ : last_ended_->next_ended) = &thread;
+        last_ended_ = &thread;
+    }
+    return mishap;
+}
+
+void Threads::note_openmp_threads() {
+    const std::scoped_lock lock{mutex_};
+    if (has_openmp() && omp_in_parallel() == 0) {
+        openmp_threads_ = omp_get_max_threads();
+    }
+    publish_workers();
+}
+
+/// What has been seen counts for more than what OpenMP would do, since a program may be linked
+/// with OpenMP and not use it.
+void Threads::publish_workers() {
+    int workers = largest_team_;
+    if (workers == 0) {
+        workers = most_recording_ > 1 ? most_recording_ : openmp_threads_;
+    }
+    heap_.header().workers = static_cast<std::uint32_t>(workers);
+}
+
+} // namespace stepprof::runtime

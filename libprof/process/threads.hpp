@@ -1,0 +1,65 @@
+#pragma once
+
+#include "libprof/core/recorder.hpp"
+#include "libprof/meters/thread_meter.hpp"
+
+#include <mutex>
+
+namespace stepprof::runtime {
+
+/// How many ended threads keep a number and a tree of their own. After that a new thread carries on
+/// with those of an ended one, so that memory does not grow with the number of threads ever made.
+inline constexpr std::size_t kEndedThreadsKept = 256;
+
+struct Thread {
+    Thread(arena::Heap& heap, const arena::Clock& clock, const Recorder::Settings& settings)
+        : meter{clock}, recorder{heap, meter, settings} {}
+
+    ThreadMeter meter;
+    Recorder recorder;
+    std::uint32_t number = 0;
+    Thread* next_ended = nullptr;
+};
+
+/// Gives each thread of the process a recorder, and shows it to the collector. Thread-safe.
+/// Recorders are never destroyed, since a thread may record until the process is gone.
+class Threads {
+public:
+    /// Thread 0 is the initial thread, whose time runs from `settings.origin` whether or not it
+    /// ever records.
+    Threads(arena::Heap& heap, const arena::Clock& clock, const Counters& counters,
+            const Recorder::Settings& settings);
+
+    /// For a thread's first event. Throws an Error if memory has run out.
+    Thread& admit_caller();
+
+    /// For the end of the calling thread.
+    Mishap retire_caller(Thread& thread);
+
+    /// Looks again at how many threads OpenMP would use, which the application may have changed.
+    void note_openmp_threads();
+
+private:
+    Thread& create(Nanoseconds origin);
+    Thread& reuse_or_create();
+    void publish_workers();
+
+    arena::Heap& heap_;
+    arena::Clock clock_;
+    const Counters& counters_;
+    Recorder::Settings settings_;
+
+    std::mutex mutex_;
+    std::uint32_t created_ = 0;
+    arena::Offset latest_slot_ = 0;
+    Thread* first_ended_ = nullptr;
+    Thread* last_ended_ = nullptr;
+    std::size_t ended_ = 0;
+    int recording_ = 0;
+    int most_recording_ = 0;
+    int largest_team_ = 0;
+    int openmp_threads_ = 1;
+    Thread& initial_;
+};
+
+} // namespace stepprof::runtime

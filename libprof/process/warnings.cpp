@@ -1,0 +1,86 @@
+#include "libprof/process/warnings.hpp"
+
+#include "utils/base/file.hpp"
+#include "utils/base/text.hpp"
+
+#include <csignal>
+
+#include <unistd.h>
+
+namespace stepprof::runtime {
+namespace {
+
+constexpr std::size_t kMostRegionsWarnedOf = 32;
+
+} // namespace
+
+void tell_user(std::string_view message) {
+    sigset_t fatal;
+    sigset_t before;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGPIPE);
+    sigaddset(&fatal, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &fatal, &before);
+    const std::string line = "stepprof: " + printable(message) + "\n";
+    if (!write_all(STDERR_FILENO, line) && (errno == EPIPE || errno == EFBIG)) {
+        const timespec no_wait{};
+        sigtimedwait(&fatal, nullptr, &no_wait);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+bool Warnings::is_new(const std::string& topic) {
+    const std::scoped_lock lock{mutex_};
+    return topics_.insert(topic).second;
+}
+
+bool Warnings::first_about(NameId region) {
+    const std::scoped_lock lock{mutex_};
+    return regions_.size() < kMostRegionsWarnedOf && regions_.insert(region).second;
+}
+
+std::string Warnings::name(NameId region) const {
+    return quote(names_.text(region));
+}
+
+void Warnings::give(const std::string& topic, const std::string& message) {
+    if (is_new(topic)) {
+        names_.note(EntryKind::Warning, message);
+        tell_user(message);
+    }
+}
+
+void Warnings::explain(const Mishap& mishap, NameId region, std::uint32_t thread) {
+    const auto on_thread = [thread] { return " on thread " + std::to_string(thread); };
+    switch (mishap.kind) {
+    case Mishap::Kind::None:
+        break;
+    case Mishap::Kind::TooDeep:
+        if (first_about(NameId::None)) {
+            give("regions are nested over " + std::to_string(kMaxDepth) + " deep at " +
+                 name(region) + "; deeper calls are counted, and their time stays at that depth");
+        }
+        break;
+    case Mishap::Kind::NoRoom:
+        give("no room", "there is no room for more call paths or values; further calls on new "
+                        "paths are counted under (overflow)");
+        break;
+    case Mishap::Kind::NotOpen:
+        if (first_about(region)) {
+            give("the end of " + name(region) + on_thread() +
+                 " is ignored, since it is not open "
+                 "there; a region must end once, on the thread that began it");
+        }
+        break;
+    case Mishap::Kind::LeftOpen:
+        // This also keeps quiet about the inner region's own end, if that comes later.
+        if (first_about(mishap.inner)) {
+            give(name(mishap.inner) + " was still open" + on_thread() + " when " +
+                 (region == NameId::None ? "the thread" : name(region)) +
+                 " ended, so it was ended too");
+        }
+        break;
+    }
+}
+
+} // namespace stepprof::runtime
