@@ -1,0 +1,78 @@
+#pragma once
+
+#include "dump/arena/channel.hpp"
+#include "dump/collector/batcher.hpp"
+#include "dump/collector/publisher.hpp"
+#include "dump/collector/source.hpp"
+
+#include <map>
+#include <memory>
+
+namespace stepprof::collector {
+
+/// The processes of one node and the files that they share: it decides what is cut, batched and
+/// published when, and tells each process through its mailbox.
+class Node {
+public:
+    explicit Node(arena::CollectorSettings settings);
+
+    /// Throws an Error if the arena is not usable.
+    model::ProcessKey attach(const Descriptor& arena_file);
+
+    [[nodiscard]] Source& source(model::ProcessKey key) { return *members_.at(key)->source; }
+    [[nodiscard]] std::int32_t pid(model::ProcessKey key) const { return members_.at(key)->pid; }
+
+    /// Whether a process has ended and all of it is on disk.
+    [[nodiscard]] bool is_published(model::ProcessKey key) const {
+        return members_.at(key)->unpublished_series == 0;
+    }
+    void forget(model::ProcessKey key) { members_.erase(key); }
+
+    /// Does whatever is due, and returns how long it is until more will be.
+    Nanoseconds advance();
+
+    /// Becomes readable when advance() has something to do before that.
+    [[nodiscard]] const Descriptor& signal() const { return publisher_.signal(); }
+
+    /// The latest failure to write, until a write succeeds.
+    [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
+
+    /// Ends publishing. What has not been published by now is lost.
+    void close(bool all_published) { publisher_.close(all_published); }
+
+private:
+    struct Member {
+        arena::Mapping memory;
+        std::unique_ptr<Source> source;
+        std::int32_t pid = 0;
+        int unpublished_series = 0;
+
+        [[nodiscard]] arena::Mailbox& mailbox() const {
+            return memory.as<arena::Header>()->mailbox;
+        }
+    };
+
+    Batcher& batcher(model::Series series) {
+        return series == model::Series::Tick ? ticks_ : intervals_;
+    }
+    [[nodiscard]] model::Header header(model::Series series, std::int64_t index) const;
+
+    void deliver(model::Series series, Slice slice);
+    void pass_on_news();
+    bool release(model::Series series, Nanoseconds now);
+    void publish_open_interval();
+
+    arena::CollectorSettings settings_;
+    std::string host_;
+    std::string cpu_;
+    model::PathTable paths_;
+    std::map<model::ProcessKey, std::unique_ptr<Member>> members_;
+    std::map<Rank, std::int32_t> next_process_;
+    Batcher intervals_;
+    Batcher ticks_;
+    Nanoseconds next_heartbeat_;
+    std::optional<std::string> failure_;
+    Publisher publisher_;
+};
+
+} // namespace stepprof::collector

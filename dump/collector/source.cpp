@@ -1,0 +1,172 @@
+#include "dump/collector/source.hpp"
+
+#include "dump/arena/backlog.hpp"
+
+namespace stepprof::collector {
+namespace {
+
+using model::Ending;
+using model::Series;
+
+/// For a thread that has lost its core in the middle of an event.
+constexpr Nanoseconds kPatience = 50 * kMillisecond;
+
+} // namespace
+
+void Source::Progress::add(Slice slice) {
+    if (pending) {
+        pending->extend(std::move(slice));
+    } else {
+        slice.process.first_index = next;
+        pending = std::move(slice);
+    }
+}
+
+Source::Source(const arena::View& view, const arena::Identity& identity, model::Process process,
+               model::PathTable& paths, Nanoseconds every, Deliver deliver)
+    : view_{view}, clock_{identity.clock}, ledger_{identity, std::move(process), paths},
+      every_{every}, deliver_{std::move(deliver)} {}
+
+template <class Work>
+void Source::guarded(Work&& work) {
+    if (ended_) {
+        return;
+    }
+    try {
+        work();
+    } catch (const arena::Corrupt& damage) {
+        ledger_.add_warning(std::string{damage.what()} + "; the rest of this process is lost");
+        const Slice last = ledger_.empty_slice();
+        intervals_.add(last);
+        ticks_.add(last);
+        end_all(Ending::Death, intervals_.next, last.process.end);
+    }
+}
+
+void Source::catch_up() {
+    guarded([this] { read_cuts(true); });
+}
+
+void Source::cut_now() {
+    guarded([this] {
+        read_cuts(true);
+        // If the application gets in first, its cut is as good as ours.
+        if (!ended_) {
+            arena::raise_cut(view_.header(), latest_read_, {.time = clock_.now()});
+            read_cuts(true);
+        }
+    });
+}
+
+void Source::close(Ending ending) {
+    death_ = ending;
+    guarded([this] {
+        const Nanoseconds noticed = clock_.now();
+        read_cuts(false);
+        if (!ended_) {
+            arena::raise_cut(view_.header(), latest_read_,
+                             {.kind = arena::CutKind::Death, .time = noticed});
+            read_cuts(false);
+        }
+        if (!ended_) {
+            throw arena::Corrupt{"the last cut cannot be made"};
+        }
+    });
+}
+
+void Source::read_cuts(bool alive) {
+    // Every cut before this epoch's has been read by us or is in the backlog by now.
+    const arena::Epoch epoch = view_.header().epoch.load();
+    while (!ended_) {
+        const auto cut = arena::take_from_backlog(view_);
+        if (!cut) {
+            break;
+        }
+        apply(*cut);
+    }
+    if (ended_ || epoch <= latest_read_) {
+        return;
+    }
+    // If the application claims the cut first, it wakes us once its copy is in the backlog. It may
+    // also die in between, and then the cut is still in place.
+    const auto is_ours = [&] { return arena::claim_cut(view_.header(), epoch) || !alive; };
+    arena::Cut cut;
+    try {
+        cut = arena::read_cut(view_, epoch, alive ? kPatience : 0);
+    } catch (const arena::Corrupt&) {
+        if (is_ours()) {
+            throw;
+        }
+        return;
+    }
+    if (is_ours()) {
+        apply(cut);
+    }
+}
+
+void Source::apply(const arena::Cut& cut) {
+    const arena::CutLabel& label = cut.label;
+    const bool numbered = label.kind == arena::CutKind::Dump || label.kind == arena::CutKind::Exit;
+    if (cut.epoch <= latest_read_ || (numbered && label.interval < intervals_.next)) {
+        throw arena::Corrupt{"the cuts are out of order"};
+    }
+    latest_read_ = cut.epoch;
+    ledger_.read_journal(view_);
+    Slice slice = ledger_.account(cut);
+    const Nanoseconds time = slice.process.end;
+    if (every_ > 0) {
+        ticks_.add(slice);
+    }
+    intervals_.add(std::move(slice));
+
+    if (label.kind == arena::CutKind::Exit) {
+        return end_all(Ending::Exit, label.interval, time);
+    }
+    if (label.kind == arena::CutKind::Death) {
+        return end_all(death_, intervals_.next, time);
+    }
+    if (label.kind == arena::CutKind::Dump) {
+        finish(Series::Interval, label.interval, Ending::Dump);
+    }
+    // Any cut will do for a tick that is due, whoever made it.
+    if (every_ > 0 && time / every_ > ticks_.next) {
+        finish(Series::Tick, time / every_ - 1, Ending::Tick);
+    }
+}
+
+void Source::end_all(Ending ending, std::int64_t interval, Nanoseconds time) {
+    ended_ = true;
+    finish(Series::Interval, interval, ending);
+    if (every_ > 0) {
+        finish(Series::Tick, std::max(ticks_.next, time / every_), ending);
+    }
+}
+
+void Source::finish(Series series, std::int64_t index, Ending ending) {
+    Progress& progress = series == Series::Tick ? ticks_ : intervals_;
+    Slice slice = std::exchange(progress.pending, std::nullopt).value();
+    slice.process.index = index;
+    slice.process.ending = ending;
+    if (ending != Ending::Dump) {
+        slice.process.phase.clear();
+        slice.process.step = 0;
+    }
+    progress.next = index + 1;
+    deliver_(series, std::move(slice));
+}
+
+std::optional<Nanoseconds> Source::until_tick() const {
+    if (every_ == 0 || ended_) {
+        return std::nullopt;
+    }
+    return (ticks_.next + 1) * every_ - ledger_.run_time(clock_.now());
+}
+
+Slice Source::open_interval() const {
+    Slice slice = intervals_.pending.value_or(ledger_.empty_slice());
+    slice.process.first_index = slice.process.index = intervals_.next;
+    slice.process.ending = Ending::Open;
+    return slice;
+}
+
+} // namespace stepprof::collector

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "dump/collector/ledger.hpp"
+
+#include <functional>
+#include <optional>
+
+namespace stepprof::collector {
+
+/// One application process, as its collector sees it. It reads the process's cuts and groups their
+/// slices into intervals and ticks. Damage to the arena ends the source, with a warning.
+class Source {
+public:
+    /// Takes a finished interval or tick.
+    using Deliver = std::function<void(model::Series series, Slice slice)>;
+
+    /// `process` is as for a Ledger. `every` is the period of the ticks, or 0.
+    Source(const arena::View& view, const arena::Identity& identity, model::Process process,
+           model::PathTable& paths, Nanoseconds every, Deliver deliver);
+
+    /// Reads the cuts that the process has made.
+    void catch_up();
+
+    /// The same, and then makes and reads a cut of its own.
+    void cut_now();
+
+    /// Reads all that is left of a process that has died, or has been replaced by exec().
+    void close(model::Ending ending);
+
+    [[nodiscard]] bool has_ended() const { return ended_; }
+
+    /// How long it is until a tick is due, which may be negative. Nothing if none will be.
+    [[nodiscard]] std::optional<Nanoseconds> until_tick() const;
+
+    /// The first index of a series that has not been delivered.
+    [[nodiscard]] std::int64_t next_index(model::Series series) const {
+        return (series == model::Series::Tick ? ticks_ : intervals_).next;
+    }
+
+    /// The unfinished interval, up to the latest cut.
+    [[nodiscard]] Slice open_interval() const;
+
+private:
+    struct Progress {
+        std::int64_t next = 0;
+        std::optional<Slice> pending;
+
+        void add(Slice slice);
+    };
+
+    template <class Work>
+    void guarded(Work&& work);
+    void read_cuts(bool alive);
+    void apply(const arena::Cut& cut);
+    void end_all(model::Ending ending, std::int64_t interval, Nanoseconds time);
+    void finish(model::Series series, std::int64_t index, model::Ending ending);
+
+    arena::View view_;
+    arena::Clock clock_;
+    Ledger ledger_;
+    Nanoseconds every_;
+    Deliver deliver_;
+    arena::Epoch latest_read_ = 0;
+    Progress intervals_;
+    Progress ticks_;
+    model::Ending death_ = model::Ending::Death;
+    bool ended_ = false;
+};
+
+} // namespace stepprof::collector

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "dump/hdf5/handle.hpp"
+
+#include <functional>
+#include <string>
+
+namespace stepprof::hdf5 {
+
+/// Builds an HDF5 file in memory with `fill`, and returns its bytes. libhdf5 does not recover from
+/// a failed write, so it is never given a real file to write to.
+std::string build_file_image(const std::function<void(const Handle& file)>& fill);
+
+} // namespace stepprof::hdf5

@@ -1,0 +1,48 @@
+#pragma once
+
+// A one-dimensional compound dataset, as bytes and a list of columns.
+
+#include "dump/hdf5/handle.hpp"
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace stepprof::hdf5 {
+
+struct Column {
+    enum class Type { Int32, Int64, Float64, Text };
+
+    std::string name;
+    Type type;
+    std::size_t width; ///< In bytes. Text is padded with nulls.
+};
+
+/// Rows without padding, in the machine's byte order.
+struct PackedTable {
+    std::vector<Column> columns;
+    std::vector<char> bytes;
+
+    [[nodiscard]] std::size_t row_size() const;
+};
+
+void write_table(const Handle& file, const char* name, const PackedTable& table);
+
+/// A table of a file that is being read.
+class StoredTable {
+public:
+    StoredTable(const Handle& file, const char* name);
+
+    [[nodiscard]] std::vector<std::string> column_names() const;
+
+    /// Reads these columns, whatever others there are, and sets the widths of the texts.
+    [[nodiscard]] PackedTable read(std::vector<Column> columns) const;
+
+private:
+    std::string name_;
+    Handle dataset_;
+    Handle type_;
+    std::size_t file_size_ = 0;
+};
+
+} // namespace stepprof::hdf5

@@ -1,0 +1,125 @@
+#pragma once
+
+// The columns of each table, declared once for writing and reading. docs/format.md explains them.
+
+#include "dump/model/snapshot.hpp"
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace stepprof::hdf5 {
+
+/// Text columns are as wide as their longest cell, so one huge name would swell every row of
+/// `paths`. What lies beyond this width goes in pieces of the same width into `name_tails`.
+inline constexpr std::size_t kNameWidth = 256;
+
+struct NameTail {
+    model::PathId path = 0;
+    std::string text;
+};
+
+inline constexpr std::string_view kCounterPrefix = "counter:";
+
+template <class Row, class Plain>
+concept MaybeConst = std::same_as<std::remove_const_t<Row>, Plain>;
+
+/// Calls `column(name, field)` for each column of a row.
+struct Schema {
+    std::vector<std::string> counter_columns;
+
+    void operator()(MaybeConst<model::Header> auto& row, auto&& column) const {
+        column("id", row.run);
+        column("series", row.series);
+        column("index", row.index);
+        column("collector", row.collector);
+        column("ranks", row.ranks);
+        column("started_unix_ns", row.started_unix);
+        column("every_ns", row.every);
+    }
+
+    void operator()(MaybeConst<model::ProcessKey> auto& key, auto&& column) const {
+        column("rank", key.rank);
+        column("process", key.process);
+    }
+
+    void operator()(MaybeConst<model::ThreadKey> auto& key, auto&& column) const {
+        (*this)(key.owner, column);
+        column("thread", key.thread);
+    }
+
+    void operator()(MaybeConst<model::Process> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("first_index", row.first_index);
+        column("index", row.index);
+        column("ending", row.ending);
+        column("phase", row.phase);
+        column("step", row.step);
+        column("begin_ns", row.begin);
+        column("end_ns", row.end);
+        column("pid", row.pid);
+        column("workers", row.workers);
+        column("cores", row.cores);
+        column("timer_cost_inner_ns", row.timer_cost_inner);
+        column("timer_cost_outer_ns", row.timer_cost_outer);
+        column("clock", row.clock);
+        column("host", row.host);
+        column("cpu", row.cpu);
+        column("command", row.command);
+    }
+
+    void operator()(MaybeConst<model::Thread> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("elapsed_ns", row.elapsed);
+        column("end_ns", row.end);
+        column("open_path", row.open_path);
+        column("late", row.late);
+    }
+
+    void operator()(MaybeConst<model::Path> auto& row, auto&& column) const {
+        column("parent", row.parent);
+        column("name", row.name);
+        column("category", row.category);
+        column("file", row.file);
+        column("line", row.line);
+    }
+
+    void operator()(MaybeConst<NameTail> auto& row, auto&& column) const {
+        column("path", row.path);
+        column("text", row.text);
+    }
+
+    void operator()(MaybeConst<model::Sample> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("path", row.path);
+        column("calls", row.calls);
+        column("exclusive_ns", row.exclusive);
+        column("shortest_ns", row.shortest);
+        column("longest_ns", row.longest);
+        for (std::size_t i = 0; i < counter_columns.size(); ++i) {
+            column(counter_columns[i].c_str(), row.counts[i]);
+        }
+    }
+
+    void operator()(MaybeConst<model::Value> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("name", row.name);
+        column("count", row.count);
+        column("sum", row.sum);
+        column("min", row.min);
+        column("max", row.max);
+        column("last", row.last);
+        column("last_ns", row.last_time);
+    }
+
+    void operator()(MaybeConst<model::Note> auto& row, auto&& column) const {
+        (*this)(row.owner, column);
+        column("kind", row.kind);
+        column("key", row.key);
+        column("value", row.value);
+    }
+};
+
+} // namespace stepprof::hdf5

@@ -1,0 +1,163 @@
+#pragma once
+
+// The data model. A Snapshot is one published file, and docs/format.md describes every field.
+// Times count from the start of the run. Inclusive and cumulative figures are derived, not stored.
+
+#include "utils/base/job.hpp"
+#include "utils/base/time.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace stepprof::model {
+
+/// A reader takes every older version and any newer minor one.
+inline constexpr std::int32_t kFormatMajor = 1;
+inline constexpr std::int32_t kFormatMinor = 0;
+
+/// Stands for a figure that does not exist. Every real one is at least 0.
+inline constexpr std::int64_t kNotMeasured = -1;
+
+using PathId = std::int32_t;
+
+/// The empty path: time outside every region. It is the parent of the outermost regions.
+inline constexpr PathId kEmptyPath = 0;
+
+/// Separates waiting from work.
+enum class Category {
+    User,
+    MpiPointToPoint,
+    MpiCollective,
+    MpiStartup,
+    Io,
+    Lock,
+    OpenMpWait,
+    Profiler
+};
+
+enum class Series { Interval, Tick, Open };
+
+/// What ended a process's part of a snapshot.
+enum class Ending { Dump, Tick, Open, Exit, Death };
+
+struct Header {
+    std::string run;
+    Series series = Series::Interval;
+    std::int64_t index = 0;
+    std::string collector;
+    Rank ranks = 1; ///< In the whole job.
+    Nanoseconds started_unix = 0;
+    Nanoseconds every = 0; ///< The period of the ticks, or 0 if there are none.
+};
+
+/// Process 0 of a rank is the one that was launched; forks and successors follow.
+struct ProcessKey {
+    Rank rank = 0;
+    std::int32_t process = 0;
+
+    auto operator<=>(const ProcessKey&) const = default;
+};
+
+struct ThreadKey {
+    ProcessKey owner;
+    std::int32_t thread = 0;
+
+    auto operator<=>(const ThreadKey&) const = default;
+};
+
+struct Process {
+    ProcessKey key;
+    std::int64_t first_index = 0; ///< Below `index` where several periods have been merged.
+    std::int64_t index = 0;
+    Ending ending = Ending::Open;
+    std::string phase; ///< Empty for none. This and the step mean something only after a dump.
+    std::int64_t step = 0;
+    Nanoseconds begin = 0;
+    Nanoseconds end = 0;
+
+    std::int32_t pid = 0;
+    std::int32_t workers = 1;
+    std::int32_t cores = 1;
+    double timer_cost_inner = 0;
+    double timer_cost_outer = 0;
+    std::string clock;
+    std::string host;
+    std::string cpu;
+    std::string command;
+
+    [[nodiscard]] bool has_ended() const {
+        return ending == Ending::Exit || ending == Ending::Death;
+    }
+};
+
+struct Thread {
+    ThreadKey key;
+    Nanoseconds elapsed = 0; ///< Equals the sum of the thread's exclusive times.
+    Nanoseconds end = 0;
+    PathId open_path = kEmptyPath;
+    std::int32_t late = 0; ///< 1 if the cut missed the thread, whose work is then in the next.
+};
+
+struct Path {
+    PathId parent = -1; ///< Below the path's own id.
+    std::string name;
+    Category category = Category::User;
+    std::string file;
+    std::int32_t line = 0;
+};
+
+/// One path of one thread in one period. A call counts where it began, and toward the shortest and
+/// longest where it ended.
+struct Sample {
+    ThreadKey key;
+    PathId path = kEmptyPath;
+    std::int64_t calls = 0;
+    Nanoseconds exclusive = 0;
+    Nanoseconds shortest = kNotMeasured;
+    Nanoseconds longest = kNotMeasured;
+    std::vector<std::int64_t> counts; ///< Exclusive, for each of the snapshot's counters.
+
+    /// Adds the figures of a sample that has the same counters.
+    void add(const Sample& other);
+};
+
+struct Value {
+    ThreadKey key;
+    std::string name;
+    std::int64_t count = 0;
+    double sum = 0;
+    double min = std::numeric_limits<double>::quiet_NaN();
+    double max = std::numeric_limits<double>::quiet_NaN();
+    double last = 0;
+    Nanoseconds last_time = std::numeric_limits<Nanoseconds>::min();
+
+    void add(const Value& other);
+};
+
+enum class NoteKind { Metadata, Param, Warning };
+
+/// A warning has no key.
+struct Note {
+    ProcessKey owner;
+    NoteKind kind = NoteKind::Metadata;
+    std::string key;
+    std::string value;
+};
+
+struct Snapshot {
+    Header header;
+    std::vector<std::string> counters;
+    std::vector<Process> processes;
+    std::vector<Thread> threads;
+    std::vector<Path> paths;
+    std::vector<Sample> samples;
+    std::vector<Value> values;
+    std::vector<Note> notes;
+};
+
+/// Throws an Error that names the fault unless the snapshot is safe to analyse.
+void validate(const Snapshot& snapshot);
+
+} // namespace stepprof::model

@@ -1,0 +1,44 @@
+#pragma once
+
+// How the model's enumerations are spelt in files and reports.
+
+#include "dump/model/snapshot.hpp"
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace stepprof::model {
+
+/// In the order of the enumerators.
+constexpr auto words(Category /*unused*/) {
+    return std::to_array<std::string_view>(
+        {"user", "mpi-p2p", "mpi-collective", "mpi-startup", "io", "lock", "omp-wait", "profiler"});
+}
+constexpr auto words(Series /*unused*/) {
+    return std::to_array<std::string_view>({"interval", "tick", "open"});
+}
+constexpr auto words(Ending /*unused*/) {
+    return std::to_array<std::string_view>({"dump", "tick", "open", "exit", "death"});
+}
+constexpr auto words(NoteKind /*unused*/) {
+    return std::to_array<std::string_view>({"metadata", "param", "warning"});
+}
+
+template <class Enum>
+constexpr std::string_view word_for(Enum value) {
+    return words(value)[static_cast<std::size_t>(value)];
+}
+
+template <class Enum>
+constexpr std::optional<Enum> from_word(std::string_view word) {
+    constexpr auto known = words(Enum{});
+    for (std::size_t i = 0; i < known.size(); ++i) {
+        if (known[i] == word) {
+            return static_cast<Enum>(i);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace stepprof::model
