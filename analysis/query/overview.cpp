@@ -1,0 +1,169 @@
+#include "analysis/query/overview.hpp"
+
+#include "dump/model/path_table.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/selection.hpp"
+#include "utils/base/units.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace stepprof::analysis {
+namespace {
+
+using model::Ending;
+
+std::string on_ranks(const std::set<Rank>& ranks) {
+    return fmt::format("{} {}", ranks.size() == 1 ? "rank" : "ranks",
+                       format_ranks({ranks.begin(), ranks.end()}));
+}
+
+} // namespace
+
+std::string_view word_for(RunState state) {
+    if (state == RunState::Running) {
+        return "running";
+    }
+    return state == RunState::Complete ? "complete" : "incomplete";
+}
+
+void OverviewBuilder::add(const model::Snapshot& snapshot) {
+    overview_.ranks = std::max(overview_.ranks, snapshot.header.ranks);
+    overview_.started_unix = snapshot.header.started_unix;
+    overview_.every = snapshot.header.every;
+    overview_.counters.insert(snapshot.counters.begin(), snapshot.counters.end());
+
+    for (const model::Process& process : snapshot.processes) {
+        const auto [entry, added] = processes_.try_emplace(process.key);
+        entry->second = {process, added ? process.begin : entry->second.began, {}, {}};
+        overview_.hosts.insert(process.host);
+        if (snapshot.header.series == model::Series::Interval) {
+            count_interval(process);
+        }
+    }
+    for (const model::Note& note : snapshot.notes) {
+        if (const auto owner = processes_.find(note.owner); owner != processes_.end()) {
+            owner->second.notes.push_back(note);
+        }
+    }
+    for (const model::Thread& thread : snapshot.threads) {
+        threads_.insert(thread.key);
+        if (thread.open_path != model::kEmptyPath) {
+            processes_[thread.key.owner].open_regions.push_back(
+                {thread.key, model::names_along(snapshot.paths, thread.open_path)});
+        }
+    }
+}
+
+void OverviewBuilder::count_interval(const model::Process& process) {
+    overview_.intervals = std::max(overview_.intervals, process.index + 1);
+    merged_ += process.index - process.first_index;
+    if (process.phase.empty() || std::exchange(latest_labelled_, process.index) == process.index) {
+        return;
+    }
+    auto& phases = overview_.phases;
+    auto phase = std::find_if(phases.begin(), phases.end(),
+                              [&](const PhaseCount& known) { return known.name == process.phase; });
+    if (phase == phases.end()) {
+        phase = phases.insert(phase, {process.phase, 0});
+    }
+    ++phase->intervals;
+}
+
+Overview OverviewBuilder::finish(const Listing& listing) const {
+    Overview overview = overview_;
+    overview.processes = std::ssize(processes_);
+    overview.threads = std::ssize(threads_);
+    for (const ListedFile& file : listing.files) {
+        if (file.name.series == model::Series::Tick) {
+            overview.ticks = file.name.index + 1;
+        }
+    }
+
+    if (!processes_.empty()) {
+        overview.first = processes_.begin()->second.process;
+        Nanoseconds began = processes_.begin()->second.began;
+        Nanoseconds ended = began;
+        for (const auto& [key, latest] : processes_) {
+            began = std::min(began, latest.began);
+            ended = std::max(ended, latest.process.end);
+            overview.workers =
+                std::max(overview.workers, std::int64_t{overview.ranks} * latest.process.workers);
+            overview.open_regions.insert(overview.open_regions.end(), latest.open_regions.begin(),
+                                         latest.open_regions.end());
+        }
+        overview.elapsed = ended - began;
+    }
+    add_notes(overview);
+    if (const auto given = overview.params.find("workers"); given != overview.params.end()) {
+        overview.workers = to_integer(given->second).value_or(overview.workers);
+    }
+    add_state(overview, listing);
+    return overview;
+}
+
+void OverviewBuilder::add_notes(Overview& overview) const {
+    std::vector<std::string> in_order;
+    std::map<std::string, std::set<Rank>> warned;
+    for (const auto& [key, latest] : processes_) {
+        for (const model::Note& note : latest.notes) {
+            if (note.kind == model::NoteKind::Metadata) {
+                overview.metadata.emplace(note.key, note.value);
+            } else if (note.kind == model::NoteKind::Param) {
+                overview.params.emplace(note.key, note.value);
+            } else {
+                if (!warned.contains(note.value)) {
+                    in_order.push_back(note.value);
+                }
+                warned[note.value].insert(key.rank);
+            }
+        }
+    }
+    for (const std::string& text : in_order) {
+        overview.warnings.push_back(overview.ranks > 1 ? on_ranks(warned[text]) + ": " + text
+                                                       : text);
+    }
+    if (merged_ > 0) {
+        overview.warnings.push_back("publishing fell behind, so " + counted(merged_, "interval") +
+                                    " went into later ones");
+    }
+}
+
+void OverviewBuilder::add_state(Overview& overview, const Listing& listing) const {
+    std::set<Rank> died;
+    std::set<Rank> unfinished;
+    for (const auto& [key, latest] : processes_) {
+        if (latest.process.ending == Ending::Death) {
+            died.insert(key.rank);
+        } else if (!latest.process.has_ended()) {
+            unfinished.insert(key.rank);
+        }
+    }
+    for (Rank rank = 0; rank < overview.ranks; ++rank) {
+        const auto found = processes_.lower_bound({rank, 0});
+        if (found == processes_.end() || found->first.rank != rank) {
+            overview.missing_ranks.push_back(rank);
+        }
+    }
+
+    if (!died.empty()) {
+        overview.warnings.push_back("a process of " + on_ranks(died) +
+                                    " ended without calling exit(), as when it is killed");
+    }
+    if (listing.running) {
+        overview.state = RunState::Running;
+        return;
+    }
+    if (!unfinished.empty()) {
+        overview.warnings.push_back("the end of " + on_ranks(unfinished) + " was not published");
+    } else if (listing.lost_collector) {
+        overview.warnings.emplace_back("a collector ended before it had published everything");
+    }
+    const bool whole = died.empty() && unfinished.empty() && overview.missing_ranks.empty() &&
+                       !listing.lost_collector && !processes_.empty();
+    overview.state = whole ? RunState::Complete : RunState::Incomplete;
+}
+
+} // namespace stepprof::analysis

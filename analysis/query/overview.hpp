@@ -1,0 +1,77 @@
+#pragma once
+
+#include "analysis/run/listing.hpp"
+#include "dump/model/snapshot.hpp"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace stepprof::analysis {
+
+enum class RunState { Running, Complete, Incomplete };
+
+struct OpenRegion {
+    model::ThreadKey thread;
+    std::vector<std::string> path;
+};
+
+struct PhaseCount {
+    std::string name;
+    std::int64_t intervals = 0;
+};
+
+/// What there is to say about a run as a whole.
+struct Overview {
+    RunState state = RunState::Running;
+    Rank ranks = 0;
+    std::vector<Rank> missing_ranks;
+    std::int64_t processes = 0;
+    std::int64_t threads = 0;
+    std::int64_t workers = 0;   ///< The parameter of that name, or else ranks times threads.
+    std::int64_t intervals = 0; ///< Finished ones.
+    std::int64_t ticks = 0;
+    std::vector<PhaseCount> phases; ///< In order of appearance.
+    Nanoseconds started_unix = 0;
+    Nanoseconds elapsed = 0;
+    Nanoseconds every = 0;
+    std::optional<model::Process> first; ///< The lowest process, whose facts stand for all.
+    std::set<std::string> hosts;
+    std::set<std::string> counters;
+    std::map<std::string, std::string> metadata; ///< Where ranks differ, the lowest one's.
+    std::map<std::string, std::string> params;
+    std::vector<OpenRegion> open_regions;
+    std::vector<std::string> warnings;
+};
+
+/// Takes the snapshots of one series, in order.
+class OverviewBuilder {
+public:
+    void add(const model::Snapshot& snapshot);
+    [[nodiscard]] Overview finish(const Listing& listing) const;
+
+private:
+    /// The latest that is known of a process.
+    struct Latest {
+        model::Process process;
+        Nanoseconds began = 0;
+        std::vector<model::Note> notes;
+        std::vector<OpenRegion> open_regions;
+    };
+
+    void count_interval(const model::Process& process);
+    void add_notes(Overview& overview) const;
+    void add_state(Overview& overview, const Listing& listing) const;
+
+    Overview overview_;
+    std::map<model::ProcessKey, Latest> processes_;
+    std::set<model::ThreadKey> threads_;
+    std::int64_t latest_labelled_ = -1;
+    std::int64_t merged_ = 0;
+};
+
+std::string_view word_for(RunState state);
+
+} // namespace stepprof::analysis

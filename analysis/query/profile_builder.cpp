@@ -1,0 +1,174 @@
+#include "analysis/query/profile_builder.hpp"
+
+#include <algorithm>
+
+namespace stepprof::analysis {
+
+ProfileBuilder::ProfileBuilder(Query query) {
+    query.by.rank |= query.by.process;
+    query.by.phase |= query.by.interval;
+    profile_.query = std::move(query);
+}
+
+bool ProfileBuilder::selects(const model::Process& process) const {
+    const Selection& selection = profile_.query.selection;
+    const bool labelled = process.ending == model::Ending::Dump;
+    return selection.has_rank(process.key.rank) &&
+           (!selection.by_label() ||
+            (labelled && selection.has_label(process.phase, process.step)));
+}
+
+Group ProfileBuilder::group_of(const model::Process& process, std::int32_t thread) const {
+    const Grouping& by = profile_.query.by;
+    Group group;
+    group.index = by.interval || by.tick ? process.index : 0;
+    if (by.phase && !process.phase.empty()) {
+        group.phase = process.phase;
+    }
+    if (by.interval && process.ending == model::Ending::Dump) {
+        group.step = process.step;
+    }
+    group.rank = by.rank ? process.key.rank : 0;
+    group.process = by.process ? process.key.process : 0;
+    group.thread = by.thread ? thread : 0;
+    return group;
+}
+
+/// Where each of the snapshot's counters is among the profile's. One that is new was not measured
+/// in anything that has been added so far.
+std::vector<std::size_t> ProfileBuilder::counter_columns(const model::Snapshot& snapshot) {
+    std::vector<std::string>& known = profile_.counters;
+    const std::size_t before = known.size();
+    std::vector<std::size_t> columns;
+    for (const std::string& counter : snapshot.counters) {
+        const auto column = std::find(known.begin(), known.end(), counter);
+        columns.push_back(static_cast<std::size_t>(column - known.begin()));
+        if (column == known.end()) {
+            known.push_back(counter);
+        }
+    }
+    if (known.size() > before) {
+        for (auto& [group, accumulator] : groups_) {
+            for (auto& [key, thread] : accumulator.threads) {
+                for (auto& [path, sum] : thread) {
+                    sum.counts.resize(known.size(), model::kNotMeasured);
+                }
+            }
+        }
+    }
+    return columns;
+}
+
+std::map<model::ThreadKey, ProfileBuilder::Destination>
+ProfileBuilder::destinations(const model::Snapshot& snapshot) {
+    std::map<model::ProcessKey, const model::Process*> selected;
+    for (const model::Process& process : snapshot.processes) {
+        if (selects(process)) {
+            selected[process.key] = &process;
+            ranks_.insert(process.key.rank);
+        }
+    }
+    std::map<model::ThreadKey, Destination> result;
+    for (const model::Thread& thread : snapshot.threads) {
+        const auto owner = selected.find(thread.key.owner);
+        if (owner == selected.end()) {
+            continue;
+        }
+        const model::Process& process = *owner->second;
+        const Group group = group_of(process, thread.key.thread);
+        phase_order_.emplace(group.phase, phase_order_.size());
+        Accumulator& accumulator = groups_[group];
+        accumulator.elapsed[thread.key] += thread.elapsed;
+        const bool in_a_step = process.ending == model::Ending::Dump;
+        if (in_a_step) {
+            accumulator.trends.enter(process);
+        }
+        result[thread.key] = {&accumulator, in_a_step};
+    }
+    return result;
+}
+
+void ProfileBuilder::add(const model::Snapshot& snapshot) {
+    const auto destination_of = destinations(snapshot);
+    if (destination_of.empty()) {
+        return;
+    }
+    const std::vector<std::size_t> columns = counter_columns(snapshot);
+    const std::vector<model::PathId> ids = profile_.paths.adopt(snapshot.paths);
+
+    model::Sample aligned;
+    for (const model::Sample& sample : snapshot.samples) {
+        const auto destination = destination_of.find(sample.key);
+        if (destination == destination_of.end()) {
+            continue;
+        }
+        aligned = sample;
+        aligned.counts.assign(profile_.counters.size(), model::kNotMeasured);
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            aligned.counts[columns[i]] = sample.counts[i];
+        }
+        const auto [accumulator, in_a_step] = destination->second;
+        const model::PathId path = ids[static_cast<std::size_t>(sample.path)];
+        const auto [sum, added] = accumulator->threads[sample.key].try_emplace(path, aligned);
+        if (!added) {
+            sum->second.add(aligned);
+        }
+        if (in_a_step && profile_.query.trends) {
+            accumulator->trends.add(path, sample.exclusive);
+        }
+    }
+    for (const model::Value& value : snapshot.values) {
+        if (const auto destination = destination_of.find(value.key);
+            destination != destination_of.end()) {
+            const auto [sum, added] =
+                destination->second.accumulator->values.emplace(value.name, value);
+            if (!added) {
+                sum->second.add(value);
+            }
+        }
+    }
+}
+
+Profile ProfileBuilder::finish() && {
+    const Query& query = profile_.query;
+    profile_.ranks = std::ssize(ranks_);
+    for (const auto& [group, accumulator] : groups_) {
+        Section& section = profile_.sections.emplace_back();
+        section.group = group;
+        section.threads = std::ssize(accumulator.elapsed);
+        section.steps = accumulator.trends.steps();
+        for (const auto& [key, elapsed] : accumulator.elapsed) {
+            section.elapsed = std::max(section.elapsed, elapsed);
+        }
+        section.rows = make_rows(accumulator.threads, profile_.paths, profile_.counters.size(),
+                                 query.flat, query.trends ? &accumulator.trends : nullptr);
+        for (const Row& row : section.rows) {
+            section.work += row.path == model::kEmptyPath ? 0 : row.exclusive;
+        }
+        section.work = std::max(section.work, section.elapsed);
+        for (const auto& [name, value] : accumulator.values) {
+            section.values.push_back(value);
+        }
+    }
+    // Phases come as they did in the run rather than by name, and what has none comes last.
+    phase_order_[std::nullopt] = phase_order_.size();
+    const auto moment = [this](const Section& section) {
+        return std::pair{section.group.index, phase_order_.at(section.group.phase)};
+    };
+    std::stable_sort(
+        profile_.sections.begin(), profile_.sections.end(),
+        [&](const Section& left, const Section& right) { return moment(left) < moment(right); });
+    return std::move(profile_);
+}
+
+Reading read_run(const Run& run, const Query& query) {
+    OverviewBuilder overview;
+    ProfileBuilder profile{query};
+    run.for_each(query.series(), [&](const model::Snapshot& snapshot) {
+        overview.add(snapshot);
+        profile.add(snapshot);
+    });
+    return {overview.finish(run.listing()), std::move(profile).finish()};
+}
+
+} // namespace stepprof::analysis

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "analysis/query/overview.hpp"
+#include "analysis/query/profile.hpp"
+#include "analysis/query/rows.hpp"
+#include "analysis/run/run.hpp"
+
+#include <map>
+#include <set>
+
+namespace stepprof::analysis {
+
+/// Takes the snapshots of the query's series, in order.
+class ProfileBuilder {
+public:
+    explicit ProfileBuilder(Query query);
+
+    void add(const model::Snapshot& snapshot);
+    [[nodiscard]] Profile finish() &&;
+
+private:
+    struct Accumulator {
+        std::map<model::ThreadKey, ThreadSums> threads;
+        std::map<model::ThreadKey, Nanoseconds> elapsed;
+        std::map<std::string, model::Value> values;
+        Trends trends;
+    };
+
+    /// Where the rows of one thread of one snapshot go.
+    struct Destination {
+        Accumulator* accumulator = nullptr; ///< Null if the thread is not selected.
+        bool in_a_step = false;
+    };
+
+    [[nodiscard]] bool selects(const model::Process& process) const;
+    [[nodiscard]] Group group_of(const model::Process& process, std::int32_t thread) const;
+    std::vector<std::size_t> counter_columns(const model::Snapshot& snapshot);
+    std::map<model::ThreadKey, Destination> destinations(const model::Snapshot& snapshot);
+
+    Profile profile_;
+    std::map<Group, Accumulator> groups_;
+    std::map<std::optional<std::string>, std::size_t> phase_order_;
+    std::set<Rank> ranks_;
+};
+
+struct Reading {
+    Overview overview;
+    Profile profile;
+};
+
+/// Both in one pass over the files.
+Reading read_run(const Run& run, const Query& query);
+
+} // namespace stepprof::analysis

@@ -1,0 +1,118 @@
+#include "analysis/render/document.hpp"
+
+#include "utils/base/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace stepprof::render {
+namespace {
+
+using Keys = std::vector<std::string>;
+
+void collect_fields(const Json& object, const Keys& above, std::vector<Keys>& fields) {
+    for (const auto& [key, value] : object.items()) {
+        Keys keys = above;
+        keys.push_back(key);
+        if (value.is_object()) {
+            collect_fields(value, keys, fields);
+        } else {
+            fields.push_back(keys);
+        }
+    }
+}
+
+std::vector<Keys> fields_of(const Json& columns) {
+    std::vector<Keys> fields;
+    collect_fields(columns, {}, fields);
+    return fields;
+}
+
+std::string text_cell(std::string_view raw) {
+    // A line break is safe between quotes. Other control characters could act on a terminal.
+    std::string text;
+    for (std::size_t start = 0; start <= raw.size();) {
+        const std::size_t end = std::min(raw.find('\n', start), raw.size());
+        text += printable(raw.substr(start, end - start)) + (end < raw.size() ? "\n" : "");
+        start = end + 1;
+    }
+    // A spreadsheet would run a cell that starts like a formula.
+    if (text.find_first_of("=+-@") == 0) {
+        text.insert(text.begin(), '\'');
+    }
+    if (text.find_first_of(",\"\n") == std::string::npos) {
+        return text;
+    }
+    std::string quoted = "\"";
+    for (const char letter : text) {
+        quoted.append(letter == '"' ? 2 : 1, letter);
+    }
+    return quoted + "\"";
+}
+
+std::string path_text(const Json& path) {
+    std::vector<std::string> names;
+    for (const Json& name : path) {
+        std::string& escaped = names.emplace_back();
+        for (const char letter : name.get_ref<const std::string&>()) {
+            escaped.append(letter == '/' || letter == '\\' ? "\\" : "").push_back(letter);
+        }
+    }
+    return joined(names, "/");
+}
+
+std::string cell(const Json& row, const Keys& keys) {
+    const Json* value = &row;
+    for (const std::string& key : keys) {
+        if (!value->contains(key)) {
+            return "";
+        }
+        value = &value->at(key);
+    }
+    if (value->is_array()) {
+        return text_cell(path_text(*value));
+    }
+    if (value->is_string()) {
+        return text_cell(value->get_ref<const std::string&>());
+    }
+    return value->is_null() ? "" : value->dump();
+}
+
+} // namespace
+
+Document::Document(Json object, Json rows, Json columns)
+    : object_{std::make_shared<const Json>(std::move(object))},
+      rows_{std::make_shared<const Json>(std::move(rows))}, columns_{std::make_shared<const Json>(
+                                                                std::move(columns))} {}
+
+Document::Document(Json object, Json columns)
+    : object_{std::make_shared<const Json>(std::move(object))}, rows_{object_,
+                                                                      &object_->at("rows")},
+      columns_{std::make_shared<const Json>(std::move(columns))} {}
+
+std::string Document::json() const {
+    return object_->dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string Document::csv_heading() const {
+    std::vector<std::string> names;
+    for (const Keys& keys : fields_of(*columns_)) {
+        names.push_back(text_cell(joined(keys, ".")));
+    }
+    return joined(names, ",") + "\n";
+}
+
+std::string Document::csv_rows() const {
+    const std::vector<Keys> fields = fields_of(*columns_);
+    std::string text;
+    for (const Json& row : *rows_) {
+        std::vector<std::string> cells;
+        cells.reserve(fields.size());
+        for (const Keys& keys : fields) {
+            cells.push_back(cell(row, keys));
+        }
+        text += joined(cells, ",") + "\n";
+    }
+    return text;
+}
+
+} // namespace stepprof::render

@@ -1,0 +1,92 @@
+#include "analysis/render/cells.hpp"
+#include "analysis/render/tables.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+namespace stepprof::render {
+namespace {
+
+constexpr std::size_t kLabelWidth = 14;
+
+/// A label and its items, one to a line. Nothing if there are none.
+std::string field(std::string_view label, const std::vector<std::string>& items,
+                  const Terminal& terminal, Style style = Style::Plain) {
+    std::string text;
+    for (const std::string& item : items) {
+        text += terminal.paragraph(printable(item), style, kLabelWidth);
+    }
+    return text.empty() ? text : text.replace(0, label.size(), terminal.styled(label, Style::Bold));
+}
+
+std::vector<std::string> pairs(const std::map<std::string, std::string>& values) {
+    std::vector<std::string> items;
+    items.reserve(values.size());
+    for (const auto& [key, value] : values) {
+        items.push_back(fmt::format("{} = {}", key, value));
+    }
+    return items;
+}
+
+std::string intervals_of(const analysis::Overview& overview) {
+    constexpr std::size_t most_phases = 8;
+    std::vector<std::string> phases;
+    for (const analysis::PhaseCount& phase : overview.phases) {
+        if (phases.size() == most_phases) {
+            phases.emplace_back("…");
+            break;
+        }
+        phases.push_back(phase.name + " " + format_count(phase.intervals));
+    }
+    return format_count(overview.intervals) +
+           (phases.empty() ? "" : " (" + joined(phases, ", ") + ")");
+}
+
+std::vector<std::string> open_regions_of(const analysis::Overview& overview) {
+    std::vector<std::string> items;
+    for (const auto& [thread, path] : overview.open_regions) {
+        const std::int32_t process = thread.owner.process;
+        items.push_back(fmt::format("rank {}{}, thread {}: {}", thread.owner.rank,
+                                    process > 0 ? fmt::format(", process {}", process) : "",
+                                    thread.thread, joined(path, " / ")));
+    }
+    return items;
+}
+
+} // namespace
+
+std::string info_table(const analysis::Overview& overview, const Terminal& terminal) {
+    const bool incomplete = overview.state == analysis::RunState::Incomplete;
+    std::string text = field("state", {std::string{word_for(overview.state)}}, terminal,
+                             incomplete ? Style::Bad : Style::Good);
+    if (!overview.first) {
+        return text + field("intervals", {"none yet"}, terminal);
+    }
+    const auto add = [&](std::string_view label, const std::string& item) {
+        text += item.empty() ? "" : field(label, {item}, terminal);
+    };
+    const model::Process& first = *overview.first;
+    add("command", first.command);
+    add("started", fmt::format("{:%F %T %Z}", fmt::localtime(overview.started_unix / kSecond)));
+    add("elapsed", format_duration(overview.elapsed));
+    add("ranks", fmt::format("{} ({}, {})", overview.ranks, counted(overview.processes, "process"),
+                             counted(overview.threads, "thread")));
+    add("missing ranks", format_ranks(overview.missing_ranks));
+    add("workers", format_count(overview.workers));
+    add("intervals", intervals_of(overview));
+    if (overview.every > 0) {
+        add("ticks", format_count(overview.ticks) + ", every " + format_duration(overview.every));
+    }
+    add("hosts", joined({overview.hosts.begin(), overview.hosts.end()}, ", "));
+    add("cpu", first.cpu + ", " + counted(first.cores, "core") + " available");
+    add("clock", first.clock);
+    add("timer cost", fmt::format("{:.0f} ns a call, {:.0f} ns of it inside the region",
+                                  first.timer_cost_outer, first.timer_cost_inner));
+    add("counters", joined({overview.counters.begin(), overview.counters.end()}, ", "));
+    return text + field("params", pairs(overview.params), terminal) +
+           field("metadata", pairs(overview.metadata), terminal) +
+           field("open regions", open_regions_of(overview), terminal) +
+           field("warnings", overview.warnings, terminal, Style::Bad);
+}
+
+} // namespace stepprof::render

@@ -1,0 +1,30 @@
+#pragma once
+
+// Each result as text to be read.
+
+#include "analysis/compare/diff.hpp"
+#include "analysis/compare/speedup.hpp"
+#include "analysis/query/profile_builder.hpp"
+#include "analysis/render/table.hpp"
+#include "analysis/run/follower.hpp"
+
+namespace stepprof::render {
+
+/// `hidden_rows` is how many have been cut from the profile without the user's asking.
+std::string report_table(const analysis::Reading& reading, std::size_t hidden_rows,
+                         const Terminal& terminal);
+
+std::string info_table(const analysis::Overview& overview, const Terminal& terminal);
+
+std::string diff_table(const analysis::Diff& diff, std::size_t hidden_rows,
+                       const Terminal& terminal);
+
+std::string speedup_table(const analysis::Speedup& speedup, std::size_t hidden_rows,
+                          const Terminal& terminal);
+
+/// One line per period, in columns of fixed width. The profile is flat and ungrouped.
+std::string watch_heading(model::Series series, const Terminal& terminal);
+std::string watch_line(const analysis::Period& period, const analysis::Profile& profile,
+                       const Terminal& terminal);
+
+} // namespace stepprof::render

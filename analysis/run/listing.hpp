@@ -1,0 +1,29 @@
+#pragma once
+
+#include "dump/model/run_files.hpp"
+
+#include <filesystem>
+#include <vector>
+
+namespace stepprof::analysis {
+
+struct ListedFile {
+    std::filesystem::path path;
+    model::SnapshotName name;
+};
+
+/// What a directory holds at one moment. Stray files are left out.
+struct Listing {
+    std::vector<ListedFile> files; ///< By series, then by index.
+    /// The runs inside it, if it is a set of repeats rather than a run.
+    std::vector<std::filesystem::path> repeats;
+    bool claimed = false; ///< A run has taken the directory.
+    /// A collector is alive or about to start. If none is, `files` is all that there will be.
+    bool running = false;
+    bool lost_collector = false;
+};
+
+/// Throws an Error if `directory` cannot be listed.
+Listing list_directory(const std::filesystem::path& directory);
+
+} // namespace stepprof::analysis

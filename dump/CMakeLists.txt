@@ -1,0 +1,20 @@
+add_library(stepprof_arena STATIC
+    arena/backlog.cpp arena/channel.cpp arena/cut.cpp arena/journal.cpp arena/memory.cpp
+    arena/spawn.cpp)
+target_link_libraries(stepprof_arena PUBLIC stepprof_base Threads::Threads)
+
+add_library(stepprof_model STATIC model/path_table.cpp model/run_files.cpp model/snapshot.cpp)
+target_link_libraries(stepprof_model PUBLIC stepprof_base fmt::fmt)
+
+add_library(stepprof_hdf5 STATIC
+    hdf5/file_image.cpp hdf5/handle.cpp hdf5/packed_table.cpp hdf5/snapshot_file.cpp)
+target_link_libraries(stepprof_hdf5 PUBLIC stepprof_model PRIVATE ${STEPPROF_HDF5_TARGET})
+
+add_library(stepprof_collector STATIC
+    collector/batcher.cpp collector/ledger.cpp collector/node.cpp collector/publisher.cpp
+    collector/server.cpp collector/slice.cpp collector/source.cpp)
+target_link_libraries(stepprof_collector PUBLIC stepprof_arena stepprof_hdf5)
+
+add_executable(stepprof-collector collector/main.cpp)
+target_link_libraries(stepprof-collector PRIVATE stepprof_collector)
+stepprof_install(stepprof-collector "${STEPPROF_HELPER_DIR}")

@@ -1,0 +1,10 @@
+add_executable(minimal minimal.c)
+target_link_libraries(minimal PRIVATE stepprof::stepprof)
+
+find_package(OpenMP COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+    add_executable(heat heat/cg.cpp heat/main.cpp heat/modes.cpp)
+    target_link_libraries(heat PRIVATE stepprof::stepprof OpenMP::OpenMP_CXX)
+else()
+    message(STATUS "The heat example is left out, since the compiler has no OpenMP")
+endif()

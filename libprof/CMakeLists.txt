@@ -1,0 +1,33 @@
+add_library(stepprof_core STATIC
+    core/call_tree.cpp core/child_table.cpp core/names.cpp core/recorder.cpp)
+target_link_libraries(stepprof_core PUBLIC stepprof_arena)
+
+add_library(stepprof SHARED
+    bindings/c_api.cpp meters/calibration.cpp meters/thread_meter.cpp process/dumper.cpp
+    process/entry.cpp process/session.cpp process/threads.cpp process/warnings.cpp)
+add_library(stepprof::stepprof ALIAS stepprof)
+target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_definitions(stepprof PRIVATE STEPPROF_LIB_TO_HELPERS="${STEPPROF_LIB_TO_HELPERS}")
+target_link_libraries(stepprof PRIVATE stepprof_core ${CMAKE_DL_LIBS})
+# nodelete: threads keep recording, and the process has to be dumped, after a plugin is unloaded.
+# now: no symbol is resolved in the middle of an event.
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map")
+target_link_options(stepprof PRIVATE "LINKER:--version-script=${exports},-z,nodelete,-z,now")
+set_target_properties(stepprof PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
+add_dependencies(stepprof stepprof-collector)
+stepprof_install(stepprof "${CMAKE_INSTALL_LIBDIR}" EXPORT stepprof)
+
+if(PAPI_FOUND)
+    add_library(stepprof_papi STATIC meters/papi_events.cpp)
+    target_link_libraries(stepprof_papi PUBLIC stepprof_base PAPI::PAPI Threads::Threads)
+
+    add_library(stepprof-papi MODULE meters/papi_module.cpp)
+    set_target_properties(stepprof-papi PROPERTIES PREFIX "")
+    add_executable(stepprof-counters meters/papi_list.cpp)
+    foreach(helper stepprof-papi stepprof-counters)
+        target_link_libraries(${helper} PRIVATE stepprof_papi)
+        add_dependencies(stepprof ${helper})
+        stepprof_install(${helper} "${STEPPROF_HELPER_DIR}")
+    endforeach()
+endif()

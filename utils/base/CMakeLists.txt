@@ -1,0 +1,7 @@
+# What the runtime uses of this folder links nothing, so that it cannot clash with its host.
+add_library(stepprof_base STATIC
+    file.cpp host.cpp job.cpp options.cpp parse.cpp run_directory.cpp selection.cpp text.cpp)
+target_include_directories(stepprof_base PUBLIC "${PROJECT_SOURCE_DIR}")
+
+add_library(stepprof_units STATIC units.cpp)
+target_link_libraries(stepprof_units PUBLIC stepprof_base fmt::fmt)

@@ -1,0 +1,10 @@
+add_executable(stepprof_cli
+    child.cpp commands.cpp console.cpp main.cpp shared_options.cpp
+    counters.cpp diff.cpp info.cpp report.cpp run.cpp speedup.cpp watch.cpp)
+add_executable(stepprof::cli ALIAS stepprof_cli)
+set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)
+target_compile_definitions(stepprof_cli PRIVATE STEPPROF_VERSION="${PROJECT_VERSION}"
+                           STEPPROF_BIN_TO_HELPERS="${STEPPROF_BIN_TO_HELPERS}")
+target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena CLI11::CLI11)
+add_dependencies(stepprof_cli stepprof)
+stepprof_install(stepprof_cli "${CMAKE_INSTALL_BINDIR}" EXPORT stepprof)

@@ -1,0 +1,44 @@
+#pragma once
+
+// Running other programs. A status is as a shell gives it: the exit status, or 128 and the signal.
+
+#include <csignal>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stepprof::cli {
+
+/// Throws an Error unless `program` can be found and executed.
+void require_program(const std::string& program);
+
+/// While it lives, the signals that a user or a batch system sends to end or nudge a job do not act
+/// on this process, which has to outlive its command.
+class Supervisor {
+public:
+    Supervisor();
+    Supervisor(const Supervisor&) = delete;
+    Supervisor& operator=(const Supervisor&) = delete;
+    ~Supervisor();
+
+    /// Runs the command with our streams and environment, passes those signals on to it, and
+    /// returns its status.
+    int run(const std::vector<std::string>& command);
+
+    /// Whether one of them has asked the job to end.
+    [[nodiscard]] bool was_interrupted();
+
+private:
+    sigset_t handled_{};
+    sigset_t original_mask_{};
+    struct sigaction original_child_action_ {};
+    bool interrupted_ = false;
+};
+
+/// Runs a shell command with `input` on its standard input, and returns its status.
+int feed_to_shell(const std::string& script, std::string_view input);
+
+/// What a command prints. Throws an Error if it fails.
+std::string output_of(const std::vector<std::string>& command);
+
+} // namespace stepprof::cli

@@ -1,0 +1,73 @@
+#pragma once
+
+// A subcommand is one file that implements Command, and one row in commands.cpp.
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stepprof::cli {
+
+inline constexpr int kSuccess = 0;
+inline constexpr int kBadUsageOrInput = 2;
+
+/// How a subcommand declares its arguments. It keeps the parser's heavy header in one file.
+class Arguments {
+public:
+    /// Stores a value, or throws an Error that says what is wrong with it.
+    using Setter = std::function<void(const std::string& value)>;
+
+    Arguments() = default;
+    Arguments(const Arguments&) = delete;
+    Arguments& operator=(const Arguments&) = delete;
+
+    /// `names` is as in "-o,--output". A `repeatable` option's setter is called for each use.
+    virtual void option(const std::string& names, const std::string& value_name,
+                        const std::string& help, Setter setter, bool repeatable = false) = 0;
+    virtual void flag(const std::string& names, const std::string& help, bool& target) = 0;
+
+    /// From one to `most` operands, or any number if `most` is 0.
+    virtual void operands(const std::string& name, const std::string& help,
+                          std::vector<std::string>& target, int most) = 0;
+
+    /// Everything from "--" or the first operand on, untouched.
+    virtual void trailing_command(std::vector<std::string>& target) = 0;
+
+protected:
+    ~Arguments() = default;
+};
+
+class Command {
+public:
+    Command() = default;
+    Command(const Command&) = delete;
+    Command& operator=(const Command&) = delete;
+    virtual ~Command() = default;
+
+    virtual void declare(Arguments& arguments) = 0;
+
+    /// Returns the exit status, or throws an Error for bad usage or input.
+    virtual int run() = 0;
+};
+
+struct CommandRow {
+    std::string_view name;
+    std::string_view summary;
+    std::string_view examples; ///< A line each.
+    std::unique_ptr<Command> (*make)();
+};
+
+std::span<const CommandRow> commands();
+
+std::unique_ptr<Command> make_run();
+std::unique_ptr<Command> make_report();
+std::unique_ptr<Command> make_watch();
+std::unique_ptr<Command> make_info();
+std::unique_ptr<Command> make_diff();
+std::unique_ptr<Command> make_speedup();
+std::unique_ptr<Command> make_counters();
+
+} // namespace stepprof::cli

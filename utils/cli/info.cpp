@@ -1,0 +1,38 @@
+#include "analysis/render/documents.hpp"
+#include "analysis/render/tables.hpp"
+#include "utils/cli/shared_options.hpp"
+
+namespace stepprof::cli {
+namespace {
+
+class Info final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("RUN", "A run directory", paths_, 1);
+        output_.declare(arguments);
+        input_.declare(arguments);
+    }
+
+    int run() override {
+        const analysis::Run run = analysis::Run::open(paths_.front(), input_.on_damage());
+        analysis::OverviewBuilder builder;
+        run.for_each(model::Series::Interval, [&](const auto& snapshot) { builder.add(snapshot); });
+        const analysis::Overview overview = builder.finish(run.listing());
+        output_.show([&](const auto& terminal) { return render::info_table(overview, terminal); },
+                     [&] { return render::info_document(overview); });
+        return kSuccess;
+    }
+
+private:
+    std::vector<std::string> paths_;
+    Output output_;
+    Input input_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_info() {
+    return std::make_unique<Info>();
+}
+
+} // namespace stepprof::cli

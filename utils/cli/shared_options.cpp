@@ -1,0 +1,118 @@
+#include "utils/cli/shared_options.hpp"
+
+#include "utils/base/error.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
+#include "utils/cli/console.hpp"
+
+#include <fmt/format.h>
+
+namespace stepprof::cli {
+namespace {
+
+std::string why_empty(const analysis::Overview& overview, const analysis::Query& query) {
+    if (query.by.tick) {
+        return "it has no ticks; record with --every to get them";
+    }
+    if (!overview.first) {
+        return "nothing has been published yet";
+    }
+    std::vector<std::string> phases;
+    for (const analysis::PhaseCount& phase : overview.phases) {
+        phases.push_back(quote(phase.name));
+    }
+    const auto& wanted = query.selection.phase;
+    if (wanted && std::find(phases.begin(), phases.end(), quote(*wanted)) == phases.end()) {
+        return fmt::format("it has no phase {}; its phases are {}", quote(*wanted),
+                           phases.empty() ? "none" : elided(joined(phases, ", "), 200));
+    }
+    return "nothing in it matches the selected phase, steps and ranks";
+}
+
+analysis::Reading read_selected(const analysis::Run& run, const analysis::Query& query) {
+    analysis::Reading reading = analysis::read_run(run, query);
+    if (reading.profile.sections.empty()) {
+        throw Error{run.path().string() + ": " + why_empty(reading.overview, query)};
+    }
+    return reading;
+}
+
+} // namespace
+
+void Output::declare(Arguments& arguments) {
+    arguments.option("--format", "FORMAT", "table (the default), csv or json",
+                     [this](const auto& word) {
+                         format_ = static_cast<Format>(choose(word, {"table", "csv", "json"}));
+                     });
+}
+
+void Output::show(const std::function<std::string(const render::Terminal&)>& table,
+                  const std::function<render::Document()>& document) const {
+    if (is_table()) {
+        return print(table(terminal()));
+    }
+    const render::Document result = document();
+    print(format() == Format::Json ? result.json() : result.csv_heading() + result.csv_rows());
+}
+
+void RowLimit::declare(Arguments& arguments) {
+    arguments.option(
+        "--top", "N",
+        fmt::format("Only the N largest rows; a table has {} by default", table_default_),
+        [this](const auto& word) { given_ = static_cast<std::size_t>(parse_count(word)); });
+}
+
+std::size_t RowLimit::rows(const Output& output) const {
+    return given_.value_or(output.is_table() ? table_default_
+                                             : std::numeric_limits<std::size_t>::max());
+}
+
+void Input::declare(Arguments& arguments) {
+    arguments.flag("--skip-damaged", "Read on past damaged or missing files", skip_damaged_);
+}
+
+analysis::OnDamage Input::on_damage() const {
+    return [skip = skip_damaged_](const std::string& problem) {
+        if (!skip) {
+            throw Error{problem + "; use --skip-damaged to read the rest"};
+        }
+        tell(problem + "; reading the rest");
+    };
+}
+
+analysis::Reading Input::read(const std::string& path, const analysis::Query& query) const {
+    return read_selected(analysis::Run::open(path, on_damage()), query);
+}
+
+std::vector<analysis::Reading> Input::read_repeats(const std::string& path,
+                                                   const analysis::Query& query) const {
+    std::vector<analysis::Reading> readings;
+    for (const analysis::Run& run : analysis::Run::open_repeats(path, on_damage())) {
+        readings.push_back(read_selected(run, query));
+        const analysis::RunState state = readings.back().overview.state;
+        if (state != analysis::RunState::Complete && !query.selection.steps) {
+            tell(fmt::format("{} is {}, so its times may be short", run.path().string(),
+                             word_for(state)));
+        }
+    }
+    return readings;
+}
+
+void declare_selection(Arguments& arguments, Selection& selection) {
+    arguments.option("--phase", "PHASE", "Only the intervals of this phase",
+                     [&](const auto& word) { selection.phase = word; });
+    arguments.option("--steps", "A:B", "Only these steps, both ends included",
+                     [&](const auto& word) { selection.steps = parse_steps(word); });
+    arguments.option("--ranks", "LIST", "Only these ranks, as in 0,4-7",
+                     [&](const auto& word) { selection.ranks = parse_ranks(word); });
+}
+
+std::size_t choose(const std::string& word, const std::vector<std::string>& choices) {
+    const auto choice = std::find(choices.begin(), choices.end(), word);
+    if (choice == choices.end()) {
+        throw Error{quote(word) + " is not one of: " + joined(choices, ", ")};
+    }
+    return static_cast<std::size_t>(choice - choices.begin());
+}
+
+} // namespace stepprof::cli

@@ -1,0 +1,83 @@
+#pragma once
+
+// Options that mean the same to every command that has them.
+
+#include "analysis/query/profile_builder.hpp"
+#include "analysis/render/document.hpp"
+#include "analysis/render/table.hpp"
+#include "utils/cli/command.hpp"
+
+#include <optional>
+
+namespace stepprof::cli {
+
+/// --format
+class Output {
+public:
+    enum class Format { Table, Csv, Json };
+
+    void declare(Arguments& arguments);
+
+    [[nodiscard]] Format format() const { return format_.value_or(Format::Table); }
+    [[nodiscard]] bool is_table() const { return format() == Format::Table; }
+    [[nodiscard]] bool was_given() const { return format_.has_value(); }
+
+    /// Prints the result, making only the form that is needed.
+    void show(const std::function<std::string(const render::Terminal&)>& table,
+              const std::function<render::Document()>& document) const;
+
+private:
+    std::optional<Format> format_;
+};
+
+/// --top
+class RowLimit {
+public:
+    /// A table is cut to `table_default` rows a section unless the user says otherwise.
+    explicit RowLimit(std::size_t table_default) : table_default_{table_default} {}
+
+    void declare(Arguments& arguments);
+
+    [[nodiscard]] std::size_t rows(const Output& output) const;
+
+    /// How many rows of these sections go missing without the user's asking.
+    template <class Sections>
+    [[nodiscard]] std::size_t hidden(const Sections& sections, const Output& output) const {
+        std::size_t count = 0;
+        for (const auto& section : sections) {
+            count += section.rows.size() - std::min(section.rows.size(), rows(output));
+        }
+        return given_ ? 0 : count;
+    }
+
+private:
+    std::size_t table_default_;
+    std::optional<std::size_t> given_;
+};
+
+/// --skip-damaged
+class Input {
+public:
+    void declare(Arguments& arguments);
+
+    [[nodiscard]] analysis::OnDamage on_damage() const;
+
+    /// Throws an Error if the query selects nothing.
+    [[nodiscard]] analysis::Reading read(const std::string& path,
+                                         const analysis::Query& query) const;
+
+    /// The same for each run of a set of repeats. Says so if one of them is not complete.
+    [[nodiscard]] std::vector<analysis::Reading> read_repeats(const std::string& path,
+                                                              const analysis::Query& query) const;
+
+private:
+    bool skip_damaged_ = false;
+};
+
+/// --phase, --steps and --ranks
+void declare_selection(Arguments& arguments, Selection& selection);
+
+/// The position of `word` among `choices`. Throws an Error that lists them if it is not there.
+std::size_t choose(const std::string& word, const std::vector<std::string>& choices);
+
+} // namespace stepprof::cli

@@ -1,0 +1,51 @@
+#include "analysis/render/documents.hpp"
+#include "analysis/render/tables.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/shared_options.hpp"
+
+namespace stepprof::cli {
+namespace {
+
+class Speedup final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("RUN", "Runs or sets of repeats, with different numbers of workers",
+                           paths_, 0);
+        arguments.flag("--flat", "A row per region, rather than the call tree", query_.flat);
+        top_.declare(arguments);
+        output_.declare(arguments);
+        input_.declare(arguments);
+    }
+
+    int run() override {
+        std::vector<analysis::Reading> readings;
+        for (const std::string& path : paths_) {
+            for (analysis::Reading& reading : input_.read_repeats(path, query_)) {
+                readings.push_back(std::move(reading));
+            }
+        }
+        analysis::Speedup speedup = analysis::speedup_profile(readings);
+        const std::size_t hidden = top_.hidden(std::span{&speedup, 1}, output_);
+        analysis::keep_top(speedup, top_.rows(output_));
+        output_.show(
+            [&](const auto& terminal) { return render::speedup_table(speedup, hidden, terminal); },
+            [&] { return render::speedup_document(speedup); });
+        std::for_each(speedup.warnings.begin(), speedup.warnings.end(), tell);
+        return kSuccess;
+    }
+
+private:
+    std::vector<std::string> paths_;
+    analysis::Query query_;
+    RowLimit top_{40};
+    Output output_;
+    Input input_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_speedup() {
+    return std::make_unique<Speedup>();
+}
+
+} // namespace stepprof::cli

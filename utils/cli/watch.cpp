@@ -1,0 +1,179 @@
+#include "analysis/render/documents.hpp"
+#include "analysis/render/tables.hpp"
+#include "utils/base/error.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/units.hpp"
+#include "utils/cli/child.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/shared_options.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <utility>
+
+namespace stepprof::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using model::Series;
+
+/// It polls, because on a shared file system inotify does not see other nodes' files.
+constexpr Nanoseconds kPollPeriod = 50 * kMillisecond;
+
+class Watch final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("RUN", "A run directory, which need not exist yet", paths_, 1);
+        arguments.option("--exec", "CMD",
+                         "Give each interval's JSON to this shell command, on its input",
+                         [this](const auto& word) { script_ = word; });
+        arguments.option(
+            "--by", "SERIES", "interval or tick; by default ticks, if the run has them",
+            [this](const auto& word) {
+                series_ = choose(word, {"interval", "tick"}) == 0 ? Series::Interval : Series::Tick;
+            });
+        arguments.option("--timeout", "DURATION",
+                         "How long an interval waits for missing ranks; 10s by default",
+                         [this](const auto& word) { timeout_ = parse_duration(word); });
+        arguments.option("--start-timeout", "DURATION",
+                         "Give up if the run has not started by then",
+                         [this](const auto& word) { start_timeout_ = parse_duration(word); });
+        output_.declare(arguments);
+        input_.declare(arguments);
+    }
+
+    int run() override {
+        const fs::path directory = paths_.front();
+        wait_for_start(directory);
+        analysis::SnapshotReader reader{input_.on_damage()};
+        analysis::Follower follower{timeout_};
+        for (;;) {
+            const Nanoseconds before = monotonic_now();
+            const analysis::Listing listing = analysis::list_directory(directory);
+            const Nanoseconds listing_time = monotonic_now() - before;
+            if (!listing.repeats.empty()) {
+                analysis::reject_repeats(directory, listing);
+            }
+            take_new_files(listing, reader, follower);
+            show_ready(follower, !listing.running);
+            if (!listing.running) {
+                break;
+            }
+            nap(std::max(kPollPeriod, 10 * listing_time));
+        }
+        if (shown_ == 0) {
+            throw Error{directory.string() + ": the run has ended with nothing to show"};
+        }
+        return kSuccess;
+    }
+
+private:
+    void wait_for_start(const fs::path& directory) const {
+        const Nanoseconds began = monotonic_now();
+        for (bool told = false;; nap(kPollPeriod)) {
+            if (fs::exists(directory)) {
+                const analysis::Listing listing = analysis::list_directory(directory);
+                if (listing.claimed || !listing.repeats.empty()) {
+                    return;
+                }
+            }
+            const Nanoseconds waited = monotonic_now() - began;
+            if (start_timeout_ && waited >= *start_timeout_) {
+                throw Error{fmt::format("{}: no run has started there within {}",
+                                        directory.string(), format_duration(*start_timeout_))};
+            }
+            if (waited > kSecond && !std::exchange(told, true)) {
+                tell("waiting for a run to start in " + directory.string());
+            }
+        }
+    }
+
+    void take_new_files(const analysis::Listing& listing, analysis::SnapshotReader& reader,
+                        analysis::Follower& follower) {
+        std::int64_t latest_index = -1;
+        for (const analysis::ListedFile& file : listing.files) {
+            const Series series = file.name.series;
+            if (series == Series::Open || series != series_.value_or(series) ||
+                !seen_.insert(file.path.filename()).second) {
+                continue;
+            }
+            // Showing what is ready between indices keeps one period in memory, not the whole run.
+            if (std::exchange(latest_index, file.name.index) != file.name.index) {
+                show_ready(follower, false);
+            }
+            auto snapshot = reader.read(file);
+            if (!snapshot) {
+                continue;
+            }
+            series_ =
+                series_.value_or(snapshot->header.every > 0 ? Series::Tick : Series::Interval);
+            if (series == series_ &&
+                !follower.add(file.path, std::move(*snapshot), monotonic_now())) {
+                tell(file.path.string() +
+                     " came too late to be shown here; stepprof report has it");
+            }
+        }
+    }
+
+    void show_ready(analysis::Follower& follower, bool run_is_over) {
+        while (const auto period = follower.next(monotonic_now(), run_is_over)) {
+            // A script's output is not mixed with ours unless a format was asked for.
+            if (!script_ || output_.was_given()) {
+                show(*period);
+            }
+            if (script_) {
+                const int status = feed_to_shell(*script_, document(*period).json());
+                if (status != 0) {
+                    tell(fmt::format("--exec: the command ended with status {}", status));
+                }
+            }
+            ++shown_;
+        }
+    }
+
+    void show(const analysis::Period& period) const {
+        if (output_.is_table()) {
+            const render::Terminal screen = terminal();
+            print(shown_ == 0 ? render::watch_heading(period.series, screen) : "");
+            print(render::watch_line(period, profile(period, true), screen));
+        } else if (output_.format() == Output::Format::Csv) {
+            const render::Document result = document(period);
+            print((shown_ == 0 ? result.csv_heading() : "") + result.csv_rows());
+        } else {
+            print(document(period).json());
+        }
+    }
+
+    static analysis::Profile profile(const analysis::Period& period, bool flat) {
+        analysis::Query query;
+        query.flat = flat;
+        analysis::ProfileBuilder builder{query};
+        for (const model::Snapshot& snapshot : period.snapshots) {
+            builder.add(snapshot);
+        }
+        return std::move(builder).finish();
+    }
+
+    static render::Document document(const analysis::Period& period) {
+        return render::watch_document(period, profile(period, false));
+    }
+
+    std::vector<std::string> paths_;
+    std::optional<std::string> script_;
+    std::optional<Series> series_;
+    Nanoseconds timeout_ = 10 * kSecond;
+    std::optional<Nanoseconds> start_timeout_;
+    Output output_;
+    Input input_;
+    std::set<std::string> seen_;
+    std::int64_t shown_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_watch() {
+    return std::make_unique<Watch>();
+}
+
+} // namespace stepprof::cli

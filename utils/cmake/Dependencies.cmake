@@ -1,0 +1,26 @@
+# Everything comes from the system. utils/packages/install.sh has the package names.
+
+find_package(Threads REQUIRED)
+find_package(fmt 8.1 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+# Debian has a serial and two parallel builds of HDF5, and only pkg-config tells them apart.
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT})
+    pkg_check_modules(STEPPROF_HDF5 QUIET IMPORTED_TARGET hdf5-serial>=1.10.7)
+endif()
+if(STEPPROF_HDF5_FOUND)
+    set(STEPPROF_HDF5_TARGET PkgConfig::STEPPROF_HDF5)
+else()
+    find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+    set(STEPPROF_HDF5_TARGET HDF5::HDF5)
+endif()
+
+if(STEPPROF_WITH_PAPI STREQUAL "AUTO")
+    find_package(PAPI)
+elseif(STEPPROF_WITH_PAPI)
+    find_package(PAPI REQUIRED)
+else()
+    set(PAPI_FOUND FALSE)
+endif()
