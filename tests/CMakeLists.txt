@@ -1,0 +1,2 @@
+find_package(OpenMP REQUIRED COMPONENTS C CXX)
+add_subdirectory(bench)

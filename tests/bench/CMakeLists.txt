@@ -1,0 +1,35 @@
+# The programs that run.py measures with. They use stepprof as users do, through the shared library.
+
+add_library(bench_pairs_common OBJECT pairs.cpp timer_stepprof.cpp)
+target_link_libraries(bench_pairs_common PUBLIC stepprof::stepprof Threads::Threads)
+target_include_directories(bench_pairs_common PUBLIC "${PROJECT_SOURCE_DIR}")
+
+add_executable(bench-pairs timer_cycles.cpp threads_plain.cpp)
+target_link_libraries(bench-pairs PRIVATE bench_pairs_common)
+
+# With OpenMP linked, stepprof also has to follow the teams.
+add_executable(bench-pairs-openmp timer_cycles.cpp threads_openmp.cpp)
+target_link_libraries(bench-pairs-openmp PRIVATE bench_pairs_common OpenMP::OpenMP_CXX)
+
+if(PAPI_FOUND)
+    add_executable(bench-pairs-papi timer_papi.cpp threads_plain.cpp)
+    target_link_libraries(bench-pairs-papi PRIVATE bench_pairs_common PAPI::PAPI)
+endif()
+
+find_path(GPTL_INCLUDE_DIR gptl.h)
+find_library(GPTL_LIBRARY gptl)
+if(GPTL_INCLUDE_DIR AND GPTL_LIBRARY)
+    target_sources(bench-pairs-openmp PRIVATE timer_gptl.cpp)
+    target_include_directories(bench-pairs-openmp SYSTEM PRIVATE "${GPTL_INCLUDE_DIR}")
+    target_link_libraries(bench-pairs-openmp PRIVATE "${GPTL_LIBRARY}")
+endif()
+
+find_package(caliper QUIET)
+if(caliper_FOUND)
+    target_sources(bench-pairs-openmp PRIVATE timer_caliper.cpp)
+    target_link_libraries(bench-pairs-openmp PRIVATE caliper)
+endif()
+
+add_executable(bench-dumps dumps.cpp)
+target_link_libraries(bench-dumps PRIVATE stepprof::stepprof Threads::Threads)
+target_include_directories(bench-dumps PRIVATE "${PROJECT_SOURCE_DIR}")

@@ -1,0 +1,181 @@
+#!/usr/bin/env python3
+"""Measures what stepprof costs, as ratios within one run. docs/performance.md gives the method.
+
+Usage: tests/bench/run.py BUILD_DIR [pairs|counters|stall|memory|solver ...]
+
+It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
+can miss any.
+"""
+
+import ctypes
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Callable
+
+PR_SET_CHILD_SUBREAPER = 36
+SHAPES = {"hot": "one region", "deep": "depth 10", "wide": "1,000 siblings", "threads": "2 threads"}
+PATHS = 10_000
+
+
+@dataclass
+class Launch:
+    """One recorded program, and what it and its collector used."""
+
+    figures: dict[str, list[float]]
+    run: Path
+    cpu_s: float
+    collector_cpu_s: float
+    collector_peak_bytes: int
+
+
+class Bench:
+    def __init__(self, build: Path, scratch: Path) -> None:
+        self.build = build
+        self.scratch = scratch
+
+    def launch(self, program: str, *arguments: object, **variables: str) -> Launch:
+        """The program prints lines that end in a number, and the rest of a line is its name."""
+        run = Path(tempfile.mkdtemp(dir=self.scratch))
+        process = subprocess.Popen(
+            [self.build / program, *map(str, arguments)],
+            env={**os.environ, "STEPPROF_OUTPUT": str(run), **variables},
+            cwd=self.scratch, stdout=subprocess.PIPE, text=True)
+        assert process.stdout is not None
+        figures: dict[str, list[float]] = defaultdict(list)
+        for line in process.stdout:
+            name, _, number = line.rpartition(" ")
+            if number[0] in "-0123456789":
+                figures[name].append(float(number))
+        _, process.returncode, own = os.wait4(process.pid, 0)
+        if process.returncode != 0:
+            sys.exit(f"{program} failed")
+        _, _, collector = os.wait4(-1, 0)
+        return Launch(figures, run, own.ru_utime + own.ru_stime,
+                      collector.ru_utime + collector.ru_stime, 1024 * collector.ru_maxrss)
+
+    def stepprof(self, *arguments: object) -> Any:
+        command = [str(self.build / "bin/stepprof"), *map(str, arguments), "--format", "json"]
+        return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+    def calls(self, launch: Launch) -> int:
+        return sum(row["calls"] for row in self.stepprof("report", launch.run)["rows"])
+
+    def check_calls(self, launch: Launch, expected: float) -> None:
+        if (recorded := self.calls(launch)) != expected:
+            sys.exit(f"{recorded} calls were recorded, and {expected:.0f} were made")
+
+
+def show(what: str, figure: str, within: bool | None = None, target: str = "") -> None:
+    verdict = "" if within is None else f"{'ok' if within else 'MISSED'} (at most {target})"
+    print(f"{what:44} {figure:50} {verdict}".rstrip(), flush=True)
+
+
+def show_pairs(label: str, launches: list[Launch], shape: str, target: float) -> None:
+    def rounds(timer: str) -> list[float]:
+        return [time for launch in launches for time in launch.figures[f"{shape} {timer}"]]
+
+    floor = rounds("floor")
+    timers = {name.split()[1] for name in launches[0].figures} - {"floor", "stepprof"}
+    for timer in ["stepprof", *sorted(timers)]:
+        ratio = statistics.median(time / base for time, base in zip(rounds(timer), floor))
+        figure = (f"{ratio:.2f} x  ({statistics.median(rounds(timer)):.1f} ns, "
+                  f"floor {statistics.median(floor):.1f} ns)")
+        if timer == "stepprof":
+            show(f"{label}, {SHAPES[shape]}", figure, ratio <= target, f"{target} x")
+        else:
+            show(f"    {timer}", figure)
+
+
+def pairs(bench: Bench) -> None:
+    count, rounds = 50_000, 31
+    for label, program in [("pair", "bench-pairs"), ("pair with OpenMP", "bench-pairs-openmp")]:
+        launches = [bench.launch(f"tests/bench/{program}", count, rounds, *SHAPES)
+                    for _ in range(5)]
+        for launch in launches:
+            bench.check_calls(launch, count * rounds * (len(SHAPES) + 1))
+        for shape in SHAPES:
+            show_pairs(label, launches, shape, 1.25)
+
+
+def counters(bench: Bench) -> None:
+    working = {row["name"] for row in bench.stepprof("counters")["rows"]}
+    for events in [("PAPI_TOT_INS", "PAPI_TOT_CYC"), ("perf::TASK-CLOCK", "perf::PAGE-FAULTS")]:
+        if not working.issuperset(events):
+            show(f"pair with {events[0]}, ...", "not measured: these events do not work here")
+            continue
+        count, rounds, shapes = 5_000, 31, ["hot", "deep", "wide"]
+        launches = [bench.launch("tests/bench/bench-pairs-papi", count, rounds, *shapes,
+                                 STEPPROF_COUNTERS=",".join(events)) for _ in range(3)]
+        for launch in launches:
+            bench.check_calls(launch, count * rounds * len(shapes) + 1)
+        for shape in shapes:
+            show_pairs(f"pair with {events[0]}, ...", launches, shape, 1.15)
+
+
+def stall(bench: Bench) -> None:
+    for mode in ["idle", "busy"]:
+        launch = bench.launch("tests/bench/bench-dumps", mode, 8, 41, 250)
+        bench.check_calls(launch, launch.figures["calls"][0])
+        waited = statistics.median(launch.figures["stall_ns"])
+        printing = statistics.median(launch.figures["print_ns"])
+        show(f"dump stall, 8 x 10,000 paths, cores {mode}",
+             f"1/{printing / waited:.0f}  ({waited / 1e3:.1f} us, "
+             f"printing {printing / 1e6:.1f} ms)", 500 * waited <= printing, "1/500")
+
+
+def memory(bench: Bench) -> None:
+    for threads in [1, 8]:
+        few, many = (bench.launch("tests/bench/bench-dumps", "idle", threads, dumps, 0)
+                     for dumps in [20, 200])
+        bench.check_calls(many, many.figures["calls"][0])
+        added = [size / (threads * PATHS) for size in many.figures["added_bytes"]]
+        show(f"memory per path and thread, {threads} x 10,000",
+             f"{added[0]:.0f} B after 1 dump, {added[-1]:.0f} B after 200", max(added) <= 160,
+             "160 B")
+        show("    the collector's peak", f"{few.collector_peak_bytes / 1e6:.1f} MB after 20 dumps, "
+             f"{many.collector_peak_bytes / 1e6:.1f} MB after 200")
+
+
+def solver(bench: Bench) -> None:
+    """One thread, so that the collector's time is set against the least CPU time per step."""
+    def heat(size: int, steps: int) -> tuple[Launch, float]:
+        launch = bench.launch("examples/heat", "--size", size, "--steps", steps,
+                              "--checkpoint-every", steps + 1, OMP_NUM_THREADS="1")
+        return launch, launch.cpu_s / steps
+
+    steps, size = 100, 400
+    for _ in range(2):
+        size = round(size * (0.1 / heat(size, steps // 2)[1]) ** 0.5)
+    launch, step_s = heat(size, steps)
+
+    timer_s = bench.stepprof("info", launch.run)["timer_cost_outer_ns"] / 1e9
+    stalls = bench.launch("tests/bench/bench-dumps", "idle", 1, 11, 100).figures["stall_ns"]
+    start_s = bench.launch("examples/heat", "--size", 1, "--steps", 1).cpu_s
+    recording_s = bench.calls(launch) * timer_s + steps * statistics.mean(stalls) / 1e9 + start_s
+    added = (recording_s + launch.collector_cpu_s) / (launch.cpu_s - recording_s)
+    show(f"CPU added to the solver, {1e3 * step_s:.0f} ms steps",
+         f"{100 * added:.2f}%  (a step: recording {1e3 * recording_s / steps:.2f} ms, "
+         f"collector {1e3 * launch.collector_cpu_s / steps:.2f} ms)", added <= 0.02, "2%")
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Bench], None]] = {
+        part.__name__: part for part in [pairs, counters, stall, memory, solver]}
+    if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
+        sys.exit(__doc__)
+    # A collector is an orphan. Adopting it lets us wait for it and learn what it used.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[2:] or parts:
+            parts[name](Bench(Path(sys.argv[1]).resolve(), Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()
