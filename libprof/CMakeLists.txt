@@ -3,7 +3,7 @@ add_library(stepprof_core STATIC
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
-    bindings/c_api.cpp meters/calibration.cpp meters/thread_meter.cpp process/dumper.cpp
+    bindings/c_api.cpp meters/calibration.cpp meters/counters.cpp process/dumper.cpp
     process/entry.cpp process/session.cpp process/threads.cpp process/warnings.cpp)
 add_library(stepprof::stepprof ALIAS stepprof)
 target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -56,7 +56,7 @@ public:
         }
     }
 
-    [[nodiscard]] ThreadCut read(ThreadSlot& slot) const {
+    [[nodiscard]] ThreadCut read(ThreadSlot& slot) {
         ThreadCut cut;
         ThreadReading& thread = cut.thread;
         thread.number = slot.number.get();
@@ -78,7 +78,13 @@ public:
 private:
     /// An event takes nanoseconds, so a thread that stays busy has lost its core, and sleeping
     /// may give it one.
-    Outcome settle(ThreadSlot& slot) const {
+    Outcome settle(ThreadSlot& slot) {
+        // Threads that have had an event since the cut have decided for themselves. If all have,
+        // they are spared the interrupt.
+        if (!ordered_ && !slot.verdict.is_decided(epoch_)) {
+            order_against_threads(view_.header().identity);
+            ordered_ = true;
+        }
         constexpr Nanoseconds spin_for = 5 * kMicrosecond;
         Nanoseconds first_look = 0;
         while (!slot.verdict.is_decided(epoch_) && slot.busy.load(std::memory_order_acquire) != 0) {
@@ -156,6 +162,7 @@ private:
     bool last_; ///< There is no later cut to leave a thread to.
     Nanoseconds deadline_;
     std::size_t counters_;
+    bool ordered_ = false;
 };
 
 } // namespace
@@ -176,10 +183,9 @@ bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept {
 Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience) {
     const Header& header = view.header();
     Cut cut{.epoch = epoch, .label = read_label(header, epoch), .threads = {}};
-    order_against_threads(header.identity);
 
     const bool last = cut.label.kind == CutKind::Exit || cut.label.kind == CutKind::Death;
-    const Cutter cutter{view, epoch, last, monotonic_now() + patience};
+    Cutter cutter{view, epoch, last, monotonic_now() + patience};
     for (Offset offset = header.first_thread.load(std::memory_order_acquire); offset != 0;) {
         auto& slot = view.at<ThreadSlot>(offset);
         cut.threads.push_back(cutter.read(slot));

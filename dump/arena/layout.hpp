@@ -213,6 +213,8 @@ struct BacklogState {
 
 /// How the application learns what has become of its dumps.
 struct Mailbox {
+    /// When the collector will next look for cuts without being woken, on the process's clock.
+    std::atomic<Nanoseconds> next_look;
     std::atomic<std::int64_t> wanted;    ///< Intervals that the application is waiting for.
     std::atomic<std::int64_t> published; ///< Intervals that are on disk.
     std::atomic<std::uint32_t> finished; ///< Everything up to the exit is on disk.

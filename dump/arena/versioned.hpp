@@ -17,7 +17,7 @@ template <class T>
 class Word {
 public:
     Word() = default;
-    Word(T value) noexcept : value_{value} {}
+    constexpr Word(T value) noexcept : value_{value} {}
     Word(const Word& other) noexcept : value_{other.get()} {}
     Word& operator=(const Word& other) noexcept { return *this = other.get(); }
     [[gnu::always_inline]] Word& operator=(T value) noexcept {

@@ -75,10 +75,10 @@ Nanoseconds Node::advance() {
     Nanoseconds idle = next_heartbeat_ - now;
     for (const auto& [key, member] : members_) {
         Source& source = *member->source;
-        if (heartbeat || source.until_tick().value_or(1) <= 0) {
+        if (heartbeat) {
             source.cut_now();
         }
-        idle = std::min(idle, source.until_tick().value_or(idle));
+        idle = source.keep_appointments(idle);
         if (const std::int64_t wanted = member->mailbox().wanted;
             wanted > member->mailbox().published) {
             intervals_.hurry(wanted - 1);

@@ -3,6 +3,9 @@
 #include "dump/hdf5/snapshot_file.hpp"
 #include "utils/base/error.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include <sys/eventfd.h>
 
 namespace stepprof::collector {
@@ -83,14 +86,20 @@ void Publisher::work() {
         }
 
         lock.lock();
+        // The rest can wait: an application that cares keeps waking the collector itself.
+        bool urgent = failure || queued_bytes_ > kMostQueuedBytes;
         if (failure) {
             news_.failure = failure;
         } else if (next != nullptr) {
+            urgent |= std::any_of(next->processes.begin(), next->processes.end(),
+                                  std::mem_fn(&model::Process::has_ended));
             queued_bytes_ -= rough_size(*next);
             news_.published.emplace_back(std::move(next->header), std::move(next->processes));
             queue_.pop_front();
         }
-        eventfd_write(signal_.get(), 1);
+        if (urgent) {
+            eventfd_write(signal_.get(), 1);
+        }
         if (failure) {
             wake_.wait_for(lock, kRetryAfter, [this] { return stopping_; });
         }

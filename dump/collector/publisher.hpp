@@ -34,7 +34,8 @@ public:
     /// Shows readers that the collector is alive.
     void beat();
 
-    /// Becomes readable when there is news.
+    /// Becomes readable when there is news of a failure, of a process's end, or of relief from
+    /// congestion.
     [[nodiscard]] const Descriptor& signal() const { return signal_; }
     News take_news();
 

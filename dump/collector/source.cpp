@@ -126,6 +126,7 @@ void Source::apply(const arena::Cut& cut) {
         return end_all(death_, intervals_.next, time);
     }
     if (label.kind == arena::CutKind::Dump) {
+        dump_period_ = label.time - std::exchange(latest_dump_, label.time);
         finish(Series::Interval, label.interval, Ending::Dump);
     }
     // Any cut will do for a tick that is due, whoever made it.
@@ -155,11 +156,38 @@ void Source::finish(Series series, std::int64_t index, Ending ending) {
     deliver_(series, std::move(slice));
 }
 
-std::optional<Nanoseconds> Source::until_tick() const {
-    if (every_ == 0 || ended_) {
-        return std::nullopt;
+Nanoseconds Source::keep_appointments(Nanoseconds longest) {
+    if (every_ > 0 && until_tick() <= 0) {
+        cut_now();
     }
+    if (next_look_ && clock_.now() >= *next_look_) {
+        next_look_.reset();
+        catch_up();
+    }
+    if (ended_) {
+        return longest;
+    }
+    if (!next_look_) {
+        expect_dump();
+    }
+    longest = every_ > 0 ? std::min(longest, until_tick()) : longest;
+    return next_look_ ? std::min(longest, *next_look_ - clock_.now()) : longest;
+}
+
+Nanoseconds Source::until_tick() const {
     return (ticks_.next + 1) * every_ - ledger_.run_time(clock_.now());
+}
+
+/// While dumps come steadily, we promise to look for the next by ourselves, and the application
+/// need not wake us. Quicker dumps have to be read at once, and slower ones can afford the wake-up.
+void Source::expect_dump() {
+    const Nanoseconds now = clock_.now();
+    const bool steady = dump_period_ >= 20 * kMillisecond && dump_period_ <= kSecond &&
+                        now - latest_dump_ < 2 * dump_period_;
+    if (steady) {
+        next_look_ = now + std::min(dump_period_ * 2 / 3, 100 * kMillisecond);
+        view_.header().mailbox.next_look = *next_look_;
+    }
 }
 
 Slice Source::open_interval() const {

@@ -29,8 +29,9 @@ public:
 
     [[nodiscard]] bool has_ended() const { return ended_; }
 
-    /// How long it is until a tick is due, which may be negative. Nothing if none will be.
-    [[nodiscard]] std::optional<Nanoseconds> until_tick() const;
+    /// Makes a tick's cut or looks for a dump, if either is due. Returns how long it is until the
+    /// next of them, or `longest` if that is less.
+    Nanoseconds keep_appointments(Nanoseconds longest);
 
     /// The first index of a series that has not been delivered.
     [[nodiscard]] std::int64_t next_index(model::Series series) const {
@@ -50,6 +51,8 @@ private:
 
     template <class Work>
     void guarded(Work&& work);
+    [[nodiscard]] Nanoseconds until_tick() const;
+    void expect_dump();
     void read_cuts(bool alive);
     void apply(const arena::Cut& cut);
     void end_all(model::Ending ending, std::int64_t interval, Nanoseconds time);
@@ -61,6 +64,10 @@ private:
     Nanoseconds every_;
     Deliver deliver_;
     arena::Epoch latest_read_ = 0;
+    // On the process's clock:
+    Nanoseconds latest_dump_ = 0;
+    Nanoseconds dump_period_ = 0;
+    std::optional<Nanoseconds> next_look_;
     Progress intervals_;
     Progress ticks_;
     model::Ending death_ = model::Ending::Death;

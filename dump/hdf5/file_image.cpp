@@ -7,7 +7,7 @@
 namespace stepprof::hdf5 {
 namespace {
 
-constexpr std::size_t kGrowthStep = std::size_t{32} << 10U;
+constexpr std::size_t kGrowthStep = std::size_t{8} << 10U;
 constexpr unsigned kMostTables = 16;
 
 // H5Fget_file_image() gives an unreadable file in this format before libhdf5 1.12, so we lend the
@@ -51,31 +51,38 @@ std::size_t end_of_file(const std::string& image) {
     return end;
 }
 
+Handle access_options(std::string& image) {
+    Handle options{H5Pcreate(H5P_FILE_ACCESS)};
+    auto callbacks = lending(image);
+    checked(H5Pset_fapl_core(options, kGrowthStep, false));
+    checked(H5Pset_file_image_callbacks(options, &callbacks));
+    checked(H5Pset_libver_bounds(options, H5F_LIBVER_V110, H5F_LIBVER_V110));
+    checked(H5Pset_meta_block_size(options, 0));
+    checked(H5Pset_small_data_block_size(options, 0));
+    return options;
+}
+
+Handle creation_options() {
+    Handle options{H5Pcreate(H5P_FILE_CREATE)};
+    checked(H5Pset_obj_track_times(options, false));
+    checked(H5Pset_link_phase_change(options, kMostTables, kMostTables));
+    return options;
+}
+
 } // namespace
 
 std::string build_file_image(const std::function<void(const Handle& file)>& fill) {
     silence_library();
-    std::string image;
-    {
-        auto callbacks = lending(image);
-        const Handle access{H5Pcreate(H5P_FILE_ACCESS)};
-        checked(H5Pset_fapl_core(access, kGrowthStep, false));
-        checked(H5Pset_file_image_callbacks(access, &callbacks));
-        checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
-        checked(H5Pset_meta_block_size(access, 0));
-        checked(H5Pset_small_data_block_size(access, 0));
+    static std::string image;
+    static const Handle access = access_options(image);
+    static const Handle creation = creation_options();
 
-        const Handle creation{H5Pcreate(H5P_FILE_CREATE)};
-        checked(H5Pset_obj_track_times(creation, false));
-        checked(H5Pset_link_phase_change(creation, kMostTables, kMostTables));
-
-        // The driver reads a file of this name if there is one, and there cannot be.
-        const Handle file{H5Fcreate("/dev/null/image", H5F_ACC_TRUNC, creation, access)};
-        fill(file);
-        checked(H5Fflush(file, H5F_SCOPE_LOCAL));
-    }
-    image.resize(end_of_file(image));
-    return image;
+    image.clear();
+    // The driver reads a file of this name if there is one, and there cannot be.
+    Handle file{H5Fcreate("/dev/null/image", H5F_ACC_TRUNC, creation, access)};
+    fill(file);
+    checked(H5Fclose(file.release()));
+    return image.substr(0, end_of_file(image));
 }
 
 } // namespace stepprof::hdf5

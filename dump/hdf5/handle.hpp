@@ -40,6 +40,7 @@ public:
     }
 
     operator hid_t() const noexcept { return id_; }
+    hid_t release() noexcept { return std::exchange(id_, H5I_INVALID_HID); }
 
 private:
     hid_t id_;

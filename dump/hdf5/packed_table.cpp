@@ -3,6 +3,7 @@
 #include "utils/base/error.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace stepprof::hdf5 {
 namespace {
@@ -15,32 +16,54 @@ constexpr std::size_t kChunkSize = std::size_t{1} << 20U;
 /// Deflate cannot do better, so a table that claims more is damaged.
 constexpr std::size_t kBestCompression = 1100;
 
-Handle type_of(const Column& column) {
-    switch (column.type) {
-    case Column::Type::Int32:
-        return Handle{H5Tcopy(H5T_NATIVE_INT32)};
-    case Column::Type::Int64:
-        return Handle{H5Tcopy(H5T_NATIVE_INT64)};
-    case Column::Type::Float64:
-        return Handle{H5Tcopy(H5T_NATIVE_DOUBLE)};
-    case Column::Type::Text:
-        break;
+void add_member(const Handle& row, const Column& column, std::size_t offset) {
+    const char* name = column.name.c_str();
+    if (column.type == Column::Type::Text) {
+        const Handle text{H5Tcopy(H5T_C_S1)};
+        checked(H5Tset_size(text, column.width));
+        checked(H5Tset_strpad(text, H5T_STR_NULLPAD));
+        checked(H5Tset_cset(text, H5T_CSET_UTF8));
+        checked(H5Tinsert(row, name, offset, text));
+    } else if (column.type == Column::Type::Float64) {
+        checked(H5Tinsert(row, name, offset, H5T_NATIVE_DOUBLE));
+    } else {
+        const bool narrow = column.type == Column::Type::Int32;
+        checked(H5Tinsert(row, name, offset, narrow ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64));
     }
-    Handle text{H5Tcopy(H5T_C_S1)};
-    checked(H5Tset_size(text, column.width));
-    checked(H5Tset_strpad(text, H5T_STR_NULLPAD));
-    checked(H5Tset_cset(text, H5T_CSET_UTF8));
-    return text;
 }
 
-Handle row_type(const PackedTable& table) {
+/// Valid until the next call. Building the types would be a good part of the cost of a small file,
+/// and a run's files have much the same ones.
+const Handle& row_type(const PackedTable& table) {
+    constexpr std::size_t most_kept = 64;
+    static std::map<std::vector<Column>, Handle> known;
+    if (const auto found = known.find(table.columns); found != known.end()) {
+        return found->second;
+    }
     Handle row{H5Tcreate(H5T_COMPOUND, table.row_size())};
     std::size_t offset = 0;
     for (const Column& column : table.columns) {
-        checked(H5Tinsert(row, column.name.c_str(), offset, type_of(column)));
+        add_member(row, column, offset);
         offset += column.width;
     }
-    return row;
+    if (known.size() == most_kept) {
+        known.clear();
+    }
+    return known.emplace(table.columns, std::move(row)).first->second;
+}
+
+Handle dataset_options(H5D_layout_t layout) {
+    Handle options{H5Pcreate(H5P_DATASET_CREATE)};
+    checked(H5Pset_obj_track_times(options, false));
+    checked(H5Pset_dset_no_attrs_hint(options, true));
+    checked(H5Pset_fill_time(options, H5D_FILL_TIME_NEVER));
+    checked(H5Pset_layout(options, layout));
+    if (layout == H5D_CHUNKED) {
+        checked(H5Pset_shuffle(options));
+        checked(H5Pset_deflate(options, 1));
+        checked(H5Pset_fletcher32(options));
+    }
+    return options;
 }
 
 Handle open_dataset(const Handle& file, const char* name) {
@@ -62,19 +85,15 @@ std::size_t PackedTable::row_size() const {
 
 void write_table(const Handle& file, const char* name, const PackedTable& table) {
     const hsize_t rows = table.bytes.size() / table.row_size();
-    const Handle options{H5Pcreate(H5P_DATASET_CREATE)};
-    checked(H5Pset_obj_track_times(options, false));
-    if (table.bytes.size() <= kCompactSize) {
-        checked(H5Pset_layout(options, H5D_COMPACT));
-    } else {
+    static const Handle compact = dataset_options(H5D_COMPACT);
+    static const Handle chunked = dataset_options(H5D_CHUNKED);
+    const Handle& options = table.bytes.size() <= kCompactSize ? compact : chunked;
+    if (&options == &chunked) {
         const hsize_t chunks = (table.bytes.size() + kChunkSize - 1) / kChunkSize;
         const hsize_t chunk_rows = (rows + chunks - 1) / chunks;
-        checked(H5Pset_chunk(options, 1, &chunk_rows));
-        checked(H5Pset_shuffle(options));
-        checked(H5Pset_deflate(options, 1));
-        checked(H5Pset_fletcher32(options));
+        checked(H5Pset_chunk(chunked, 1, &chunk_rows));
     }
-    const Handle type = row_type(table);
+    const Handle& type = row_type(table);
     const Handle space{H5Screate_simple(1, &rows, nullptr)};
     const Handle dataset{H5Dcreate2(file, name, type, space, H5P_DEFAULT, options, H5P_DEFAULT)};
     if (rows > 0) {

@@ -16,6 +16,8 @@ struct Column {
     std::string name;
     Type type;
     std::size_t width; ///< In bytes. Text is padded with nulls.
+
+    auto operator<=>(const Column&) const = default;
 };
 
 /// Rows without padding, in the machine's byte order.

@@ -38,9 +38,6 @@ typedef struct stepprof_figures {
 
 #ifdef __cplusplus
 extern "C" {
-#define STEPPROF_NULL_ nullptr
-#else
-#define STEPPROF_NULL_ ((void*)0)
 #endif
 
 /* Begin and end a region whose name is known only at run time. The name is copied. */
@@ -64,9 +61,9 @@ STEPPROF_API_ int stepprof_flush(void);
 STEPPROF_API_ int stepprof_query(const char* name, stepprof_figures* figures);
 
 /* The macros' own machinery. A site remembers what its name resolved to, so that the name is read
- * once. It is null where the compiler cannot tell that the name is constant. */
+ * once. It is used only where the compiler can tell that the name is constant. */
 typedef struct stepprof_site {
-    const char* name;
+    const void* name; /* the site itself until it is resolved */
     uint32_t id;
     uint32_t line;
     const char* file;
@@ -75,6 +72,7 @@ typedef struct stepprof_site {
 STEPPROF_API_ uint32_t stepprof_site_begin(stepprof_site* site, const char* name);
 STEPPROF_API_ void stepprof_site_end(stepprof_site* site, const char* name);
 STEPPROF_API_ void stepprof_site_value(stepprof_site* site, const char* name, double value);
+STEPPROF_API_ uint32_t stepprof_scope_begin(const char* name);
 STEPPROF_API_ void stepprof_scope_end(uint32_t id);
 
 #ifdef __cplusplus
@@ -88,31 +86,31 @@ stepprof_scope_exit_(const uint32_t* id) {
 
 #define STEPPROF_PASTE_(a, b) a##b
 #define STEPPROF_JOIN_(a, b) STEPPROF_PASTE_(a, b)
-#define STEPPROF_SITE_(site) static stepprof_site site = {STEPPROF_NULL_, 0, __LINE__, __FILE__}
-#define STEPPROF_SITE_IF_(constant, site) ((constant) ? &(site) : STEPPROF_NULL_)
+#define STEPPROF_SITE_(site) static stepprof_site site = {&site, 0, __LINE__, __FILE__}
 
-#define STEPPROF_SCOPE_(name, constant, n)                                                         \
-    STEPPROF_SITE_(STEPPROF_JOIN_(stepprof_site_, n));                                             \
+#define STEPPROF_SCOPE_(name, constant, site)                                                      \
+    STEPPROF_SITE_(site);                                                                          \
     __attribute__((cleanup(stepprof_scope_exit_), unused)) const uint32_t STEPPROF_JOIN_(          \
-        stepprof_scope_, n) =                                                                      \
-        stepprof_site_begin(STEPPROF_SITE_IF_(constant, STEPPROF_JOIN_(stepprof_site_, n)), name)
+        site, _scope) = (constant) ? stepprof_site_begin(&site, name) : stepprof_scope_begin(name)
+#define STEPPROF_NEW_SITE_ STEPPROF_JOIN_(stepprof_site_, __COUNTER__)
 
-#define STEPPROF_AT_SITE_(function, name, ...)                                                     \
+#define STEPPROF_CALL_(function, name, ...)                                                        \
     do {                                                                                           \
         STEPPROF_SITE_(stepprof_site_);                                                            \
-        function(STEPPROF_SITE_IF_(__builtin_constant_p(name), stepprof_site_), __VA_ARGS__);      \
+        __builtin_constant_p(name) ? (void)stepprof_site_##function(&stepprof_site_, __VA_ARGS__)  \
+                                   : stepprof_##function(__VA_ARGS__);                             \
     } while (0)
 
 /* Times the enclosing function, or the enclosing block, however it is left. */
-#define STEPPROF_FUNCTION() STEPPROF_SCOPE_(__func__, 1, __COUNTER__)
-#define STEPPROF_SCOPE(name) STEPPROF_SCOPE_(name, __builtin_constant_p(name), __COUNTER__)
+#define STEPPROF_FUNCTION() STEPPROF_SCOPE_(__func__, 1, STEPPROF_NEW_SITE_)
+#define STEPPROF_SCOPE(name) STEPPROF_SCOPE_(name, __builtin_constant_p(name), STEPPROF_NEW_SITE_)
 
 /* Times the code between the two, which run on the same thread. */
-#define STEPPROF_BEGIN(name) STEPPROF_AT_SITE_(stepprof_site_begin, name, name)
-#define STEPPROF_END(name) STEPPROF_AT_SITE_(stepprof_site_end, name, name)
+#define STEPPROF_BEGIN(name) STEPPROF_CALL_(begin, name, name)
+#define STEPPROF_END(name) STEPPROF_CALL_(end, name, name)
 
 /* Keeps the count, sum, minimum, maximum and last of a number, per interval. */
-#define STEPPROF_VALUE(name, value) STEPPROF_AT_SITE_(stepprof_site_value, name, name, value)
+#define STEPPROF_VALUE(name, number) STEPPROF_CALL_(value, name, name, number)
 
 #else /* STEPPROF_DISABLE */
 

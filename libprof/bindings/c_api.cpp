@@ -15,8 +15,7 @@ constexpr std::uint32_t kNotBegun = ~std::uint32_t{0};
 /// A site is filled in once: first its id, then the name that the id stands for. The name can
 /// differ between calls where the compiler has made several constant copies of one site.
 [[gnu::always_inline]] inline bool knows(const stepprof_site* site, const char* name) noexcept {
-    return site != nullptr && __atomic_load_n(&site->name, __ATOMIC_ACQUIRE) == name &&
-           name != nullptr;
+    return __atomic_load_n(&site->name, __ATOMIC_ACQUIRE) == name;
 }
 
 [[gnu::always_inline]] inline NameId id_at(const stepprof_site* site) noexcept {
@@ -34,7 +33,7 @@ NameId resolve(const Entry& entry, EntryKind kind, stepprof_site* site, const ch
     std::uint32_t unset = 0;
     if (__atomic_compare_exchange_n(&site->id, &unset, static_cast<std::uint32_t>(id), false,
                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-        __atomic_store_n(&site->name, name, __ATOMIC_RELEASE);
+        __atomic_store_n(&site->name, static_cast<const void*>(name), __ATOMIC_RELEASE);
     }
     return id;
 }
@@ -42,7 +41,7 @@ NameId resolve(const Entry& entry, EntryKind kind, stepprof_site* site, const ch
 /// Runs `event` on the caller's recorder for the name that `identify` gives, and returns that
 /// name's id, or kNotBegun.
 template <class Identify, class Event>
-std::uint32_t record(Identify&& identify, Event&& event) noexcept {
+[[gnu::always_inline]] inline std::uint32_t record(Identify&& identify, Event&& event) noexcept {
     std::uint32_t result = kNotBegun;
     Entry::run([&](const Entry& entry) {
         if (Thread* thread = entry.thread()) {
@@ -71,76 +70,86 @@ Mishap end_event(Recorder& recorder, NameId region) noexcept {
 }
 
 /// A name that is known only at run time, if the usual path is open to it.
-NameId look_up(const stepprof_site* site, const char* name) noexcept {
-    return site == nullptr && locals.usual != nullptr
-               ? usual_names->find(EntryKind::Region, text_of(name))
-               : NameId::None;
+NameId look_up(const char* name) noexcept {
+    return locals.usual != nullptr ? usual_names->find(EntryKind::Region, text_of(name))
+                                   : NameId::None;
 }
 
-[[gnu::noinline]] std::uint32_t begin_by_name(stepprof_site* site, const char* name) noexcept {
-    if (const NameId id = look_up(site, name);
-        id != NameId::None && locals.usual->try_begin(id, usual_clock)) {
-        return static_cast<std::uint32_t>(id);
-    }
+[[gnu::noinline, gnu::flatten]] std::uint32_t begin_in_general(stepprof_site* site,
+                                                               const char* name) noexcept {
     return record(named(EntryKind::Region, site, name), begin_event);
 }
 
-[[gnu::noinline]] void end_by_name(stepprof_site* site, const char* name) noexcept {
-    if (const NameId id = look_up(site, name);
-        id == NameId::None || !locals.usual->try_end(id, usual_clock)) {
-        record(named(EntryKind::Region, site, name), end_event);
-    }
+[[gnu::noinline, gnu::flatten]] void end_in_general(stepprof_site* site,
+                                                    const char* name) noexcept {
+    record(named(EntryKind::Region, site, name), end_event);
 }
 
-[[gnu::noinline]] void end_by_id(std::uint32_t id) noexcept {
+[[gnu::noinline, gnu::flatten]] void end_in_general(std::uint32_t id) noexcept {
     if (id != kNotBegun) {
         record([id](const Entry& /*entry*/) { return NameId{id}; }, end_event);
     }
+}
+
+void add_value(stepprof_site* site, const char* name, double value) noexcept {
+    record(named(EntryKind::Value, site, name),
+           [value](Recorder& recorder, NameId id) { return recorder.add_value(id, value); });
 }
 
 } // namespace
 
 std::uint32_t stepprof_site_begin(stepprof_site* site, const char* name) {
     Recorder* recorder = locals.usual;
-    if (recorder != nullptr && knows(site, name)) [[likely]] {
-        const NameId id = id_at(site);
-        if (recorder->try_begin(id, usual_clock)) [[likely]] {
-            return static_cast<std::uint32_t>(id);
-        }
+    if (recorder == nullptr || !knows(site, name)) [[unlikely]] {
+        return begin_in_general(site, name);
     }
-    return begin_by_name(site, name);
+    const NameId id = id_at(site);
+    if (!recorder->try_begin(id, usual_clock)) [[unlikely]] {
+        return begin_in_general(site, name);
+    }
+    return static_cast<std::uint32_t>(recorder->complete_begin(id));
 }
 
 void stepprof_site_end(stepprof_site* site, const char* name) {
     Recorder* recorder = locals.usual;
     if (recorder == nullptr || !knows(site, name) || !recorder->try_end(id_at(site), usual_clock))
         [[unlikely]] {
-        end_by_name(site, name);
+        end_in_general(site, name);
     }
+}
+
+std::uint32_t stepprof_scope_begin(const char* name) {
+    const NameId id = look_up(name);
+    if (id == NameId::None || !locals.usual->try_begin(id, usual_clock)) [[unlikely]] {
+        return begin_in_general(nullptr, name);
+    }
+    return static_cast<std::uint32_t>(locals.usual->complete_begin(id));
 }
 
 void stepprof_scope_end(std::uint32_t id) {
     Recorder* recorder = locals.usual;
     if (recorder == nullptr || !recorder->try_end(NameId{id}, usual_clock)) [[unlikely]] {
-        end_by_id(id);
+        end_in_general(id);
     }
 }
 
 void stepprof_begin(const char* name) {
-    begin_by_name(nullptr, name);
+    stepprof_scope_begin(name);
 }
 
 void stepprof_end(const char* name) {
-    end_by_name(nullptr, name);
+    const NameId id = look_up(name);
+    if (id == NameId::None || !locals.usual->try_end(id, usual_clock)) [[unlikely]] {
+        end_in_general(nullptr, name);
+    }
 }
 
 void stepprof_site_value(stepprof_site* site, const char* name, double value) {
-    record(named(EntryKind::Value, site, name),
-           [value](Recorder& recorder, NameId id) { return recorder.add_value(id, value); });
+    add_value(site, name, value);
 }
 
 void stepprof_value(const char* name, double value) {
-    stepprof_site_value(nullptr, name, value);
+    add_value(nullptr, name, value);
 }
 
 void stepprof_metadata(const char* key, const char* value) {

@@ -31,14 +31,15 @@ public:
     [[nodiscard, gnu::always_inline]] const Entry* find(NodeIndex parent,
                                                         NameId name) const noexcept {
         const std::uint64_t key = key_of(parent, name);
-        for (std::size_t at = home_of(key);; at = (at + 1) & mask_) {
-            if (entries_[at].key == key) [[likely]] {
-                return &entries_[at];
+        std::size_t at = home_of(key);
+        while (entries_[at].key != key)
+            [[unlikely]] {
+                if (entries_[at].key == 0) {
+                    return nullptr;
+                }
+                at = (at + 1) & mask_;
             }
-            if (entries_[at].key == 0) {
-                return nullptr;
-            }
-        }
+        return &entries_[at];
     }
 
     /// Makes room for one more entry. Returns false if memory has run out.

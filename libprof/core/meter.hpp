@@ -3,25 +3,29 @@
 #include "utils/base/time.hpp"
 
 #include <cstdint>
-#include <span>
 
 namespace stepprof::runtime {
 
-/// Where one thread gets its time and its counts. Only that thread calls it.
-class Meter {
+/// A thread's running counters. This is PAPI_read() itself rather than a wrapper round it, because
+/// where that makes a system call, every return afterwards is mispredicted.
+struct CounterReader {
+    /// Gives the totals of the counters that are measured, in order. Returns 0 on success.
+    int (*read)(int set, long long* totals) = nullptr;
+    int set = 0;
+    std::uint32_t measured = 0; ///< Bit i is set if the process's counter i is among them.
+};
+
+/// Where a recorder gets the time outside its usual path. Tests give it a scripted one.
+class TimeSource {
 public:
-    Meter() = default;
-    Meter(const Meter&) = delete;
-    Meter& operator=(const Meter&) = delete;
+    TimeSource() = default;
+    TimeSource(const TimeSource&) = delete;
+    TimeSource& operator=(const TimeSource&) = delete;
 
-    virtual Nanoseconds now() noexcept = 0;
-
-    /// Gives the running total of each counter of the process, and returns a bit for each one that
-    /// it could read.
-    virtual std::uint32_t read_counters(std::span<std::int64_t> totals) noexcept = 0;
+    [[nodiscard]] virtual Nanoseconds now() const noexcept = 0;
 
 protected:
-    ~Meter() = default;
+    ~TimeSource() = default;
 };
 
 } // namespace stepprof::runtime

@@ -1,14 +1,15 @@
 #include "libprof/core/recorder.hpp"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
 namespace stepprof::runtime {
 
-Recorder::Recorder(arena::Heap& heap, Meter& meter, const Settings& settings)
+Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& settings)
     : epoch_{heap.header().epoch}, tree_{heap, settings.counters}, header_{heap.header()},
-      meter_{meter}, settings_{settings}, frames_{arena::Mapping::zeros((kMaxDepth + 1) *
-                                                                        sizeof(Frame))} {
+      time_{time}, settings_{settings}, frames_{arena::Mapping::zeros((kMaxDepth + 1) *
+                                                                      sizeof(Frame))} {
     if (!frames_) {
         throw system_failure("cannot allocate a call stack");
     }
@@ -22,10 +23,10 @@ Recorder::Recorder(arena::Heap& heap, Meter& meter, const Settings& settings)
 }
 
 Mishap Recorder::begin(NameId region) noexcept {
-    const bool outside_teams = is_outside_teams();
+
     const Event event{tree_.slot()};
     follow_epoch(event);
-    if (has_lost_team()) {
+    if (top_ == bottom_ && leader_has_moved()) {
         join_team(event);
     }
 
@@ -35,7 +36,8 @@ Mishap Recorder::begin(NameId region) noexcept {
         if (const NodeRef child = tree_.child(parent, region, generation_)) {
             touch(event, *child.node);
             charge_counters(event);
-            push(event, child, region, meter_.now(), outside_teams);
+            push(event, child, region, time_.now());
+            complete_begin(region);
             return {};
         }
     }
@@ -87,7 +89,7 @@ Mishap Recorder::add_value(NameId name, double value) noexcept {
     fields.min = first ? value : std::fmin(fields.min.get(), value);
     fields.max = first ? value : std::fmax(fields.max.get(), value);
     fields.last = value;
-    fields.last_time = meter_.now();
+    fields.last_time = time_.now();
     // The count comes last: without it, the collector ignores a half-written first sample.
     std::atomic_signal_fence(std::memory_order_release);
     fields.count += 1;
@@ -98,22 +100,26 @@ void Recorder::catch_up() noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
     charge_counters(event);
-    charge(event, top_->node->times.live, meter_.now());
+    charge(event, top_->node->times.live, time_.now());
 }
 
-void Recorder::take_up(TeamRole role) noexcept {
+void Recorder::take_up(TeamRole role, CounterReader counters) noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
     role_ = role;
+    leader_anchor_ = role.leader != nullptr ? &role.leader->anchor_ : &kNoAnchor;
     mirrored_anchor_ = arena::kRootNode;
     mirrored_depth_ = 0;
     bottom_->index = arena::kRootNode;
 
     arena::Position& position = event.position();
-    position.measured = meter_.read_counters(std::span{counter_totals_}.first(settings_.counters));
+    counters_ = counters;
+    if (counters_.measured != 0 && counters_.read(counters_.set, counter_totals_.data()) != 0) {
+        counters_ = {};
+    }
+    position.measured = counters_.measured;
     if (position.running.get() == 0) {
-        const Nanoseconds pause =
-            std::max(Nanoseconds{0}, meter_.now() - position.last_event.get());
+        const Nanoseconds pause = std::max(Nanoseconds{0}, time_.now() - position.last_event.get());
         position.last_event += pause;
         position.origin += pause;
         position.running = 1;
@@ -128,6 +134,7 @@ Mishap Recorder::retire() noexcept {
     choose_path();
     unwind_to(event, bottom_);
     event.position().running = 0;
+    counters_ = {};
     return {inner == NameId::None ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
 }
 
@@ -138,15 +145,19 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
     for (const Frame& frame : parent.open_frames().subspan(1)) {
         const NameId region = frame.region.get();
         if (const NodeRef child = tree_.child(top_->index.get(), region, generation_)) {
-            push(event, child, region, settings_.origin, true);
+            push(event, child, region, settings_.origin);
+            complete_begin(region);
             child.node->times.live.calls += -1;
         }
     }
     choose_path();
 }
 
-bool Recorder::is_outside_teams() const noexcept {
-    return role_.in_team != nullptr && role_.in_team() == 0;
+NameId Recorder::move_anchor(NameId region) noexcept {
+    if (role_.in_team() == 0) {
+        anchor_ = top_->node_index;
+    }
+    return region;
 }
 
 /// Starts a new generation if a cut has taken this thread since its last event.
@@ -187,18 +198,19 @@ void Recorder::touch(const Event& /*event*/, arena::Node& node) const noexcept {
 
 /// Counters run on without being reset, so an event costs one read.
 void Recorder::charge_counters(const Event& event) noexcept {
-    arena::Position& position = event.position();
-    if (settings_.counters == 0 || position.measured.get() == 0) {
+    if (counters_.measured == 0) {
         return;
     }
-    std::array<std::int64_t, kMaxCounters> totals{};
-    const std::uint32_t measured =
-        position.measured.get() & meter_.read_counters(std::span{totals}.first(settings_.counters));
-    position.measured = measured;
-    for (std::size_t i = 0; i < settings_.counters; ++i) {
-        if ((measured >> i & 1U) != 0 && totals[i] > counter_totals_[i]) {
-            top_->node->counts()[i] += totals[i] - std::exchange(counter_totals_[i], totals[i]);
-        }
+    std::array<long long, kMaxCounters> totals; // NOLINT(*-member-init): read() fills it
+    if (counters_.read(counters_.set, totals.data()) != 0) [[unlikely]] {
+        counters_ = {};
+        event.position().measured = 0;
+    }
+    std::size_t i = 0;
+    for (std::uint32_t rest = counters_.measured; rest != 0; rest &= rest - 1, ++i) {
+        const long long total = std::max(totals[i], counter_totals_[i]);
+        top_->node->counts()[std::countr_zero(rest)] +=
+            total - std::exchange(counter_totals_[i], total);
     }
 }
 
@@ -226,7 +238,7 @@ void Recorder::join_team(const Event& /*event*/) noexcept {
 
 /// Ends every region above `frame` at the same moment.
 void Recorder::unwind_to(const Event& event, const Frame* frame) noexcept {
-    const Nanoseconds now = meter_.now();
+    const Nanoseconds now = time_.now();
     charge_counters(event);
     charge(event, top_->node->times.live, now);
     while (top_ != frame) {

@@ -45,7 +45,7 @@ public:
     };
 
     /// Throws an Error if memory has run out.
-    Recorder(arena::Heap& heap, Meter& meter, const Settings& settings);
+    Recorder(arena::Heap& heap, const TimeSource& time, const Settings& settings);
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
 
@@ -54,12 +54,12 @@ public:
 
     template <class Clock>
     [[gnu::always_inline]] bool try_begin(NameId region, const Clock& clock) noexcept {
-        const bool outside_teams = role_.in_team != nullptr && role_.in_team() == 0;
+
         if (is_busy()) [[unlikely]] {
             return false;
         }
         const Event event{tree_.slot()};
-        if (epoch_.load(std::memory_order_relaxed) != usual_epoch_ || has_lost_team())
+        if (epoch_.load(std::memory_order_relaxed) != usual_epoch_ || leader_has_moved())
             [[unlikely]] {
             return false;
         }
@@ -67,8 +67,14 @@ public:
         if (!child || !child.node->times.is_in(generation_)) [[unlikely]] {
             return false;
         }
-        push(event, child, region, clock.now(), outside_teams);
+        push(event, child, region, clock.now());
         return true;
+    }
+
+    /// Has to follow a try_begin() that succeeded. It returns its argument, so that a caller can
+    /// end with it, and need not save any register for the call into OpenMP.
+    [[gnu::always_inline]] NameId complete_begin(NameId region) noexcept {
+        return role_.in_team == nullptr ? region : move_anchor(region);
     }
 
     template <class Clock>
@@ -106,7 +112,7 @@ public:
     void catch_up() noexcept;
 
     /// A thread has taken this recorder, new or retired. Its time and counters run from here on.
-    void take_up(TeamRole role) noexcept;
+    void take_up(TeamRole role, CounterReader counters) noexcept;
 
     /// The thread is ending. Ends its open regions and stops its time.
     Mishap retire() noexcept;
@@ -121,7 +127,10 @@ private:
     struct Frame {
         arena::Node* node;
         Nanoseconds start;
-        arena::Word<NodeIndex> index; ///< Children are looked up under this.
+        NodeIndex node_index;
+        /// Children are looked up under this. It differs from `node_index` only at the bottom of a
+        /// worker's stack, which stands for its team's region but takes no time for it.
+        arena::Word<NodeIndex> index;
         arena::Word<NameId> region;
     };
 
@@ -151,7 +160,9 @@ private:
     [[gnu::always_inline]] static Nanoseconds charge(const Event& event, arena::Times& times,
                                                      Nanoseconds now) noexcept {
         const Nanoseconds previous = event.position().last_event.get();
-        now = std::max(now, previous);
+        if (now < previous) [[unlikely]] {
+            return previous;
+        }
         event.position().last_event = now;
         std::atomic_signal_fence(std::memory_order_release);
         times.exclusive += now - previous;
@@ -159,69 +170,73 @@ private:
     }
 
     [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region,
-                                     Nanoseconds now, bool outside_teams) noexcept {
+                                     Nanoseconds now) noexcept {
         Frame* frame = top_ + 1;
         frame->start = charge(event, top_->node->times.live, now);
         frame->node = child.node;
+        frame->node_index = child.index;
         frame->index = child.index;
         frame->region = region;
         top_ = frame;
         child.node->times.live.calls += 1;
         event.position().current = child.index;
-        if (outside_teams) {
-            anchor_ = child.index;
-        }
     }
 
     [[gnu::always_inline]] void pop(const Event& event, Nanoseconds now) noexcept {
         Frame* frame = top_;
         arena::Times& times = frame->node->times.live;
         const Nanoseconds duration = charge(event, times, now) - frame->start;
-        times.shortest = std::min(times.shortest.get(), duration);
-        times.longest = std::max(times.longest.get(), duration);
+        if (duration < times.shortest.get()) [[unlikely]] {
+            times.shortest = duration;
+        }
+        if (duration > times.longest.get()) [[unlikely]] {
+            times.longest = duration;
+        }
         top_ = frame - 1;
-        const NodeIndex parent = frame[-1].index.get();
-        // A worker's bottom frame bears the index of its team's region, but takes no time for it.
-        event.position().current = frame - 1 == bottom_ ? arena::kRootNode : parent;
+        event.position().current = frame[-1].node_index;
         if (anchor_.get() == frame->index.get()) {
-            anchor_ = parent;
+            anchor_ = frame[-1].node_index;
         }
     }
 
-    /// Whether this is a worker between regions whose leader has opened a team somewhere else.
-    [[nodiscard, gnu::always_inline]] bool has_lost_team() const noexcept {
-        return role_.leader != nullptr && top_ == bottom_ &&
-               role_.leader->anchor_.get() != mirrored_anchor_;
+    /// Whether this is a worker whose leader has opened a team somewhere else.
+    [[nodiscard, gnu::always_inline]] bool leader_has_moved() const noexcept {
+        return leader_anchor_->get() != mirrored_anchor_;
     }
 
     [[nodiscard]] std::span<Frame> open_frames() const noexcept { return {bottom_, top_ + 1}; }
-    [[nodiscard]] bool is_outside_teams() const noexcept;
+    NameId move_anchor(NameId region) noexcept;
 
     void follow_epoch(const Event& event) noexcept;
     void touch(const Event& event, arena::Node& node) const noexcept;
-    void charge_counters(const Event& event) noexcept;
+    [[gnu::always_inline]] inline void charge_counters(const Event& event) noexcept;
     void join_team(const Event& event) noexcept;
-    void unwind_to(const Event& event, const Frame* frame) noexcept;
+    [[gnu::always_inline]] inline void unwind_to(const Event& event, const Frame* frame) noexcept;
     void choose_path() noexcept;
+
+    static inline const arena::Word<NodeIndex> kNoAnchor{};
 
     // What the usual case reads comes first, to share cache lines.
     const std::atomic<arena::Epoch>& epoch_;
     arena::Epoch usual_epoch_ = arena::kNoEpoch; ///< Never matches while events are not usual.
     arena::Epoch generation_ = 0;
     Frame* top_ = nullptr;
-    Frame* bottom_ = nullptr;
+    const arena::Word<NodeIndex>* leader_anchor_ = &kNoAnchor;
+    NodeIndex mirrored_anchor_ = arena::kRootNode;
     TeamRole role_;
-    NodeIndex mirrored_anchor_ = 0;
     CallTree tree_;
 
+    Frame* bottom_ = nullptr;
+
     const arena::Header& header_;
-    Meter& meter_;
+    const TimeSource& time_;
     Settings settings_;
     arena::Mapping frames_;
     arena::Epoch seen_epoch_ = 0;
     std::size_t mirrored_depth_ = 0;
     std::size_t folded_ = 0; ///< Open calls that have no frame.
-    std::array<std::int64_t, kMaxCounters> counter_totals_{};
+    CounterReader counters_;
+    std::array<long long, kMaxCounters> counter_totals_{}; ///< At the latest event.
 
     /// The innermost open region that began outside every team. It stays put while a team runs, and
     /// has a cache line to itself, so workers read it without disturbing the leader.

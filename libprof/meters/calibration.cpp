@@ -31,7 +31,9 @@ bool cycles_are_invariant() {
 }
 
 [[gnu::noinline]] void begin(Recorder& recorder, NameId region, const arena::Clock& clock) {
-    if (!clock.counts_cycles() || !recorder.try_begin(region, clock.cycles)) {
+    if (clock.counts_cycles() && recorder.try_begin(region, clock.cycles)) {
+        recorder.complete_begin(region);
+    } else {
         recorder.begin(region);
     }
 }
@@ -80,15 +82,16 @@ arena::Clock ClockCalibration::finish() const {
     return {{static_cast<std::uint64_t>(std::ldexp(period, 64))}};
 }
 
-TimerCost measure_timer_cost(const arena::Clock& clock, Meter& meter,
+TimerCost measure_timer_cost(const arena::Clock& clock, CounterReader counters,
                              const Recorder::Settings& settings) {
     constexpr int batches = 5;
     constexpr int pairs = 40;
     constexpr NameId region{2};
 
     arena::Heap heap{std::size_t{64} << 10U};
-    Recorder recorder{heap, meter, settings};
-    recorder.take_up({});
+    const RealTime time{clock};
+    Recorder recorder{heap, time, settings};
+    recorder.take_up({}, counters);
 
     TimerCost least{.inner = 0, .outer = std::numeric_limits<double>::max()};
     for (int batch = 0; batch < batches; ++batch) {

@@ -5,6 +5,15 @@
 
 namespace stepprof::runtime {
 
+class RealTime final : public TimeSource {
+public:
+    explicit RealTime(const arena::Clock& clock) noexcept : clock_{clock} {}
+    [[nodiscard]] Nanoseconds now() const noexcept override { return clock_.now(); }
+
+private:
+    arena::Clock clock_;
+};
+
 /// Measures the cycle counter against CLOCK_MONOTONIC over the start-up work that lies between its
 /// construction and finish(), so that it need not sleep.
 class ClockCalibration {
@@ -32,7 +41,7 @@ struct TimerCost {
 };
 
 /// Times empty regions on a recorder of its own, set up as the real ones will be.
-TimerCost measure_timer_cost(const arena::Clock& clock, Meter& meter,
+TimerCost measure_timer_cost(const arena::Clock& clock, CounterReader counters,
                              const Recorder::Settings& settings);
 
 } // namespace stepprof::runtime

@@ -3,9 +3,9 @@
 // PAPI is in a module of its own, loaded only when counters are asked for. Without them a program
 // pays nothing for PAPI's start-up, and its own PAPI, of whatever version, is left alone.
 
-#include <cstdint>
+#include "libprof/core/meter.hpp"
+
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -19,8 +19,7 @@ public:
     CounterSet& operator=(const CounterSet&) = delete;
     virtual ~CounterSet() = default;
 
-    /// As Meter::read_counters().
-    virtual std::uint32_t read(std::span<std::int64_t> totals) noexcept = 0;
+    [[nodiscard]] virtual CounterReader reader() const noexcept = 0;
 };
 
 struct OpenedCounters {

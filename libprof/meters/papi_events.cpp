@@ -1,10 +1,8 @@
 #include "libprof/meters/papi_events.hpp"
 
 #include "utils/base/file.hpp"
-#include "utils/base/options.hpp"
 #include "utils/base/parse.hpp"
 
-#include <array>
 #include <mutex>
 
 #include <papi.h>
@@ -44,30 +42,21 @@ public:
             return status;
         }
         PAPI_stop(handle_, nullptr);
-        positions_.push_back(position);
+        added_ |= 1U << position;
         return PAPI_OK;
     }
 
-    [[nodiscard]] bool empty() const { return positions_.empty(); }
+    [[nodiscard]] bool empty() const { return added_ == 0; }
     [[nodiscard]] bool start() const { return PAPI_start(handle_) == PAPI_OK; }
 
-    std::uint32_t read(std::span<std::int64_t> totals) noexcept override {
-        std::array<long long, kMaxCounters> values{};
-        if (PAPI_read(handle_, values.data()) != PAPI_OK) {
-            return 0;
-        }
-        std::uint32_t measured = 0;
-        for (std::size_t i = 0; i < positions_.size(); ++i) {
-            totals[positions_[i]] = values[i];
-            measured |= 1U << positions_[i];
-        }
-        return measured;
+    [[nodiscard]] CounterReader reader() const noexcept override {
+        return {PAPI_read, handle_, added_};
     }
 
 private:
     int handle_ = PAPI_NULL;
     int status_;
-    std::vector<std::size_t> positions_; ///< Of each event, among the names that were asked for.
+    std::uint32_t added_ = 0; ///< A bit for each event, by its position among the names.
 };
 
 std::string explain(int status, const std::string& name, bool has_company) {

@@ -4,7 +4,6 @@
 
 #include "libprof/meters/papi_events.hpp"
 
-#include <array>
 #include <iostream>
 
 #include <papi.h>
@@ -18,9 +17,10 @@ bool print_if_working(int code, const char* kind) {
     if (PAPI_get_event_info(code, &info) != PAPI_OK) {
         return false;
     }
-    std::array<std::int64_t, 1> total{};
+
     const OpenedCounters opened = open_papi_events({info.symbol});
-    if (!opened.set || opened.set->read(total) == 0) {
+    if (long long total = 0;
+        !opened.set || PAPI_read(opened.set->reader().set, &total) != PAPI_OK) {
         return false;
     }
     std::cout << "event\t" << kind << '\t' << info.symbol << '\t' << info.long_descr << '\n';

@@ -62,14 +62,17 @@ int Dumper::cut(arena::CutLabel label, Nanoseconds patience) {
     constexpr int attempts = 16;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const arena::Epoch epoch = header_.epoch.load();
-        if (header_.consumed.load() >= epoch) {
+        const bool keeping_up = header_.consumed.load() >= epoch;
+        if (keeping_up) {
             backlog_.shrink();
         } else if (const int result = make_way(epoch, patience); result != STEPPROF_OK) {
             return result;
         }
         label.time = clock_.now();
         if (arena::raise_cut(header_, epoch, label)) {
-            return wake();
+            // Waking a process on an idle core costs ten times as much as the rest of a dump.
+            const bool expected = keeping_up && header_.mailbox.next_look > clock_.now();
+            return expected ? STEPPROF_OK : wake();
         }
     }
     return STEPPROF_ERROR_TIMEOUT;

@@ -36,7 +36,7 @@ public:
     /// run. errno survives, no exception escapes, and the thread cannot be cancelled meanwhile. An
     /// event in a signal handler that interrupts stepprof is ignored.
     template <class Action>
-    static int run(Action&& action) noexcept {
+    [[gnu::always_inline]] static int run(Action&& action) noexcept {
         if (is_switched_off()) {
             return STEPPROF_OK;
         }

@@ -78,9 +78,7 @@ Recorder::Settings Session::recorder_settings(Nanoseconds began) const {
 }
 
 void Session::describe_process(bool forked) {
-    ThreadMeter meter{clock_};
-    meter.use(counters_.open());
-    const TimerCost cost = measure_timer_cost(clock_, meter, settings_);
+    const TimerCost cost = measure_timer_cost(clock_, reader_of(counters_.open()), settings_);
     const JobPlace place = job_place();
     heap_.header().identity = {
         .pid = getpid(),

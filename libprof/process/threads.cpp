@@ -24,7 +24,7 @@ Thread& Threads::create(Nanoseconds origin) {
     }
     Recorder::Settings settings = settings_;
     settings.origin = origin;
-    Thread& thread = *new (memory.as<Thread>()) Thread{heap_, clock_, settings};
+    Thread& thread = *new (memory.as<Thread>()) Thread{{heap_, clock_, settings}};
     memory.keep_for_ever();
     thread.number = created_++;
 
@@ -60,14 +60,14 @@ Thread& Threads::admit_caller() {
     publish_workers();
     lock.unlock();
 
-    thread.meter.use(counters_.open());
-    thread.recorder.take_up(role);
+    thread.counters = counters_.open();
+    thread.recorder.take_up(role, reader_of(thread.counters));
     return thread;
 }
 
 Mishap Threads::retire_caller(Thread& thread) {
     const Mishap mishap = thread.recorder.retire();
-    thread.meter.use(nullptr);
+    thread.counters = nullptr;
 
     const std::scoped_lock lock{mutex_};
     --recording_;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "libprof/core/recorder.hpp"
-#include "libprof/meters/thread_meter.hpp"
+#include "libprof/meters/calibration.hpp"
+#include "libprof/meters/counters.hpp"
 
 #include <mutex>
 
@@ -12,11 +13,8 @@ namespace stepprof::runtime {
 inline constexpr std::size_t kEndedThreadsKept = 256;
 
 struct Thread {
-    Thread(arena::Heap& heap, const arena::Clock& clock, const Recorder::Settings& settings)
-        : meter{clock}, recorder{heap, meter, settings} {}
-
-    ThreadMeter meter;
     Recorder recorder;
+    std::unique_ptr<CounterSet> counters = nullptr;
     std::uint32_t number = 0;
     Thread* next_ended = nullptr;
 };
@@ -45,7 +43,7 @@ private:
     void publish_workers();
 
     arena::Heap& heap_;
-    arena::Clock clock_;
+    RealTime clock_;
     const Counters& counters_;
     Recorder::Settings settings_;
 

@@ -94,7 +94,7 @@ def show_pairs(label: str, launches: list[Launch], shape: str, target: float) ->
 
 
 def pairs(bench: Bench) -> None:
-    count, rounds = 50_000, 31
+    count, rounds = 20_000, 31
     for label, program in [("pair", "bench-pairs"), ("pair with OpenMP", "bench-pairs-openmp")]:
         launches = [bench.launch(f"tests/bench/{program}", count, rounds, *SHAPES)
                     for _ in range(5)]
@@ -144,25 +144,24 @@ def memory(bench: Bench) -> None:
 
 
 def solver(bench: Bench) -> None:
-    """One thread, so that the collector's time is set against the least CPU time per step."""
-    def heat(size: int, steps: int) -> tuple[Launch, float]:
+    steps = 200
+    stalls = bench.launch("tests/bench/bench-dumps", "idle", 1, 21, 100).figures["stall_ns"]
+    start_s = bench.launch("examples/heat", "--size", 1, "--steps", 1, OMP_NUM_THREADS="1").cpu_s
+
+    def heat(size: int, threads: int) -> tuple[Launch, Any]:
         launch = bench.launch("examples/heat", "--size", size, "--steps", steps,
-                              "--checkpoint-every", steps + 1, OMP_NUM_THREADS="1")
-        return launch, launch.cpu_s / steps
+                              "--checkpoint-every", steps + 1, OMP_NUM_THREADS=str(threads))
+        return launch, bench.stepprof("info", launch.run)
 
-    steps, size = 100, 400
-    for _ in range(2):
-        size = round(size * (0.1 / heat(size, steps // 2)[1]) ** 0.5)
-    launch, step_s = heat(size, steps)
-
-    timer_s = bench.stepprof("info", launch.run)["timer_cost_outer_ns"] / 1e9
-    stalls = bench.launch("tests/bench/bench-dumps", "idle", 1, 11, 100).figures["stall_ns"]
-    start_s = bench.launch("examples/heat", "--size", 1, "--steps", 1).cpu_s
-    recording_s = bench.calls(launch) * timer_s + steps * statistics.mean(stalls) / 1e9 + start_s
-    added = (recording_s + launch.collector_cpu_s) / (launch.cpu_s - recording_s)
-    show(f"CPU added to the solver, {1e3 * step_s:.0f} ms steps",
-         f"{100 * added:.2f}%  (a step: recording {1e3 * recording_s / steps:.2f} ms, "
-         f"collector {1e3 * launch.collector_cpu_s / steps:.2f} ms)", added <= 0.02, "2%")
+    for threads in [2, 1]:
+        trial_step_s = heat(500, threads)[1]["elapsed_ns"] / 1e9 / steps
+        launch, info = heat(round(500 * (0.1 / trial_step_s) ** 0.5), threads)
+        recording_s = start_s + (bench.calls(launch) * info["timer_cost_outer_ns"] +
+                                 steps * statistics.mean(stalls)) / 1e9
+        added = (recording_s + launch.collector_cpu_s) / (launch.cpu_s - recording_s)
+        show(f"CPU added, {threads} threads, {info['elapsed_ns'] / 1e6 / steps:.0f} ms steps",
+             f"{100 * added:.2f}%  (a step: recording {1e3 * recording_s / steps:.2f} ms, "
+             f"collector {1e3 * launch.collector_cpu_s / steps:.2f} ms)", added <= 0.02, "2%")
 
 
 def main() -> None:

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "dump/arena/clock.hpp"
-#include "libprof/core/meter.hpp"
 #include "libprof/meters/counter_module.hpp"
 
 #include <functional>
@@ -28,21 +26,8 @@ private:
     OpenCounters open_ = nullptr;
 };
 
-/// The real clock and counters.
-class ThreadMeter final : public Meter {
-public:
-    explicit ThreadMeter(const arena::Clock& clock) noexcept : clock_{clock} {}
-
-    void use(std::unique_ptr<CounterSet> counters) noexcept { counters_ = std::move(counters); }
-
-    Nanoseconds now() noexcept override { return clock_.now(); }
-    std::uint32_t read_counters(std::span<std::int64_t> totals) noexcept override {
-        return counters_ ? counters_->read(totals) : 0;
-    }
-
-private:
-    arena::Clock clock_;
-    std::unique_ptr<CounterSet> counters_;
-};
+inline CounterReader reader_of(const std::unique_ptr<CounterSet>& set) {
+    return set ? set->reader() : CounterReader{};
+}
 
 } // namespace stepprof::runtime

@@ -1,4 +1,4 @@
-#include "libprof/meters/thread_meter.hpp"
+#include "libprof/meters/counters.hpp"
 
 #include "utils/base/host.hpp"
 
