@@ -115,7 +115,7 @@ stepprof_scope_exit_(const uint32_t* id) {
 #else /* STEPPROF_DISABLE */
 
 /* Arguments are named, so that they count as used, but never evaluated. */
-#define STEPPROF_SKIP_(argument) (0 ? (void)(argument) : (void)0)
+#define STEPPROF_SKIP_(argument) ((void)(0 ? ((void)(argument), 0) : 0))
 
 /* A call, unlike a bare 0, may be ignored without a warning. */
 static __inline__ __attribute__((always_inline, unused)) int

@@ -11,8 +11,8 @@ namespace stepprof::runtime {
 
 Threads::Threads(arena::Heap& heap, const arena::Clock& clock, const Counters& counters,
                  const Recorder::Settings& settings)
-    : heap_{heap}, clock_{clock}, counters_{counters}, settings_{settings}, initial_{create(
-                                                                                settings.origin)} {
+    : heap_{heap}, clock_{clock}, counters_{counters}, settings_{settings}, list_{heap},
+      initial_{create(settings.origin)} {
     note_openmp_threads();
 }
 
@@ -26,12 +26,7 @@ Thread& Threads::create(Nanoseconds origin) {
     settings.origin = origin;
     Thread& thread = *new (memory.as<Thread>()) Thread{{heap_, clock_, settings}};
     memory.keep_for_ever();
-    thread.number = created_++;
-
-    arena::ThreadSlot& slot = thread.recorder.tree().slot();
-    slot.number = thread.number;
-    slot.next = std::exchange(latest_slot_, heap_.offset_of(&slot));
-    heap_.header().first_thread.store(latest_slot_, std::memory_order_release);
+    thread.number = list_.add(thread.recorder.tree().slot());
     return thread;
 }
 

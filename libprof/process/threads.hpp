@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dump/arena/thread_list.hpp"
 #include "libprof/core/recorder.hpp"
 #include "libprof/meters/calibration.hpp"
 #include "libprof/meters/counters.hpp"
@@ -48,8 +49,7 @@ private:
     Recorder::Settings settings_;
 
     std::mutex mutex_;
-    std::uint32_t created_ = 0;
-    arena::Offset latest_slot_ = 0;
+    arena::ThreadList list_;
     Thread* first_ended_ = nullptr;
     Thread* last_ended_ = nullptr;
     std::size_t ended_ = 0;

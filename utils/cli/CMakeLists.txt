@@ -1,5 +1,5 @@
 add_executable(stepprof_cli
-    child.cpp commands.cpp console.cpp main.cpp shared_options.cpp
+    child.cpp collector_hold.cpp commands.cpp console.cpp main.cpp shared_options.cpp
     counters.cpp diff.cpp info.cpp report.cpp run.cpp speedup.cpp watch.cpp)
 add_executable(stepprof::cli ALIAS stepprof_cli)
 set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)

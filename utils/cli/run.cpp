@@ -1,10 +1,9 @@
-#include "dump/arena/channel.hpp"
 #include "utils/base/error.hpp"
-#include "utils/base/host.hpp"
 #include "utils/base/options.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/cli/child.hpp"
+#include "utils/cli/collector_hold.hpp"
 #include "utils/cli/command.hpp"
 #include "utils/cli/console.hpp"
 
@@ -20,27 +19,9 @@ namespace stepprof::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using arena::Channel;
-
-/// How long we wait for a collector that adds no file to the run.
-constexpr Nanoseconds kPatience = 30 * kSecond;
 
 void set_variable(const std::string& name, const std::string& value) {
     setenv(name.c_str(), value.c_str(), 1); // NOLINT(concurrency-mt-unsafe): there is one thread
-}
-
-/// Returns the collector's answer, or nothing if it has gone or is stuck.
-std::optional<std::string> wait_for_publication(const Channel& channel, const fs::path& directory) {
-    channel.send(arena::Request::Finish);
-    std::error_code ignored;
-    for (auto changed = fs::last_write_time(directory, ignored);
-         channel.wait(kPatience) == Channel::State::Open;) {
-        const auto latest = fs::last_write_time(directory, ignored);
-        if (std::exchange(changed, latest) == latest) {
-            break;
-        }
-    }
-    return channel.answer();
 }
 
 std::string as_typed(const fs::path& path) {
@@ -130,20 +111,16 @@ private:
         return kSuccess;
     }
 
-    /// Holding the collector from before the command starts until after it ends makes all the
-    /// command's processes share it, and gives us someone to ask when they are published.
     int record(const RecordingOptions& options, const fs::path& directory,
                Supervisor& supervisor) const {
         const RunDirectory run = claim(options, directory);
         set_variable("STEPPROF_OUTPUT", run.path);
         set_variable("STEPPROF_RUN_ID", run.key);
-        const Channel channel{{run, options.every},
-                              helper_path(STEPPROF_BIN_TO_HELPERS, arena::kCollectorProgram)};
-        channel.send(arena::Request::Hold);
+        CollectorHold collector{{run, options.every}};
 
         const int status = supervisor.run(command_);
 
-        const auto answer = wait_for_publication(channel, run.path);
+        const auto answer = collector.finish();
         if (answer == arena::kAllPublished ||
             (answer == arena::kNothingRecorded && was_published_elsewhere(run))) {
             tell("recorded; see it with: stepprof report " + as_typed(run.path));

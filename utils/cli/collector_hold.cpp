@@ -1,0 +1,49 @@
+#include "utils/cli/collector_hold.hpp"
+
+#include "utils/base/host.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+namespace stepprof::cli {
+namespace {
+
+/// How long we wait for a collector that adds no file to the run.
+constexpr Nanoseconds kPatience = 30 * kSecond;
+
+/// A collector that has hung up by exiting is gone within moments. One that still has other clients
+/// is left to them.
+void reap_collector() {
+    const Nanoseconds deadline = monotonic_now() + 50 * kMillisecond;
+    while (waitpid(-1, nullptr, WNOHANG) >= 0 && monotonic_now() < deadline) {
+        nap(100 * kMicrosecond);
+    }
+}
+
+} // namespace
+
+CollectorHold::CollectorHold(const arena::CollectorSettings& settings)
+    : directory_{settings.run.path} {
+    // The collector starts as an orphan. We adopt it, since the first process of a container often
+    // reaps nothing; the command's own orphans are none of our business.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    channel_.emplace(settings, helper_path(STEPPROF_BIN_TO_HELPERS, arena::kCollectorProgram));
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    channel_->send(arena::Request::Hold);
+}
+
+std::optional<std::string> CollectorHold::finish() {
+    channel_->send(arena::Request::Finish);
+    std::error_code ignored;
+    auto changed = std::filesystem::last_write_time(directory_, ignored);
+    while (channel_->wait(kPatience) == arena::Channel::State::Open) {
+        const auto latest = std::filesystem::last_write_time(directory_, ignored);
+        if (std::exchange(changed, latest) == latest) {
+            break;
+        }
+    }
+    reap_collector();
+    return channel_->answer();
+}
+
+} // namespace stepprof::cli
