@@ -1,2 +1,44 @@
+find_package(Catch2 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C CXX)
+include(Catch)
+
+if(TARGET Catch2::Catch2WithMain AND Catch2_VERSION VERSION_GREATER_EQUAL 3)
+    add_library(test_main INTERFACE)
+    target_link_libraries(test_main INTERFACE Catch2::Catch2WithMain)
+else()
+    add_library(test_main STATIC support/catch2_main.cpp)
+    target_link_libraries(test_main PUBLIC Catch2::Catch2)
+    target_compile_options(test_main PRIVATE -O0)
+endif()
+
+target_compile_definitions(test_main INTERFACE STEPPROF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               STEPPROF_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# Optimising the test macros takes far longer than it saves.
+target_compile_options(test_main INTERFACE -O0)
+
+# A Catch2 program, each of whose cases becomes a test with the program's name as its label.
+function(stepprof_add_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+    add_executable(${name}-tests ${test_SOURCES})
+    target_link_libraries(${name}-tests PRIVATE test_main ${test_LIBRARIES})
+    catch_discover_tests(${name}-tests TEST_PREFIX "${name}/"
+                         PROPERTIES LABELS ${name} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endfunction()
+
+stepprof_add_tests(runtime
+    SOURCES support/scripted_process.cpp unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
+            unit/libprof/names_test.cpp unit/libprof/recorder_test.cpp
+            unit/libprof/reference_model_test.cpp
+    LIBRARIES stepprof_core stepprof_collector)
+
+stepprof_add_tests(unit
+    SOURCES support/snapshots.cpp unit/analysis/compare_test.cpp unit/analysis/follower_test.cpp
+            unit/analysis/profile_test.cpp unit/analysis/render_test.cpp
+            unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
+    LIBRARIES stepprof_analysis)
+
+add_subdirectory(integration)
 add_subdirectory(bench)
+
+add_executable(ordering-stress long/ordering_stress.cpp)
+target_link_libraries(ordering-stress PRIVATE stepprof_core)

@@ -158,10 +158,15 @@ def solver(bench: Bench) -> None:
         launch, info = heat(round(500 * (0.1 / trial_step_s) ** 0.5), threads)
         recording_s = start_s + (bench.calls(launch) * info["timer_cost_outer_ns"] +
                                  steps * statistics.mean(stalls)) / 1e9
-        added = (recording_s + launch.collector_cpu_s) / (launch.cpu_s - recording_s)
-        show(f"CPU added, {threads} threads, {info['elapsed_ns'] / 1e6 / steps:.0f} ms steps",
-             f"{100 * added:.2f}%  (a step: recording {1e3 * recording_s / steps:.2f} ms, "
-             f"collector {1e3 * launch.collector_cpu_s / steps:.2f} ms)", added <= 0.02, "2%")
+        # The size gives steps of about 100 ms. What is added to a step does not depend on its
+        # length, so the solver's own CPU time is scaled to exactly that.
+        step_s = info["elapsed_ns"] / 1e9 / steps
+        solver_s = (launch.cpu_s - recording_s) * 0.1 / step_s
+        added = (recording_s + launch.collector_cpu_s) / solver_s
+        show(f"CPU added at 100 ms steps, OMP_NUM_THREADS={threads}",
+             f"{100 * added:.2f}%  (recording {1e3 * recording_s / steps:.2f} ms, collector "
+             f"{1e3 * launch.collector_cpu_s / steps:.2f} ms, in steps of {1e3 * step_s:.0f} ms)",
+             added <= 0.02, "2%")
 
 
 def main() -> None:

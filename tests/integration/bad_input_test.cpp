@@ -1,0 +1,91 @@
+#include "tests/support/shell.hpp"
+
+using namespace stepprof::test;
+
+namespace {
+
+struct BadInput : Shell {
+    void check_refused(const std::string& arguments, const std::string& cause) const {
+        const Result result = attempt("stepprof " + arguments);
+        INFO(arguments << '\n' << result.err);
+        CHECK(result.status == 2);
+        CHECK(result.out.empty());
+        CHECK(lines_in(result.err) == 1);
+        CHECK_THAT(result.err, has(cause));
+    }
+};
+
+} // namespace
+
+TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
+    record("steps 2");
+    check_refused("", "a command is needed");
+    check_refused("reprot run", "did you mean report?");
+    check_refused("report", "RUN is required");
+    check_refused("report run --frobnicate", "--frobnicate");
+    check_refused("report run run", "RUN");
+    check_refused("report run --by colour", "--by: 'colour' is not one of");
+    check_refused("report run --by tick", "record with --every");
+    check_refused("report run --by tick,phase", "ticks have no");
+    check_refused("report run --format xml", "--format: 'xml'");
+    check_refused("report run --top 0", "--top: '0'");
+    check_refused("report run --steps 9:1", "--steps: '9:1'");
+    check_refused("report run --steps 50:60", "nothing in it matches");
+    check_refused("report run --phase slove", "its phases are 'setup', 'solve'");
+    check_refused("diff run", "needs two runs");
+    check_refused("diff run --before solve", "both --before and --after");
+    check_refused("diff run --before solve@x --after solve", "--before: 'x'");
+    check_refused("speedup run", "two numbers of workers");
+    check_refused("watch run --timeout never", "--timeout: 'never'");
+    check_refused("watch elsewhere --start-timeout 50ms", "no run has started");
+    check_refused("run", "needs a command");
+    check_refused("run --every often -- true", "--every: 'often'");
+    check_refused("run --repeat 0 -- true", "--repeat: '0'");
+    check_refused("run --param novalue -- true", "KEY=VALUE");
+    check_refused("run --frobnicate -- true", "--frobnicate");
+    check_refused("run -- ./missing", "cannot run './missing'");
+    check_refused("run -o /dev/null/run -- true", "cannot create /dev/null/run");
+    CHECK(run("ls").out == "run\n");
+}
+
+TEST_CASE_METHOD(BadInput, "a missing or empty run gets one line and status 2") {
+    run("mkdir empty && touch file && stepprof run -o blank true && stepprof run -o set --repeat 2 "
+        "subject steps 1");
+    for (const std::string command : {"report ", "info ", "diff set ", "speedup set "}) {
+        check_refused(command + "missing", "missing: No such file");
+        check_refused(command + "empty", "empty: not a run");
+        check_refused(command + "file", "file: Not a directory");
+        check_refused(command + "blank", "nothing was recorded");
+    }
+    check_refused("watch blank", "nothing to show");
+    check_refused("report set", "such as set/run-001");
+    check_refused("watch set", "such as set/run-001");
+}
+
+TEST_CASE_METHOD(BadInput, "a damaged run gets one line that names the file") {
+    const auto [damage, cause] = GENERATE(table<std::string, std::string>({
+        {"truncate -s 1000 $f", "h5: the file is cut short"},
+        {"truncate -s 0 $f", "h5: the file is empty"},
+        {"echo text >$f", "h5: not an HDF5 file"},
+        {"printf XXXX | dd of=$f bs=1 seek=1500 conv=notrunc", "h5: checksum mismatch"},
+        {"rm $f", "interval 1 of rank 0 is missing"},
+        {"STEPPROF_OUTPUT=other subject steps 2; cp other/${f#run/} $f",
+         "h5: it is of another run"},
+        {"$PYTHON -c \"import h5py; h5py.File('$f', 'w').close()\"", "h5: not a stepprof file"},
+        {"$PYTHON -c \"import h5py; h5py.File('$f', 'a').attrs['stepprof_format'] = [2, 3]\"",
+         "its format is 2.3, and this stepprof reads up to 1.x"},
+    }));
+    record("steps 2");
+    run("f=$(echo run/interval-000001.*); " + damage);
+    check_refused("report run", cause);
+    check_refused("info run", cause);
+    CHECK(calls("--skip-damaged") == "main=1 main/sweep=2");
+}
+
+TEST_CASE_METHOD(BadInput, "stray files and lost hidden files change nothing") {
+    record("steps 2");
+    const Json before = json("report run");
+    run("mkdir copy && cp run/*.h5 copy && touch copy/notes.txt copy/mesh.h5 copy/interval-x.y.h5");
+    CHECK(json("report copy/") == before);
+    CHECK(json("info copy")["state"] == "complete");
+}

@@ -1,0 +1,63 @@
+#include "tests/support/shell.hpp"
+#include "utils/base/options.hpp"
+#include "utils/base/parse.hpp"
+
+using namespace stepprof::test;
+
+namespace {
+
+std::string page(const char* name) {
+    return stepprof::read_file(std::filesystem::path{STEPPROF_SOURCE_DIR} / "docs" / name)
+        .value_or("");
+}
+
+} // namespace
+
+TEST_CASE_METHOD(Shell, "the h5py example of the format page works") {
+    const std::string text = page("format.md");
+    const std::size_t start = text.find('\n', text.find("```python"));
+    here.write("example.py", text.substr(start, text.find("```", start) - start));
+    record("steps 2");
+    const std::string out = run("$PYTHON example.py run").out;
+    const Json sweep = rows("report run --steps 2:2").at("main/sweep");
+    CHECK_THAT(out, has("solve 2 main/sweep 2 " + sweep["exclusive_ns"].dump() + "\n"));
+}
+
+TEST_CASE_METHOD(Shell, "the format page names every table and column of a file") {
+    record("odd_names");
+    here.write("names.py", R"(
+import glob, h5py
+for name, table in h5py.File(min(glob.glob("run/*.h5"))).items():
+    print(name, *table.dtype.names, end=" ")
+print("stepprof_format")
+)");
+    const std::string names = run("$PYTHON names.py").out;
+    for (const std::string& name : stepprof::split(names, ' ')) {
+        CHECK_THAT(page("format.md"), has("`" + name + "`"));
+    }
+}
+
+TEST_CASE("the recording page has a line for each option") {
+    for (const stepprof::RecordingOption& option : stepprof::recording_options()) {
+        CHECK_THAT(page("recording.md"),
+                   has("| `" + option.variable() + "` | `--" + std::string{option.name}));
+    }
+}
+
+TEST_CASE_METHOD(Shell, "each command has help with examples and its flags are in the manual") {
+    const std::string manual = page("commands.md") + page("recording.md");
+    const auto commands =
+        stepprof::split(run("stepprof --help | awk '/^  [a-z]/ { printf \"%s \", $1 }'").out, ' ');
+    REQUIRE(commands.size() > 7);
+    for (const std::string& command : std::span{commands}.first(commands.size() - 1)) {
+        const std::string help = run("stepprof " + command + " --help").out;
+        CHECK_THAT(help, has("Examples:\n  stepprof " + command));
+        CHECK_THAT(manual, has("## " + command + "\n"));
+        const std::string flags =
+            run("stepprof " + command + " --help | grep -oE -e '--[a-z][a-z-]+'").out;
+        for (const std::string& flag : stepprof::split(flags, '\n')) {
+            CAPTURE(command, flag);
+            CHECK(manual.find(flag) != std::string::npos);
+        }
+    }
+}

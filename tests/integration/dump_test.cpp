@@ -1,0 +1,154 @@
+#include "tests/support/shell.hpp"
+
+#include <csignal>
+
+using namespace stepprof::test;
+
+namespace {
+
+/// The calls, exclusive time and extremes of each path, over all rows.
+std::map<std::string, std::array<std::int64_t, 3>> totals(const Json& report) {
+    std::map<std::string, std::array<std::int64_t, 3>> sums;
+    for (const Json& row : report["rows"]) {
+        auto& [calls, time, longest] = sums[path_of(row)];
+        calls += row["calls"].get<std::int64_t>();
+        time += row["exclusive_ns"].get<std::int64_t>();
+        longest = std::max(longest,
+                           row["longest_ns"].is_null() ? 0 : row["longest_ns"].get<std::int64_t>());
+    }
+    return sums;
+}
+
+} // namespace
+
+TEST_CASE_METHOD(Shell, "each dump ends an interval and labels it") {
+    record("steps 2");
+    std::vector<Json> found;
+    const Json report = json("report run --by interval");
+    for (const Json& row : report["rows"]) {
+        if (path_of(row) == "main") {
+            found.push_back({row["interval"], row["phase"], row["step"], row["calls"],
+                             row["longest_ns"].is_null()});
+        }
+    }
+    CHECK(Json(found) == Json::parse(R"([[0, "setup", 0, 1, true], [1, "solve", 1, 0, true],
+                                         [2, "solve", 2, 0, true], [3, null, null, 0, false]])"));
+    CHECK(report["values"].at(1) == Json::parse(R"({"interval": 2, "phase": "solve", "step": 2,
+        "name": "residual", "count": 2, "sum": 3.5, "min": 1.5, "max": 2, "last": 1.5})"));
+
+    const Json main = rows("report run").at("main");
+    CHECK(main["inclusive_ns"] == main["longest_ns"]);
+    CHECK(json("info run")["intervals"] == 4);
+}
+
+TEST_CASE_METHOD(Shell, "a thousand quick dumps are exact and a polling reader sees whole files") {
+    Background reader = start("$PYTHON $SOURCE/tests/integration/poll_files.py run 1001");
+    reader.wait_for_output("polling");
+    record("quick_dumps 1000");
+
+    std::string expected = "polling\n";
+    for (int step = 0; step < 1000; ++step) {
+        expected += std::to_string(3 * (step % 7 + 1)) + " ";
+    }
+    const Result result = reader.finish();
+    CHECK(result.err.empty());
+    CHECK(result.out == expected + "0\n");
+}
+
+TEST_CASE_METHOD(Shell, "ten thousand dumps add up against threads that never pause") {
+    const std::string laps = record("never_pausing 10000").out;
+    CHECK(run("$PYTHON $SOURCE/tests/integration/check_sums.py run").out == "10001 " + laps + "\n");
+}
+
+TEST_CASE_METHOD(Shell, "ticks and intervals each add up to the run") {
+    record("steps 20", "STEPPROF_EVERY=30ms");
+    const auto whole = totals(json("report run"));
+    CHECK(totals(json("report run --by tick")) == whole);
+    CHECK(totals(json("report run --by interval,thread")) == whole);
+
+    std::int64_t time = 0;
+    for (const auto& [path, sums] : whole) {
+        time += sums[1];
+    }
+    const Json info = json("info run");
+    CHECK(info["elapsed_ns"] == time);
+    CHECK(info["ticks"] >= 13);
+    CHECK(run("ls run | grep -c ^open; true").out == "0\n");
+}
+
+TEST_CASE_METHOD(Shell, "a run can be read while it goes on") {
+    Background subject = start("STEPPROF_OUTPUT=run subject stuck");
+    subject.wait_for_output("ready");
+    eventually([&] {
+        return !json("info run")["open_regions"].empty() &&
+               calls() == "helper=1 main=1 main/waiting=1 main/work=12";
+    });
+    const Json info = json("info run");
+    CHECK(info["state"] == "running");
+    CHECK(info["intervals"] == 1);
+
+    here.write("ready");
+    CHECK(subject.finish().status == 0);
+    CHECK(json("info run")["state"] == "complete");
+    CHECK(collector_of("run") == 0);
+}
+
+TEST_CASE_METHOD(Shell, "a flush returns once the file is there") {
+    Background subject = start("STEPPROF_OUTPUT=run subject paused 0");
+    subject.wait_for_output("ready");
+    CHECK(calls("--phase first") == "work=1");
+}
+
+TEST_CASE_METHOD(Shell, "dumps go on while the collector is stopped") {
+    Background subject = start("STEPPROF_OUTPUT=run subject paused 200");
+    subject.wait_for_output("ready");
+    const pid_t collector = collector_of("run");
+    REQUIRE(collector > 0);
+    kill(collector, SIGSTOP);
+    here.write("ready");
+    subject.wait_for_output("dumped");
+    kill(collector, SIGCONT);
+    here.write("dumped");
+    here.write("flushed");
+
+    CHECK_THAT(subject.finish().out, has("\n0 0\n"));
+    CHECK(json("info run")["intervals"] == 202);
+    CHECK(calls("--steps 77:77") == "work=1");
+    CHECK(calls() == "work=201");
+}
+
+TEST_CASE_METHOD(Shell, "a full backlog merges intervals and loses nothing") {
+    Background subject{"ulimit -f 256; STEPPROF_OUTPUT=run exec subject paused 1000", here.path()};
+    subject.wait_for_output("ready");
+    const pid_t collector = collector_of("run");
+    REQUIRE(collector > 0);
+    kill(collector, SIGSTOP);
+    here.write("ready");
+    subject.wait_for_output("dumped");
+    kill(collector, SIGCONT);
+    here.write("dumped");
+    here.write("flushed");
+
+    const Result result = subject.finish();
+    CHECK_THAT(result.out, has("\n2 0\n"));
+    CHECK_THAT(result.err, has("some intervals are merged"));
+    CHECK(calls() == "work=1001");
+    CHECK_THAT(json("info run")["warnings"].dump(), has("went into later ones"));
+}
+
+TEST_CASE_METHOD(Shell, "what could not be written is published when writing works again") {
+    Background subject = start("STEPPROF_OUTPUT=out/run subject paused 3");
+    subject.wait_for_output("ready");
+    run("mv out away && touch out ready dumped");
+    subject.wait_for_output("flushed");
+    run("rm out && mv -T away out");
+    eventually([&] { return json("info out/run")["intervals"] == 4; });
+    here.write("flushed");
+
+    const Result result = subject.finish();
+    CHECK_THAT(result.out, has("\n0 3\n"));
+    CHECK(lines_in(result.err) == 1);
+    CHECK_THAT(result.err, has("Not a directory"));
+    CHECK(rows("report out/run").at("work")["calls"] == 4);
+    CHECK(json("info out/run")["state"] == "complete");
+}

@@ -1,0 +1,136 @@
+#include "subject.hpp"
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+#include <fcntl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using subject::pause_at;
+
+namespace {
+
+void work(int calls) {
+    for (int call = 0; call < calls; ++call) {
+        STEPPROF_SCOPE("work");
+    }
+}
+
+std::atomic<int> alarms = 0;
+
+} // namespace
+
+/// Makes 12 calls, over a dump, and then stays inside a region on each of two threads.
+DEFINE_SCENARIO(stuck) {
+    STEPPROF_SCOPE("main");
+    work(5);
+    stepprof_dump("solve", 0);
+    work(7);
+    std::atomic<bool> inside = false;
+    const std::jthread other{[&](const std::stop_token& stop) {
+        STEPPROF_SCOPE("helper");
+        for (inside = true; !stop.stop_requested();) {
+            subject::sleep_ms(1);
+        }
+    }};
+    while (!inside) {
+        subject::sleep_ms(1);
+    }
+    STEPPROF_SCOPE("waiting");
+    pause_at("ready");
+}
+
+DEFINE_SCENARIO(exits_inside) {
+    STEPPROF_BEGIN("open");
+    subject::sleep_ms(50);
+    std::exit(number); // NOLINT(concurrency-mt-unsafe)
+}
+
+/// Flushes one dump, pauses, and then makes `number` more. Prints the results of the last dump and
+/// of a flush.
+DEFINE_SCENARIO(paused) {
+    work(1);
+    stepprof_dump("first", 0);
+    stepprof_flush();
+    pause_at("ready");
+    int result = STEPPROF_OK;
+    for (int step = 1; step <= number; ++step) {
+        work(1);
+        result = stepprof_dump("second", step);
+    }
+    pause_at("dumped");
+    std::printf("%d %d\n", result, stepprof_flush());
+    pause_at("flushed");
+}
+
+DEFINE_SCENARIO(forks) {
+    STEPPROF_SCOPE("main");
+    work(3);
+    for (const bool records : {true, false}) {
+        const pid_t child = fork();
+        if (child == 0) {
+            work(records ? 20 : 0);
+            std::exit(5); // NOLINT(concurrency-mt-unsafe)
+        }
+        int status = 0;
+        EXPECT(wait(&status) == child && WEXITSTATUS(status) == 5);
+    }
+    EXPECT(wait(nullptr) == -1 && errno == ECHILD);
+    work(4);
+}
+
+/// Leaves an empty file "mine", which it has opened under every low descriptor.
+DEFINE_SCENARIO(closes_descriptors) {
+    work(1);
+    for (int descriptor = 3; descriptor < 64; ++descriptor) {
+        close(descriptor);
+    }
+    while (open("mine", O_WRONLY | O_CREAT, 0600) < 63) {
+    }
+    EXPECT(chdir("/") == 0);
+    work(2);
+    EXPECT(stepprof_dump("solve", 0) == STEPPROF_OK);
+    EXPECT(stepprof_flush() == STEPPROF_OK);
+    work(4);
+}
+
+/// Prints how many calls it made outside the handler.
+DEFINE_SCENARIO(signal_handlers) {
+    work(1);
+    std::signal(SIGALRM, [](int) {
+        STEPPROF_SCOPE("handler");
+        ++alarms;
+    });
+    itimerval timer{{0, 200}, {0, 200}};
+    setitimer(ITIMER_REAL, &timer, nullptr);
+    long calls = 1;
+    for (; alarms < 500; calls += 100) {
+        work(100);
+    }
+    timer = {};
+    setitimer(ITIMER_REAL, &timer, nullptr);
+    std::printf("%ld", calls);
+}
+
+DEFINE_SCENARIO(late_events) {
+    struct Late {
+        ~Late() { work(1); }
+    };
+    static const Late global;
+    std::thread{[] {
+        static thread_local const Late local;
+        work(1);
+    }}.join();
+    std::thread{[] {
+        for (;;) {
+            STEPPROF_SCOPE("detached");
+        }
+    }}.detach();
+    subject::sleep_ms(20);
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs what the tests need, builds them in build-tests/ and runs them.
+#
+# Usage: tests/run.sh [--long] [CMAKE_OPTION...]
+# --long adds the stress test of memory ordering and the benchmark.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+long=false
+if [[ ${1:-} == --long ]]; then
+    long=true
+    shift
+fi
+
+utils/packages/install.sh test
+papi=$(utils/packages/newer_papi.sh "$PWD/build-tests/papi")
+cmake -S . -B build-tests -DSTEPPROF_BUILD_TESTS=ON ${papi:+"-DPAPI_ROOT=$papi"} "$@"
+cmake --build build-tests --parallel "$(nproc)"
+ctest --test-dir build-tests --parallel "$(nproc)" --output-on-failure --no-tests=error
+
+if $long; then
+    build-tests/tests/ordering-stress
+    tests/bench/run.py build-tests
+fi

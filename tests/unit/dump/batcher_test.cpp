@@ -1,0 +1,77 @@
+#include "dump/collector/batcher.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace stepprof;
+using collector::Batcher;
+
+namespace {
+
+collector::Slice slice_of(Rank rank, std::int64_t index) {
+    collector::Slice slice;
+    slice.process.key.rank = rank;
+    slice.process.first_index = slice.process.index = index;
+    slice.samples.emplace_back().calls = 1;
+    return slice;
+}
+
+constexpr auto kSomeoneIsBehind = [](std::int64_t) { return true; };
+constexpr auto kAllAreIn = [](std::int64_t) { return false; };
+
+} // namespace
+
+TEST_CASE("the ranks of a node share a file") {
+    Batcher batcher;
+    batcher.add(slice_of(0, 0), 0, false);
+    CHECK_FALSE(batcher.take_ready(kSecond, kSomeoneIsBehind));
+    batcher.add(slice_of(1, 0), kSecond, false);
+    CHECK(batcher.take_ready(kSecond, kAllAreIn).value().slices.size() == 2);
+    CHECK_FALSE(batcher.deadline());
+}
+
+TEST_CASE("a straggler goes in a later file") {
+    Batcher batcher;
+    batcher.add(slice_of(0, 0), 0, false);
+    CHECK(batcher.take_ready(Batcher::kGrace, kSomeoneIsBehind).value().part == 0);
+    batcher.add(slice_of(1, 0), Batcher::kGrace, false);
+    CHECK(batcher.take_ready(Batcher::kGrace, kAllAreIn).value().part == 1);
+}
+
+TEST_CASE("a flush ends the wait for its intervals only") {
+    Batcher batcher;
+    batcher.add(slice_of(0, 0), 0, false);
+    batcher.add(slice_of(0, 1), 0, false);
+    batcher.hurry(0);
+    CHECK(batcher.take_ready(1, kSomeoneIsBehind).value().index == 0);
+    CHECK_FALSE(batcher.take_ready(1, kSomeoneIsBehind));
+}
+
+TEST_CASE("intervals are merged and flagged while the file system is behind") {
+    Batcher batcher;
+    for (std::int64_t index = 4; index <= 9; ++index) {
+        batcher.add(slice_of(0, index), 0, true);
+    }
+    const collector::Batch batch = batcher.take_ready(0, kAllAreIn).value();
+    const collector::Slice& merged = batch.slices.at(0);
+    CHECK(merged.process.first_index == 4);
+    CHECK(merged.process.index == 9);
+    CHECK(merged.samples.at(0).calls == 6);
+    CHECK_FALSE(batcher.deadline());
+}
+
+TEST_CASE("a file holds the counters of all its processes and only the paths in use") {
+    model::PathTable paths;
+    paths.intern({0, "unused", model::Category::User, "", 0});
+    const model::PathId outer = paths.intern({0, "outer", model::Category::User, "", 0});
+    collector::Slice first = slice_of(0, 0);
+    first.samples[0].path = paths.intern({outer, "inner", model::Category::User, "", 0});
+    collector::Slice second = slice_of(1, 0);
+    second.counters = {"faults"};
+    second.samples[0].counts = {7};
+
+    const model::Snapshot snapshot = collector::assemble({}, {second, first}, paths);
+    CHECK(snapshot.paths.size() == 3);
+    CHECK(model::names_along(snapshot.paths, snapshot.samples.at(0).path) ==
+          std::vector<std::string>{"outer", "inner"});
+    CHECK(snapshot.samples.at(0).counts.at(0) == model::kNotMeasured);
+    CHECK(snapshot.samples.at(1).counts.at(0) == 7);
+}

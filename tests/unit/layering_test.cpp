@@ -1,0 +1,77 @@
+// The table of docs/architecture.md: which folder may include what.
+
+#include "tests/support/catch.hpp"
+#include "utils/base/file.hpp"
+#include "utils/base/parse.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace {
+
+namespace fs = std::filesystem;
+using Prefixes = std::vector<std::string>;
+
+const std::map<std::string, Prefixes>& may_include() {
+    static const std::map<std::string, Prefixes> table{
+        {"include/", {}},
+        {"utils/base/", {"utils/base/", "fmt/"}},
+        {"dump/arena/", {"dump/arena/", "utils/base/"}},
+        {"dump/model/", {"dump/model/", "utils/base/", "fmt/"}},
+        {"dump/hdf5/", {"dump/hdf5/", "dump/model/", "utils/base/", "fmt/", "hdf5.h"}},
+        {"dump/collector/",
+         {"dump/collector/", "dump/arena/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/",
+          "fmt/"}},
+        {"libprof/", {"libprof/", "dump/arena/", "utils/base/", "stepprof/"}},
+        {"libprof/meters/papi_", {"libprof/meters/", "utils/base/", "papi.h"}},
+        {"analysis/",
+         {"analysis/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/", "fmt/",
+          "nlohmann/"}},
+        {"utils/cli/",
+         {"utils/", "analysis/", "dump/arena/channel", "dump/model/", "fmt/", "CLI/"}},
+        {"examples/", {"stepprof/"}},
+    };
+    return table;
+}
+
+bool begins_with_any(const std::string& text, const Prefixes& prefixes) {
+    return std::any_of(prefixes.begin(), prefixes.end(),
+                       [&](const auto& prefix) { return text.starts_with(prefix); });
+}
+
+/// The row with the longest matching name, or null for a file that has none.
+const Prefixes* row_for(const std::string& file) {
+    const Prefixes* row = nullptr;
+    for (const auto& [folder, prefixes] : may_include()) {
+        row = file.starts_with(folder) ? &prefixes : row;
+    }
+    return row;
+}
+
+} // namespace
+
+TEST_CASE("each folder includes only what the architecture allows") {
+    const Prefixes governed{"analysis/", "dump/", "libprof/",  "utils/", "tests/",
+                            "stepprof/", "fmt/",  "nlohmann/", "CLI/",   "hdf5.h",
+                            "papi.h",    "mpi.h", "../"};
+    int includes = 0;
+    for (const char* top : {"include", "utils", "dump", "libprof", "analysis", "examples"}) {
+        for (const auto& entry :
+             fs::recursive_directory_iterator{fs::path{STEPPROF_SOURCE_DIR} / top}) {
+            const std::string file = fs::relative(entry.path(), STEPPROF_SOURCE_DIR);
+            for (const std::string& line :
+                 stepprof::split(stepprof::read_file(entry).value_or(""), '\n')) {
+                constexpr std::string_view directive = "#include ";
+                const std::string header =
+                    line.starts_with(directive) ? line.substr(directive.size() + 1) : "";
+                if (begins_with_any(header, governed) && !file.ends_with(".sh")) {
+                    INFO(file << ": " << line);
+                    REQUIRE(row_for(file) != nullptr);
+                    CHECK(begins_with_any(header, *row_for(file)));
+                    ++includes;
+                }
+            }
+        }
+    }
+    CHECK(includes > 100);
+}

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Installs the system packages that are missing for a purpose, on Debian or Ubuntu. Elsewhere it
+# lists what it cannot find, and leaves the rest to the configure step.
+#
+# Usage: install.sh build|test|lint
+set -euo pipefail
+
+# Each row: the purpose, the Debian package, and a command that succeeds if it is there.
+requirements() {
+    cat <<'ROWS'
+build  g++                 command -v c++
+build  make                command -v make
+build  cmake               command -v cmake
+build  pkg-config          command -v pkg-config
+build  libhdf5-dev         pkg-config --exists hdf5-serial || pkg-config --exists hdf5 || has_header hdf5.h
+build  libfmt-dev          has_header fmt/core.h
+build  libcli11-dev        has_header CLI/Version.hpp
+build  nlohmann-json3-dev  has_header nlohmann/json_fwd.hpp
+build  libpapi-dev         has_header papi.h
+test   git                 command -v git
+test   catch2              has_header catch2/catch.hpp || has_header catch2/catch_all.hpp
+test   python3-h5py        has_module h5py
+test   python3-pandas      has_module pandas
+lint   clang-format-14     command -v clang-format-14
+lint   clang-tidy-14       command -v clang-tidy-14
+lint   libomp-14-dev       test -e /usr/lib/llvm-14/lib/libomp.so
+lint   shellcheck          command -v shellcheck
+lint   flake8              command -v flake8
+lint   mypy                command -v mypy
+ROWS
+}
+
+has_header() { "${CXX:-c++}" -std=c++20 -E -x c++ - <<<"#include <$1>"; }
+has_module() { python3 -c "import $1" || /usr/bin/python3 -c "import $1"; }
+
+case "${1:-}" in
+build) purposes="build" ;;
+test) purposes="build test" ;;
+lint) purposes="build test lint" ;;
+*)
+    echo "usage: $0 build|test|lint" >&2
+    exit 2
+    ;;
+esac
+
+missing=()
+while read -r purpose package probe; do
+    if [[ $purposes == *"$purpose"* ]] && ! eval "$probe" >/dev/null 2>&1 </dev/null; then
+        missing+=("$package")
+    fi
+done < <(requirements)
+((${#missing[@]} > 0)) || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "These seem to be missing, by their Debian names: ${missing[*]}" >&2
+    exit 0
+fi
+
+as_root=()
+if ((EUID != 0)); then
+    as_root=(sudo)
+fi
+echo "Installing ${missing[*]}" >&2
+if ! { "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"; } >/dev/null; then
+    echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+    exit 1
+fi
