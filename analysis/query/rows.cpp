@@ -131,8 +131,9 @@ void sort_by_cost(std::vector<Row>& rows, Nanoseconds Row::*cost, const model::P
 std::vector<Row> in_tree_order(std::vector<Row> rows, const model::PathTable& paths) {
     sort_by_cost(rows, &Row::inclusive, paths);
     std::map<PathId, std::vector<Row*>> children;
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-        children[paths[row->path].parent].push_back(&*row);
+    std::reverse(rows.begin(), rows.end()); // The stack below turns them round again.
+    for (Row& row : rows) {
+        children[paths[row.path].parent].push_back(&row);
     }
     // The empty path, which has no parent, lies at the bottom of the stack.
     std::vector<Row*> stack = children[-1];

@@ -71,7 +71,7 @@ std::string Terminal::paragraph(std::string_view text, Style style, std::size_t 
     return result;
 }
 
-std::vector<std::size_t> Table::fit(std::size_t available) const {
+std::vector<std::size_t> Table::natural_widths() const {
     std::vector<std::size_t> widths(columns_.size());
     for (std::size_t i = 0; i < columns_.size(); ++i) {
         for (const auto& row : rows_) {
@@ -81,6 +81,11 @@ std::vector<std::size_t> Table::fit(std::size_t available) const {
             widths[i] = std::max(widths[i], display_width(columns_[i].title));
         }
     }
+    return widths;
+}
+
+std::vector<std::size_t> Table::fit(std::size_t available) const {
+    std::vector<std::size_t> widths = natural_widths();
     const auto excess = [&](std::size_t name_limit) {
         std::size_t total = 0;
         for (std::size_t i = 0; i < widths.size(); ++i) {

@@ -55,7 +55,8 @@ public:
     [[nodiscard]] std::string render(const Terminal& terminal) const;
 
 private:
-    /// A width of 0 leaves a column out.
+    // A width of 0 leaves a column out.
+    [[nodiscard]] std::vector<std::size_t> natural_widths() const;
     [[nodiscard]] std::vector<std::size_t> fit(std::size_t available) const;
 
     std::vector<Column> columns_;

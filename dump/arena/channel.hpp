@@ -51,7 +51,7 @@ public:
     ~Channel() { close(); }
 
     /// Never blocks.
-    State send(Request request, std::span<const int> descriptors = {}) const noexcept;
+    [[nodiscard]] State send(Request request, std::span<const int> descriptors = {}) const noexcept;
 
     /// Sleeps for `duration`, or until the collector hangs up or a signal arrives.
     [[nodiscard]] State wait(Nanoseconds duration) const noexcept;

@@ -188,18 +188,18 @@ struct CutLabel {
 
 /// What is fixed before the collector first sees the arena.
 struct Identity {
-    std::int32_t pid;
-    std::int32_t rank;
-    std::int32_t ranks;
-    std::int32_t cores;
-    std::uint32_t counters;
-    std::uint32_t forked; ///< The process inherited its rank by fork().
-    std::uint32_t fenced; ///< Every event has a full fence, so cutters need no membarrier.
+    std::int32_t pid = 0;
+    std::int32_t rank = 0;
+    std::int32_t ranks = 0;
+    std::int32_t cores = 0;
+    std::uint32_t counters = 0;
+    std::uint32_t forked = 0; ///< The process inherited its rank by fork().
+    std::uint32_t fenced = 0; ///< Every event has a full fence, so cutters need no membarrier.
     Clock clock;
-    Nanoseconds started;      ///< On `clock`.
-    Nanoseconds started_unix; ///< The same moment.
-    double timer_cost_inner;  ///< Of an empty region, as it sees itself, in nanoseconds.
-    double timer_cost_outer;  ///< The same as its parent sees it.
+    Nanoseconds started = 0;      ///< On `clock`.
+    Nanoseconds started_unix = 0; ///< The same moment.
+    double timer_cost_inner = 0;  ///< Of an empty region, as it sees itself, in nanoseconds.
+    double timer_cost_outer = 0;  ///< The same as its parent sees it.
 };
 
 /// Cuts that the application has copied because the collector had not read them in time. `head`

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 // glibc's other name for clone(). Sanitizers intercept the usual one and take it for a fork.
-// NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
+// NOLINTNEXTLINE(*-identifier-naming)
 extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
 
 namespace stepprof::arena {

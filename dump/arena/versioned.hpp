@@ -19,7 +19,10 @@ public:
     Word() = default;
     constexpr Word(T value) noexcept : value_{value} {}
     Word(const Word& other) noexcept : value_{other.get()} {}
-    Word& operator=(const Word& other) noexcept { return *this = other.get(); }
+    Word& operator=(const Word& other) noexcept {
+        *this = other.get();
+        return *this;
+    }
     [[gnu::always_inline]] Word& operator=(T value) noexcept {
         value_.store(value, std::memory_order_relaxed);
         return *this;

@@ -70,40 +70,51 @@ void Publisher::work() {
         auto open = next == nullptr ? std::exchange(open_, std::nullopt) : std::nullopt;
         lock.unlock();
 
-        std::optional<std::string> failure;
-        try {
-            if (beat && mark_) {
-                mark_->write(model::CollectorState::Running);
-            }
-            mark();
-            if (next != nullptr || open) {
-                write(next != nullptr ? *next : *open);
-            }
-        } catch (const std::exception& error) {
-            failure = error.what();
-            std::error_code ignored;
-            std::filesystem::create_directories(directory_, ignored);
-        }
+        const auto failure = try_to_write(beat, open ? &*open : next);
 
         lock.lock();
-        // The rest can wait: an application that cares keeps waking the collector itself.
-        bool urgent = failure || queued_bytes_ > kMostQueuedBytes;
         if (failure) {
             news_.failure = failure;
-        } else if (next != nullptr) {
-            urgent |= std::any_of(next->processes.begin(), next->processes.end(),
-                                  std::mem_fn(&model::Process::has_ended));
-            queued_bytes_ -= rough_size(*next);
-            news_.published.emplace_back(std::move(next->header), std::move(next->processes));
-            queue_.pop_front();
-        }
-        if (urgent) {
             eventfd_write(signal_.get(), 1);
-        }
-        if (failure) {
             wake_.wait_for(lock, kRetryAfter, [this] { return stopping_; });
+        } else if (next != nullptr) {
+            retire_front();
         }
     }
+}
+
+std::optional<std::string> Publisher::try_to_write(bool beat, model::Snapshot* snapshot) {
+    try {
+        if (beat && mark_) {
+            mark_->write(model::CollectorState::Running);
+        }
+        const std::string& name = mark().name();
+        if (snapshot != nullptr) {
+            if (!snapshot->header.collector.starts_with(name)) { // It does on a second try.
+                snapshot->header.collector.insert(0, name);
+            }
+            replace_file(directory_ / model::snapshot_file_name(snapshot->header),
+                         hdf5::encode_snapshot(*snapshot));
+        }
+        return std::nullopt;
+    } catch (const std::exception& error) {
+        std::error_code ignored;
+        std::filesystem::create_directories(directory_, ignored);
+        return error.what();
+    }
+}
+
+void Publisher::retire_front() {
+    model::Snapshot& done = queue_.front();
+    // Other news can wait: an application that cares keeps waking the collector itself.
+    if (queued_bytes_ > kMostQueuedBytes ||
+        std::any_of(done.processes.begin(), done.processes.end(),
+                    std::mem_fn(&model::Process::has_ended))) {
+        eventfd_write(signal_.get(), 1);
+    }
+    queued_bytes_ -= rough_size(done);
+    news_.published.emplace_back(std::move(done.header), std::move(done.processes));
+    queue_.pop_front();
 }
 
 const model::CollectorMark& Publisher::mark() {
@@ -111,14 +122,6 @@ const model::CollectorMark& Publisher::mark() {
         mark_ = model::CollectorMark::claim(directory_);
     }
     return *mark_;
-}
-
-void Publisher::write(model::Snapshot& snapshot) {
-    if (!snapshot.header.collector.starts_with(mark().name())) { // It does on a second try.
-        snapshot.header.collector.insert(0, mark().name());
-    }
-    replace_file(directory_ / model::snapshot_file_name(snapshot.header),
-                 hdf5::encode_snapshot(snapshot));
 }
 
 void Publisher::stop() {

@@ -47,7 +47,9 @@ public:
 
 private:
     void work();
-    void write(model::Snapshot& snapshot);
+    /// Returns the failure, if there is one.
+    std::optional<std::string> try_to_write(bool beat, model::Snapshot* snapshot);
+    void retire_front();
     const model::CollectorMark& mark();
     void stop();
 

@@ -52,7 +52,7 @@ void Server::wait_and_serve(Nanoseconds timeout) {
     const timespec limit = to_timespec(timeout);
     ppoll(watched.data(), watched.size(), &limit, nullptr);
 
-    const pollfd* events = &watched[2];
+    const pollfd* events = watched.data() + 2;
     for (Client& client : clients_) {
         if (events[0].revents != 0) {
             read_requests(client);

@@ -1,8 +1,9 @@
 /* stepprof: timers, counters and per-timestep snapshots for parallel simulations.
  *
- * For C99 and C++. There is nothing to initialise or finalise: recording starts with the first call
- * and a last snapshot is taken when the process ends. Every function may be called from any thread,
- * keeps errno, and never throws. With -DSTEPPROF_DISABLE everything here compiles to nothing.
+ * For C99 and C++11. There is nothing to initialise or finalise: recording starts with the first
+ * call and a last snapshot is taken when the process ends. Every function may be called from any
+ * thread, keeps errno, and never throws. With -DSTEPPROF_DISABLE everything here compiles to
+ * nothing.
  */
 #ifndef STEPPROF_STEPPROF_H
 #define STEPPROF_STEPPROF_H
@@ -29,36 +30,39 @@ typedef struct stepprof_figures {
 
 #if defined(__has_attribute)
 #if __has_attribute(noplt)
-#define STEPPROF_API_ __attribute__((visibility("default"), nothrow, noplt))
+#define STEPPROF_API_ __attribute__((visibility("default"), noplt))
 #endif
 #endif
 #ifndef STEPPROF_API_
-#define STEPPROF_API_ __attribute__((visibility("default"), nothrow))
+#define STEPPROF_API_ __attribute__((visibility("default")))
 #endif
 
 #ifdef __cplusplus
 extern "C" {
+#define STEPPROF_NOTHROW_ noexcept
+#else
+#define STEPPROF_NOTHROW_ __attribute__((nothrow))
 #endif
 
 /* Begin and end a region whose name is known only at run time. The name is copied. */
-STEPPROF_API_ void stepprof_begin(const char* name);
-STEPPROF_API_ void stepprof_end(const char* name);
+STEPPROF_API_ void stepprof_begin(const char* name) STEPPROF_NOTHROW_;
+STEPPROF_API_ void stepprof_end(const char* name) STEPPROF_NOTHROW_;
 
 /* Adds a sample to a user value whose name is known only at run time. */
-STEPPROF_API_ void stepprof_value(const char* name, double value);
+STEPPROF_API_ void stepprof_value(const char* name, double value) STEPPROF_NOTHROW_;
 
 /* Describes the run. A later value for the same key replaces the earlier one. */
-STEPPROF_API_ void stepprof_metadata(const char* key, const char* value);
+STEPPROF_API_ void stepprof_metadata(const char* key, const char* value) STEPPROF_NOTHROW_;
 
 /* Ends the current interval of all threads and labels it. Does not wait for the file. */
-STEPPROF_API_ int stepprof_dump(const char* phase, int64_t step);
+STEPPROF_API_ int stepprof_dump(const char* phase, int64_t step) STEPPROF_NOTHROW_;
 
 /* Waits until the dumps so far are published. */
-STEPPROF_API_ int stepprof_flush(void);
+STEPPROF_API_ int stepprof_flush(void) STEPPROF_NOTHROW_;
 
 /* Reads the calling thread's figures for a region, including a call that is still open.
  * They are zero unless the result is STEPPROF_OK. */
-STEPPROF_API_ int stepprof_query(const char* name, stepprof_figures* figures);
+STEPPROF_API_ int stepprof_query(const char* name, stepprof_figures* figures) STEPPROF_NOTHROW_;
 
 /* The macros' own machinery. A site remembers what its name resolved to, so that the name is read
  * once. It is used only where the compiler can tell that the name is constant. */
@@ -69,11 +73,12 @@ typedef struct stepprof_site {
     const char* file;
 } stepprof_site;
 
-STEPPROF_API_ uint32_t stepprof_site_begin(stepprof_site* site, const char* name);
-STEPPROF_API_ void stepprof_site_end(stepprof_site* site, const char* name);
-STEPPROF_API_ void stepprof_site_value(stepprof_site* site, const char* name, double value);
-STEPPROF_API_ uint32_t stepprof_scope_begin(const char* name);
-STEPPROF_API_ void stepprof_scope_end(uint32_t id);
+STEPPROF_API_ uint32_t stepprof_site_begin(stepprof_site* site, const char* name) STEPPROF_NOTHROW_;
+STEPPROF_API_ void stepprof_site_end(stepprof_site* site, const char* name) STEPPROF_NOTHROW_;
+STEPPROF_API_ void stepprof_site_value(stepprof_site* site, const char* name,
+                                       double value) STEPPROF_NOTHROW_;
+STEPPROF_API_ uint32_t stepprof_scope_begin(const char* name) STEPPROF_NOTHROW_;
+STEPPROF_API_ void stepprof_scope_end(uint32_t id) STEPPROF_NOTHROW_;
 
 #ifdef __cplusplus
 }

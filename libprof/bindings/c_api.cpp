@@ -98,7 +98,7 @@ void add_value(stepprof_site* site, const char* name, double value) noexcept {
 
 } // namespace
 
-std::uint32_t stepprof_site_begin(stepprof_site* site, const char* name) {
+std::uint32_t stepprof_site_begin(stepprof_site* site, const char* name) noexcept {
     Recorder* recorder = locals.usual;
     if (recorder == nullptr || !knows(site, name)) [[unlikely]] {
         return begin_in_general(site, name);
@@ -110,7 +110,7 @@ std::uint32_t stepprof_site_begin(stepprof_site* site, const char* name) {
     return static_cast<std::uint32_t>(recorder->complete_begin(id));
 }
 
-void stepprof_site_end(stepprof_site* site, const char* name) {
+void stepprof_site_end(stepprof_site* site, const char* name) noexcept {
     Recorder* recorder = locals.usual;
     if (recorder == nullptr || !knows(site, name) || !recorder->try_end(id_at(site), usual_clock))
         [[unlikely]] {
@@ -118,7 +118,7 @@ void stepprof_site_end(stepprof_site* site, const char* name) {
     }
 }
 
-std::uint32_t stepprof_scope_begin(const char* name) {
+std::uint32_t stepprof_scope_begin(const char* name) noexcept {
     const NameId id = look_up(name);
     if (id == NameId::None || !locals.usual->try_begin(id, usual_clock)) [[unlikely]] {
         return begin_in_general(nullptr, name);
@@ -126,40 +126,40 @@ std::uint32_t stepprof_scope_begin(const char* name) {
     return static_cast<std::uint32_t>(locals.usual->complete_begin(id));
 }
 
-void stepprof_scope_end(std::uint32_t id) {
+void stepprof_scope_end(std::uint32_t id) noexcept {
     Recorder* recorder = locals.usual;
     if (recorder == nullptr || !recorder->try_end(NameId{id}, usual_clock)) [[unlikely]] {
         end_in_general(id);
     }
 }
 
-void stepprof_begin(const char* name) {
+void stepprof_begin(const char* name) noexcept {
     stepprof_scope_begin(name);
 }
 
-void stepprof_end(const char* name) {
+void stepprof_end(const char* name) noexcept {
     const NameId id = look_up(name);
     if (id == NameId::None || !locals.usual->try_end(id, usual_clock)) [[unlikely]] {
         end_in_general(nullptr, name);
     }
 }
 
-void stepprof_site_value(stepprof_site* site, const char* name, double value) {
+void stepprof_site_value(stepprof_site* site, const char* name, double value) noexcept {
     add_value(site, name, value);
 }
 
-void stepprof_value(const char* name, double value) {
+void stepprof_value(const char* name, double value) noexcept {
     add_value(nullptr, name, value);
 }
 
-void stepprof_metadata(const char* key, const char* value) {
+void stepprof_metadata(const char* key, const char* value) noexcept {
     Entry::run([=](const Entry& entry) {
         entry.session().set_metadata(text_of(key), text_of(value));
         return STEPPROF_OK;
     });
 }
 
-int stepprof_dump(const char* phase, std::int64_t step) {
+int stepprof_dump(const char* phase, std::int64_t step) noexcept {
     return Entry::run([=](const Entry& entry) {
         Session& session = entry.session();
         const NameId name =
@@ -173,11 +173,11 @@ int stepprof_dump(const char* phase, std::int64_t step) {
     });
 }
 
-int stepprof_flush() {
+int stepprof_flush() noexcept {
     return Entry::run([](const Entry& entry) { return entry.session().dumper().flush(); });
 }
 
-int stepprof_query(const char* name, stepprof_figures* figures) {
+int stepprof_query(const char* name, stepprof_figures* figures) noexcept {
     Figures found;
     const int result = Entry::run([&](const Entry& entry) {
         const NameId region = entry.session().names().find_surely(EntryKind::Region, text_of(name));

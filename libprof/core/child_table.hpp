@@ -24,7 +24,7 @@ public:
         [[nodiscard]] NameId name() const { return NameId{static_cast<std::uint32_t>(key)}; }
     };
 
-    ChildTable() = default;
+    ChildTable() noexcept { entries_ = first_.data(); }
     ChildTable(const ChildTable&) = delete;
     ChildTable& operator=(const ChildTable&) = delete;
 
@@ -66,7 +66,7 @@ private:
 
     const Entry& place(const Entry& entry) noexcept;
 
-    Entry* entries_ = first_.data();
+    Entry* entries_ = nullptr;
     unsigned shift_ = 64 - kFirstBits;
     std::size_t mask_ = (std::size_t{1} << kFirstBits) - 1;
     std::size_t size_ = 0;

@@ -51,8 +51,8 @@ void wide(long pairs) {
     }
 }
 
-// NOLINTEND(misc-definitions-in-headers,readability-function-*)
-
 constexpr bench::Shapes kShapes{hot, deep, wide};
+
+// NOLINTEND(misc-definitions-in-headers,readability-function-*)
 
 } // namespace

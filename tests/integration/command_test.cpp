@@ -145,7 +145,7 @@ TEST_CASE_METHOD(Shell, "CSV has the rows of the JSON under the same names") {
 TEST_CASE_METHOD(Shell, "colour appears only on a terminal and obeys NO_COLOR") {
     record("steps 1");
     const std::string on_terminal =
-        "TERM=xterm $PYTHON -c 'import pty; pty.spawn([\"stepprof\", \"report\", \"run\"])'";
+        R"(TERM=xterm $PYTHON -c 'import pty; pty.spawn(["stepprof", "report", "run"])')";
     CHECK_THAT(run(on_terminal).out, has("\x1b[1m"));
     CHECK_THAT(run("NO_COLOR=1 " + on_terminal).out, !has("\x1b"));
     CHECK_THAT(run("stepprof report run").out, !has("\x1b"));

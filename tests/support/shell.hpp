@@ -56,8 +56,8 @@ public:
     Result run(const std::string& script) const; // NOLINT(modernize-use-nodiscard)
 
     /// Runs `subject SCENARIO`, without a launcher, into the directory "run". Requires status 0.
-    Result record(const std::string& scenario,
-                  const std::string& variables = "") const { // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    Result record(const std::string& scenario, const std::string& variables = "") const {
         return run("STEPPROF_OUTPUT=run " + variables + " subject " + scenario);
     }
 

@@ -29,11 +29,13 @@ CollectorHold::CollectorHold(const arena::CollectorSettings& settings)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     channel_.emplace(settings, helper_path(STEPPROF_BIN_TO_HELPERS, arena::kCollectorProgram));
     prctl(PR_SET_CHILD_SUBREAPER, 0);
-    channel_->send(arena::Request::Hold);
+    static_cast<void>(channel_->send(arena::Request::Hold)); // finish() tells if it has gone.
 }
 
 std::optional<std::string> CollectorHold::finish() {
-    channel_->send(arena::Request::Finish);
+    if (channel_->send(arena::Request::Finish) != arena::Channel::State::Open) {
+        return std::nullopt;
+    }
     std::error_code ignored;
     auto changed = std::filesystem::last_write_time(directory_, ignored);
     while (channel_->wait(kPatience) == arena::Channel::State::Open) {

@@ -63,7 +63,7 @@ TEST_CASE("an end closes what was left open inside and a stray end is ignored") 
 }
 
 TEST_CASE("calls past the depth limit are counted and their time is kept") {
-    constexpr int depth = 5000;
+    constexpr std::int64_t depth = 5000;
     ScriptedProcess process;
     Recorder& thread = process.add_thread();
     for (int round = 0; round < 2; ++round) {
@@ -101,8 +101,8 @@ TEST_CASE("when the arena is full calls on new paths go to the overflow region")
         total.add(sample);
     }
     CHECK(samples.at("(overflow)").calls > 0);
-    CHECK(total.calls == 50 * 51);
-    CHECK(total.exclusive == 50 * 50);
+    CHECK(total.calls == 2550);
+    CHECK(total.exclusive == 2500);
 }
 
 TEST_CASE("a thread's own figures count recursion once") {
