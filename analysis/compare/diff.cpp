@@ -19,6 +19,7 @@ struct Repeated {
 struct PhaseFigures {
     std::vector<double> elapsed;
     std::map<Names, Repeated> paths;
+    bool has_workers = false;
 };
 
 void set(std::vector<double>& figures, std::size_t repeat, std::size_t repeats, double figure) {
@@ -39,8 +40,9 @@ std::map<Phase, PhaseFigures> gather(const DiffSide& side, bool per_step,
             }
             const auto steps =
                 static_cast<double>(per_step ? std::max<std::int64_t>(section.steps, 1) : 1);
-            const double shares = steps * static_cast<double>(profile.ranks);
+            const double shares = steps * static_cast<double>(section.ranks);
             PhaseFigures& phase = phases[name];
+            phase.has_workers |= section.has_workers();
             set(phase.elapsed, repeat, repeats, static_cast<double>(section.elapsed) / steps);
             for (const Row& row : section.rows) {
                 Repeated& path = phase.paths[profile.paths.names(row.path)];
@@ -55,34 +57,37 @@ std::map<Phase, PhaseFigures> gather(const DiffSide& side, bool per_step,
 DiffSection compare_phase(const Phase& phase, const PhaseFigures& before,
                           const PhaseFigures& after) {
     const auto elapsed = [](const PhaseFigures& side) {
-        return side.elapsed.empty() ? std::nullopt : std::optional{median(side.elapsed)};
+        return side.elapsed.empty() ? std::nullopt : std::optional{whole_median(side.elapsed)};
     };
-    DiffSection section{phase, elapsed(before), elapsed(after), {}};
+    DiffSection section{
+        phase, elapsed(before), elapsed(after), {}, before.has_workers || after.has_workers};
 
     std::map<Names, DiffRow> rows;
     for (const auto& [side, cost] :
          {std::pair{&before, &DiffRow::before}, {&after, &DiffRow::after}}) {
         for (const auto& [path, figures] : side->paths) {
             rows[path].path = path;
-            rows[path].*cost = Cost{median(figures.exclusive), median(figures.calls)};
+            rows[path].*cost = Cost{whole_median(figures.exclusive), median(figures.calls)};
         }
     }
     for (auto& [path, row] : rows) {
+        // The time outside every region can be zero, but cannot be added or removed.
+        if (path.empty() && section.elapsed_before && section.elapsed_after) {
+            row = {path, row.before.value_or(Cost{}), row.after.value_or(Cost{})};
+        }
         section.rows.push_back(std::move(row));
     }
-    std::stable_sort(section.rows.begin(), section.rows.end(),
-                     [](const auto& left, const auto& right) {
-                         return std::abs(left.change()) > std::abs(right.change());
-                     });
+    const auto weight = [&section](const DiffRow& row) {
+        return section.has_workers && row.path.empty() ? -1 : std::abs(row.change());
+    };
+    std::stable_sort(
+        section.rows.begin(), section.rows.end(),
+        [&](const auto& left, const auto& right) { return weight(left) > weight(right); });
     return section;
 }
 
 Diff::Origin origin_of(const DiffSide& side) {
-    Diff::Origin origin{side.label, std::ssize(side.repeats), 0};
-    for (const Section& section : side.repeats.front().sections) {
-        origin.steps += section.steps;
-    }
-    return origin;
+    return {side.label, std::ssize(side.repeats), side.repeats.front().steps};
 }
 
 } // namespace

@@ -15,7 +15,7 @@ std::string_view word_for(Verdict verdict);
 /// One side's figures for a path: summed over threads, mean over ranks, median of the repeats.
 struct Cost {
     Nanoseconds exclusive = 0;
-    std::int64_t calls = 0;
+    double calls = 0;
 };
 
 struct DiffRow {
@@ -35,6 +35,8 @@ struct DiffSection {
     std::optional<Nanoseconds> elapsed_after;
     /// The largest change first. Exclusive times are compared because their changes add up.
     std::vector<DiffRow> rows;
+    /// The time outside every region is then mostly idle, and its row comes last.
+    bool has_workers = false;
 };
 
 struct DiffSide {

@@ -7,10 +7,14 @@
 
 namespace stepprof::analysis {
 
-/// Rounded to a whole number. There is at least one value.
-inline std::int64_t median(std::vector<double> values) {
+/// There is at least one value.
+inline double median(std::vector<double> values) {
     std::sort(values.begin(), values.end());
-    return std::llround((values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+inline std::int64_t whole_median(std::vector<double> values) {
+    return std::llround(median(std::move(values)));
 }
 
 } // namespace stepprof::analysis

@@ -21,7 +21,7 @@ std::vector<Scaling> scaling_of(const Times& times, const ByWorkers& runs) {
         Scaling& point = points.emplace_back();
         point.workers = workers;
         if (const auto found = times.find(workers); found != times.end()) {
-            point.elapsed = median(found->second);
+            point.elapsed = whole_median(found->second);
         }
         const Scaling& base = points.front();
         if (base.elapsed > 0 && point.elapsed > 0) {
@@ -72,7 +72,10 @@ Speedup speedup_profile(const std::vector<Reading>& readings) {
     Times elapsed;
     for (const Reading& reading : readings) {
         runs[reading.overview.workers].push_back(&reading);
-        elapsed[reading.overview.workers].push_back(static_cast<double>(reading.overview.elapsed));
+        const Selection& selection = reading.profile.query.selection;
+        const bool whole = !selection.by_label() && selection.ranks.empty();
+        elapsed[reading.overview.workers].push_back(static_cast<double>(
+            whole ? reading.overview.elapsed : reading.profile.sections.front().elapsed));
     }
     if (runs.size() < 2) {
         throw Error{fmt::format("every run has {}, and a speedup needs two numbers of workers; if "

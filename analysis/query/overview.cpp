@@ -59,7 +59,8 @@ void OverviewBuilder::add(const model::Snapshot& snapshot) {
 
 void OverviewBuilder::count_interval(const model::Process& process) {
     overview_.intervals = std::max(overview_.intervals, process.index + 1);
-    merged_ += process.index - process.first_index;
+    const bool forked_late = process.key.process != 0 && process.first_index == 0;
+    merged_ += forked_late ? 0 : process.index - process.first_index;
     if (process.phase.empty() || std::exchange(latest_labelled_, process.index) == process.index) {
         return;
     }
@@ -95,6 +96,7 @@ Overview OverviewBuilder::finish(const Listing& listing) const {
                                          latest.open_regions.end());
         }
         overview.elapsed = ended - began;
+        overview.age = std::max(Nanoseconds{0}, listing.taken_unix - overview.started_unix - ended);
     }
     add_notes(overview);
     if (const auto given = overview.params.find("workers"); given != overview.params.end()) {

@@ -36,6 +36,7 @@ struct Overview {
     std::vector<PhaseCount> phases; ///< In order of appearance.
     Nanoseconds started_unix = 0;
     Nanoseconds elapsed = 0;
+    Nanoseconds age = 0; ///< Of the latest figures, when the run was listed.
     Nanoseconds every = 0;
     std::optional<model::Process> first; ///< The lowest process, whose facts stand for all.
     std::set<std::string> hosts;

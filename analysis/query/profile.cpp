@@ -5,9 +5,12 @@
 namespace stepprof::analysis {
 
 void keep_top(Profile& profile, std::size_t count) {
-    const auto cost = profile.query.flat ? &Row::exclusive : &Row::inclusive;
+    const auto cost = profile.query.flat ? &Row::exclusive : &Row::max_inclusive;
     for (Section& section : profile.sections) {
-        keep_costliest(section.rows, count, [cost](const Row& row) { return row.*cost; });
+        const bool idle = section.has_workers();
+        keep_costliest(section.rows, count, [&](const Row& row) {
+            return idle && row.path == model::kEmptyPath ? -1 : row.*cost;
+        });
     }
 }
 

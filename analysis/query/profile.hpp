@@ -49,6 +49,21 @@ struct CounterFigures {
     std::int64_t exclusive = 0;
 };
 
+/// A region's inclusive time over all the ranks of a section. A rank's time is that of its slowest
+/// thread, and 0 if it never was in the region, so a child's mean never exceeds its parent's.
+struct RankSpread {
+    std::int64_t ranks = 0; ///< That took part.
+    Nanoseconds min = 0;
+    Nanoseconds mean = 0;
+    Nanoseconds max = 0;
+    Rank slowest = 0;
+
+    /// How far the slowest rank is above the mean, as a fraction of the mean.
+    [[nodiscard]] double imbalance() const {
+        return mean > 0 ? static_cast<double>(max - mean) / static_cast<double>(mean) : 0;
+    }
+};
+
 struct Row {
     /// The empty path holds only the time outside every region; it is not a root.
     model::PathId path = model::kEmptyPath;
@@ -60,31 +75,33 @@ struct Row {
     /// Nothing for a counter that was not measured in every part of the sum.
     std::vector<std::optional<CounterFigures>> counters;
 
-    std::int64_t threads = 0;      ///< That took part.
-    Nanoseconds max_inclusive = 0; ///< Of the slowest of them.
+    /// That entered the region. A worker that only ran a team opened inside it is not one.
+    std::int64_t threads = 0;
+    Nanoseconds mean_inclusive = 0; ///< Of those threads.
+    Nanoseconds max_inclusive = 0;  ///< Of the slowest thread.
+    RankSpread over_ranks;
     /// Inclusive time per step, as the means of up to 64 equal spans of steps. In a flat profile it
     /// is the exclusive time.
     std::vector<double> trend;
-
-    [[nodiscard]] Nanoseconds mean_inclusive() const {
-        return threads > 0 ? inclusive / threads : 0;
-    }
 };
 
 struct Section {
     Group group;
     Nanoseconds elapsed = 0; ///< Of the thread that spent longest in this group.
-    /// What a region's exclusive time is a share of: the time that threads spent in regions, or the
-    /// elapsed time if that is more. Idle workers therefore dilute nothing.
+    /// What a region's exclusive time is a share of. Where there are workers it leaves out the time
+    /// outside every region, so that idle ones dilute nothing, but is at least the elapsed time.
     Nanoseconds work = 0;
+    std::int64_t ranks = 0;
     std::int64_t threads = 0;
-    /// Intervals that ended in a dump. Successive ones of one step count once if their phases
-    /// differ.
+    /// Successive dumps that give the same step count once.
     std::int64_t steps = 0;
-    /// Depth first with the costliest first, or by exclusive time when flat. The empty path is the
-    /// last row of a tree.
+    /// Depth first, by the time of the slowest thread; or by exclusive time when flat. The empty
+    /// path is the last row of a tree, and wherever it is mostly idle time.
     std::vector<Row> rows;
     std::vector<model::Value> values; ///< By name.
+
+    /// Whether ranks have several threads, whose time outside every region is then mostly idle.
+    [[nodiscard]] bool has_workers() const { return threads > ranks; }
 };
 
 struct Profile {
@@ -92,6 +109,7 @@ struct Profile {
     model::PathTable paths;
     std::vector<std::string> counters;
     std::int64_t ranks = 0;        ///< That have data in the selection.
+    std::int64_t steps = 0;        ///< As in a section, over all of them.
     std::vector<Section> sections; ///< In order of time, then of rank, process and thread.
 };
 

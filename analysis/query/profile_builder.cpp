@@ -1,6 +1,7 @@
 #include "analysis/query/profile_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stepprof::analysis {
 
@@ -82,6 +83,7 @@ ProfileBuilder::destinations(const model::Snapshot& snapshot) {
         const bool in_a_step = process.ending == model::Ending::Dump;
         if (in_a_step) {
             accumulator.trends.enter(process);
+            all_steps_.enter(process);
         }
         result[thread.key] = {&accumulator, in_a_step};
     }
@@ -132,18 +134,27 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
 Profile ProfileBuilder::finish() && {
     const Query& query = profile_.query;
     profile_.ranks = std::ssize(ranks_);
+    profile_.steps = all_steps_.steps();
     for (const auto& [group, accumulator] : groups_) {
         Section& section = profile_.sections.emplace_back();
         section.group = group;
         section.threads = std::ssize(accumulator.elapsed);
         section.steps = accumulator.trends.steps();
+        std::optional<Rank> latest_rank;
         for (const auto& [key, elapsed] : accumulator.elapsed) {
             section.elapsed = std::max(section.elapsed, elapsed);
+            section.ranks += std::exchange(latest_rank, key.owner.rank) != key.owner.rank ? 1 : 0;
         }
-        section.rows = make_rows(accumulator.threads, profile_.paths, profile_.counters.size(),
-                                 query.flat, query.trends ? &accumulator.trends : nullptr);
+        section.rows =
+            make_rows(accumulator.threads, profile_.paths, section.ranks, profile_.counters.size(),
+                      query.flat, query.trends ? &accumulator.trends : nullptr);
+        if (section.has_workers()) {
+            std::stable_partition(section.rows.begin(), section.rows.end(),
+                                  [](const Row& row) { return row.path != model::kEmptyPath; });
+        }
         for (const Row& row : section.rows) {
-            section.work += row.path == model::kEmptyPath ? 0 : row.exclusive;
+            const bool idle = row.path == model::kEmptyPath && section.has_workers();
+            section.work += idle ? 0 : row.exclusive;
         }
         section.work = std::max(section.work, section.elapsed);
         for (const auto& [name, value] : accumulator.values) {

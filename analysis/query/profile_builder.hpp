@@ -41,6 +41,7 @@ private:
     std::map<Group, Accumulator> groups_;
     std::map<std::optional<std::string>, std::size_t> phase_order_;
     std::set<Rank> ranks_;
+    Trends all_steps_;
 };
 
 struct Reading {

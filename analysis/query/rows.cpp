@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace stepprof::analysis {
 namespace {
@@ -14,8 +15,57 @@ using model::PathId;
 struct Sums {
     model::Sample own;
     model::Sample below;
-    std::int64_t threads = 0;
-    Nanoseconds slowest = 0;
+};
+
+/// How a path's inclusive time is spread. It takes the threads in the order of their ranks.
+class Spread {
+public:
+    void add(const model::ThreadKey& thread, const Sums& sums) {
+        const Nanoseconds time = sums.below.exclusive;
+        // A worker has the path that its team was opened under, but no figures of its own there.
+        if (thread.thread == 0 || sums.own.calls > 0 || sums.own.exclusive > 0) {
+            ++entered_;
+            entered_time_ += time;
+        }
+        if (rank_ != thread.owner.rank) {
+            close_rank();
+            rank_ = thread.owner.rank;
+        }
+        rank_time_ = std::max(rank_time_, time);
+    }
+
+    /// After the last thread. `ranks` includes those that never were on the path.
+    void describe(Row& row, std::int64_t ranks) {
+        close_rank();
+        row.over_ranks = over_ranks_;
+        row.over_ranks.mean = ranks_time_ / ranks;
+        row.over_ranks.min = over_ranks_.ranks < ranks ? 0 : over_ranks_.min;
+        row.threads = entered_;
+        row.max_inclusive = over_ranks_.max;
+        row.mean_inclusive = entered_ > 0 ? entered_time_ / entered_ : row.max_inclusive;
+    }
+
+private:
+    void close_rank() {
+        if (!rank_) {
+            return;
+        }
+        const Nanoseconds time = std::exchange(rank_time_, 0);
+        const bool first = over_ranks_.ranks++ == 0;
+        ranks_time_ += time;
+        over_ranks_.min = first ? time : std::min(over_ranks_.min, time);
+        if (first || time > over_ranks_.max) {
+            over_ranks_.max = time;
+            over_ranks_.slowest = *rank_;
+        }
+    }
+
+    std::int64_t entered_ = 0;
+    Nanoseconds entered_time_ = 0;
+    std::optional<Rank> rank_;
+    Nanoseconds rank_time_ = 0;
+    Nanoseconds ranks_time_ = 0;
+    RankSpread over_ranks_;
 };
 
 /// Children come before their parents.
@@ -93,8 +143,6 @@ Row row_of(PathId path, const Sums& sums) {
             figures.inclusive != kNotMeasured && figures.exclusive != kNotMeasured;
         row.counters.push_back(measured ? std::optional{figures} : std::nullopt);
     }
-    row.threads = sums.threads;
-    row.max_inclusive = sums.slowest;
     return row;
 }
 
@@ -129,7 +177,7 @@ void sort_by_cost(std::vector<Row>& rows, Nanoseconds Row::*cost, const model::P
 }
 
 std::vector<Row> in_tree_order(std::vector<Row> rows, const model::PathTable& paths) {
-    sort_by_cost(rows, &Row::inclusive, paths);
+    sort_by_cost(rows, &Row::max_inclusive, paths);
     std::map<PathId, std::vector<Row*>> children;
     std::reverse(rows.begin(), rows.end()); // The stack below turns them round again.
     for (Row& row : rows) {
@@ -152,9 +200,10 @@ std::vector<Row> in_tree_order(std::vector<Row> rows, const model::PathTable& pa
 } // namespace
 
 std::vector<Row> make_rows(const std::map<model::ThreadKey, ThreadSums>& threads,
-                           model::PathTable& paths, std::size_t counters, bool flat,
-                           const Trends* trends) {
+                           model::PathTable& paths, std::int64_t ranks, std::size_t counters,
+                           bool flat, const Trends* trends) {
     Tree total{counters};
+    std::map<PathId, Spread> spreads;
     for (const auto& [key, thread] : threads) {
         Tree tree = with_inclusive(thread, paths, counters);
         if (flat) {
@@ -164,14 +213,13 @@ std::vector<Row> make_rows(const std::map<model::ThreadKey, ThreadSums>& threads
             Sums& sum = total.at_path(path);
             sum.own.add(sums.own);
             sum.below.add(sums.below);
-            sum.slowest = std::max(sum.slowest, sums.below.exclusive);
-            ++sum.threads;
+            spreads[path].add(key, sums);
         }
     }
 
     std::map<PathId, Row> by_path;
     for (const auto& [path, sums] : total) {
-        by_path.emplace(path, row_of(path, sums));
+        spreads[path].describe(by_path[path] = row_of(path, sums), ranks);
     }
     if (trends != nullptr) {
         fill_trends(by_path, threads, paths, flat, *trends);

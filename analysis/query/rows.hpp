@@ -14,7 +14,7 @@ using ThreadSums = std::map<model::PathId, model::Sample>;
 /// Every sample of `threads` has `counters` counts. A flat profile's one-name paths are added to
 /// `paths`. Without `trends`, the rows have none.
 std::vector<Row> make_rows(const std::map<model::ThreadKey, ThreadSums>& threads,
-                           model::PathTable& paths, std::size_t counters, bool flat,
-                           const Trends* trends);
+                           model::PathTable& paths, std::int64_t ranks, std::size_t counters,
+                           bool flat, const Trends* trends);
 
 } // namespace stepprof::analysis

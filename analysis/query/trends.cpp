@@ -8,13 +8,9 @@ void Trends::enter(const model::Process& process) {
     if (process.index == latest_index_) {
         return;
     }
-    // A checkpoint after step 10 belongs to step 10, but a phase that always says 0 does not stand
-    // still.
-    const bool same_step =
-        steps_ > 0 && process.step == latest_step_ && process.phase != latest_phase_;
+    const bool same_step = steps_ > 0 && process.step == latest_step_;
     latest_index_ = process.index;
     latest_step_ = process.step;
-    latest_phase_ = process.phase;
     if (same_step || ++steps_ <= kBins * steps_per_bin_) {
         return;
     }

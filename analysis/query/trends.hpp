@@ -27,7 +27,6 @@ public:
 private:
     std::int64_t latest_index_ = -1;
     std::int64_t latest_step_ = 0;
-    std::string latest_phase_;
     std::size_t steps_ = 0;
     std::size_t steps_per_bin_ = 1;
     std::map<model::PathId, std::vector<Nanoseconds>> bins_;

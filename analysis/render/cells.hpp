@@ -2,6 +2,7 @@
 
 // Wording that the tables share.
 
+#include "analysis/query/overview.hpp"
 #include "analysis/render/table.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
@@ -19,6 +20,12 @@ inline std::string region_name(std::string_view name) {
 
 inline std::string phase_name(const std::optional<std::string>& phase) {
     return phase ? "phase " + printable(*phase) : "no phase";
+}
+
+inline std::string state_of(const analysis::Overview& overview) {
+    const bool stale = overview.state == analysis::RunState::Running && overview.age >= kSecond;
+    return std::string{word_for(overview.state)} +
+           (stale ? " (as of " + format_duration(overview.age) + " ago)" : "");
 }
 
 inline Cell duration_cell(const std::optional<Nanoseconds>& duration) {

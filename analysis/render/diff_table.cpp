@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace stepprof::render {
 namespace {
 
@@ -19,6 +21,9 @@ std::string with_sign(std::int64_t change, const std::string& text) {
 
 std::string relative_change(Nanoseconds before, Nanoseconds after) {
     const Nanoseconds change = after - before;
+    if (before > 0 && after / before >= 10) {
+        return "×" + format_count(std::llround(ratio(after, before)));
+    }
     return before > 0 ? with_sign(change, format_percent(ratio(change, before))) : "";
 }
 
@@ -47,7 +52,12 @@ std::string section_title(const Diff& diff, const DiffSection& section) {
     return title;
 }
 
-std::vector<Cell> cells_of(const DiffRow& row, Nanoseconds largest) {
+/// The change that a row's bar shows. Idle time gets none.
+Nanoseconds weight_of(const DiffRow& row, const DiffSection& section) {
+    return section.has_workers && row.path.empty() ? 0 : std::abs(row.change());
+}
+
+std::vector<Cell> cells_of(const DiffRow& row, double weight) {
     std::vector<std::string> names(row.path.size());
     std::transform(row.path.begin(), row.path.end(), names.begin(), region_name);
     const auto time = [](const std::optional<analysis::Cost>& cost) {
@@ -58,11 +68,11 @@ std::vector<Cell> cells_of(const DiffRow& row, Nanoseconds largest) {
 
     std::string relative{word_for(row.verdict())};
     std::string calls =
-        format_count(row.after.value_or(row.before.value_or(analysis::Cost{})).calls);
+        format_number(row.after.value_or(row.before.value_or(analysis::Cost{})).calls);
     if (row.before && row.after) {
         relative = relative_change(row.before->exclusive, row.after->exclusive);
         if (row.before->calls != row.after->calls) {
-            calls = format_count(row.before->calls) + " → " + calls;
+            calls = format_number(row.before->calls) + " → " + calls;
         }
     }
     return {
@@ -71,7 +81,7 @@ std::vector<Cell> cells_of(const DiffRow& row, Nanoseconds largest) {
         time(row.after),
         {with_sign(change, format_duration(change)), style},
         {relative, style},
-        {bar(ratio(std::abs(change), largest), kBarWidth), style},
+        {bar(weight, kBarWidth), style},
         {names.empty() ? "" : calls},
     };
 }
@@ -83,7 +93,7 @@ std::string diff_table(const Diff& diff, std::size_t hidden_rows, const Terminal
     Nanoseconds largest = 0;
     for (const DiffSection& section : diff.sections) {
         for (const DiffRow& row : section.rows) {
-            largest = std::max(largest, std::abs(row.change()));
+            largest = std::max(largest, weight_of(row, section));
         }
     }
 
@@ -98,7 +108,7 @@ std::string diff_table(const Diff& diff, std::size_t hidden_rows, const Terminal
                      {"", Kind::Text, 1},
                      {"calls", Kind::Number, 2}}};
         for (const DiffRow& row : section.rows) {
-            table.add(cells_of(row, largest));
+            table.add(cells_of(row, ratio(weight_of(row, section), largest)));
         }
         text += "\n" + terminal.paragraph(section_title(diff, section), Style::Bold) +
                 table.render(terminal);

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 namespace stepprof::render {
 namespace {
 
@@ -77,20 +79,42 @@ std::string cell(const Json& row, const Keys& keys) {
     return value->is_null() ? "" : value->dump();
 }
 
+std::string json_text(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Writes what has gathered, once that is worth a system call.
+void pass_on(std::string& text, const Document::Write& write) {
+    constexpr std::size_t enough = std::size_t{64} << 10U;
+    if (text.size() >= enough) {
+        write(text);
+        text.clear();
+    }
+}
+
 } // namespace
 
-Document::Document(Json object, Json rows, Json columns)
-    : object_{std::make_shared<const Json>(std::move(object))},
-      rows_{std::make_shared<const Json>(std::move(rows))}, columns_{std::make_shared<const Json>(
-                                                                std::move(columns))} {}
-
-Document::Document(Json object, Json columns)
-    : object_{std::make_shared<const Json>(std::move(object))}, rows_{object_,
-                                                                      &object_->at("rows")},
+Document::Document(Json object, Rows rows, Json columns)
+    : object_{std::make_shared<const Json>(std::move(object))}, rows_{std::move(rows)},
       columns_{std::make_shared<const Json>(std::move(columns))} {}
 
-std::string Document::json() const {
-    return object_->dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+void Document::write_json(const Write& write) const {
+    std::string text = "{";
+    std::string_view before_field;
+    for (const auto& [key, value] : object_->items()) {
+        text.append(std::exchange(before_field, ",")).append(json_text(key)).append(":");
+        if (key != "rows") {
+            text += json_text(value);
+            continue;
+        }
+        text += "[";
+        std::string_view before_row;
+        rows_([&](const Json& row) {
+            pass_on(text.append(std::exchange(before_row, ",")).append(json_text(row)), write);
+        });
+        text += "]";
+    }
+    write(text + "}\n");
 }
 
 std::string Document::csv_heading() const {
@@ -101,18 +125,17 @@ std::string Document::csv_heading() const {
     return joined(names, ",") + "\n";
 }
 
-std::string Document::csv_rows() const {
+void Document::write_csv_rows(const Write& write) const {
     const std::vector<Keys> fields = fields_of(*columns_);
     std::string text;
-    for (const Json& row : *rows_) {
-        std::vector<std::string> cells;
-        cells.reserve(fields.size());
+    rows_([&](const Json& row) {
         for (const Keys& keys : fields) {
-            cells.push_back(cell(row, keys));
+            text += cell(row.contains(keys.front()) ? row : *object_, keys);
+            text += &keys == &fields.back() ? '\n' : ',';
         }
-        text += joined(cells, ",") + "\n";
-    }
-    return text;
+        pass_on(text, write);
+    });
+    write(text);
 }
 
 } // namespace stepprof::render

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 namespace stepprof::render {
 namespace {
 
@@ -45,8 +47,14 @@ Json profile_row(Json fields, const analysis::Row& row, const Profile& profile) 
     fields["longest_ns"] = or_null(row.longest);
     fields["estimated"] = false;
     fields["threads"] = row.threads;
-    fields["mean_inclusive_ns"] = row.mean_inclusive();
+    fields["mean_inclusive_ns"] = row.mean_inclusive;
     fields["max_inclusive_ns"] = row.max_inclusive;
+    fields["ranks"] = row.over_ranks.ranks;
+    fields["rank_min_ns"] = row.over_ranks.min;
+    fields["rank_mean_ns"] = row.over_ranks.mean;
+    fields["rank_max_ns"] = row.over_ranks.max;
+    fields["slowest_rank"] = row.over_ranks.slowest;
+    fields["imbalance"] = row.over_ranks.imbalance();
     Json& counters = fields["counters"] = Json::object();
     for (std::size_t i = 0; i < profile.counters.size(); ++i) {
         Json& counter = counters[profile.counters[i]];
@@ -63,17 +71,13 @@ Json profile_columns(Json fields, const Profile& profile) {
     return profile_row(std::move(fields), example, profile);
 }
 
-/// `object` with the profile's rows and values.
-Json with_profile(Json object, const Profile& profile) {
-    Json rows = Json::array();
-    Json values = Json::array();
+/// `object` with the profile's rows and values. The CSV also has the fields of `label`.
+Document profile_document(Json object, const Profile& profile, Json label) {
+    object["rows"] = nullptr;
+    Json& values = object["values"] = Json::array();
     for (const analysis::Section& section : profile.sections) {
-        const Json group = group_fields(section.group, profile.query.by);
-        for (const analysis::Row& row : section.rows) {
-            rows.push_back(profile_row(group, row, profile));
-        }
         for (const model::Value& value : section.values) {
-            values.push_back(group);
+            values.push_back(group_fields(section.group, profile.query.by));
             values.back().update({{"name", value.name},
                                   {"count", value.count},
                                   {"sum", value.sum},
@@ -82,9 +86,20 @@ Json with_profile(Json object, const Profile& profile) {
                                   {"last", value.last}});
         }
     }
-    object["rows"] = std::move(rows);
-    object["values"] = std::move(values);
-    return object;
+    const auto rows = [&profile](const Document::TakeRow& take) {
+        for (const analysis::Section& section : profile.sections) {
+            const Json group = group_fields(section.group, profile.query.by);
+            for (const analysis::Row& row : section.rows) {
+                take(profile_row(group, row, profile));
+            }
+        }
+    };
+    return {std::move(object), rows, profile_columns(std::move(label), profile)};
+}
+
+/// A whole number is written without a fraction.
+Json number(double value) {
+    return value == std::round(value) ? Json(std::llround(value)) : Json(value);
 }
 
 Json diff_row(const analysis::Diff& diff, const analysis::DiffSection& section,
@@ -97,8 +112,8 @@ Json diff_row(const analysis::Diff& diff, const analysis::DiffSection& section,
     fields["before_ns"] = row.before ? Json(row.before->exclusive) : Json(nullptr);
     fields["after_ns"] = row.after ? Json(row.after->exclusive) : Json(nullptr);
     fields["verdict"] = word_for(row.verdict());
-    fields["before_calls"] = row.before ? Json(row.before->calls) : Json(nullptr);
-    fields["after_calls"] = row.after ? Json(row.after->calls) : Json(nullptr);
+    fields["before_calls"] = row.before ? number(row.before->calls) : Json(nullptr);
+    fields["after_calls"] = row.after ? number(row.after->calls) : Json(nullptr);
     return fields;
 }
 
@@ -117,8 +132,7 @@ Json counter_row(const CounterList::Counter& counter) {
 } // namespace
 
 Document report_document(const Profile& profile) {
-    return {with_profile(Json::object(), profile),
-            profile_columns(group_fields({}, profile.query.by), profile)};
+    return profile_document(Json::object(), profile, group_fields({}, profile.query.by));
 }
 
 Document watch_document(const analysis::Period& period, const Profile& profile) {
@@ -137,14 +151,7 @@ Document watch_document(const analysis::Period& period, const Profile& profile) 
     object["elapsed_ns"] = profile.sections.empty() ? 0 : profile.sections.front().elapsed;
     object["files"] = std::vector<std::string>(period.files.begin(), period.files.end());
     object["missing_ranks"] = period.missing_ranks;
-    object = with_profile(std::move(object), profile);
-
-    // In one long CSV, each row has to say which period it is from.
-    Json rows = object["rows"];
-    for (Json& row : rows) {
-        row.update(label);
-    }
-    return {std::move(object), std::move(rows), profile_columns(label, profile)};
+    return profile_document(std::move(object), profile, label);
 }
 
 Document info_document(const analysis::Overview& overview) {
@@ -188,47 +195,53 @@ Document info_document(const analysis::Overview& overview) {
     }
 
     // The CSV has a row for each leaf of the JSON, under its pointer.
-    Json rows = Json::array();
-    const Json leaves = object.flatten();
-    for (const auto& [pointer, value] : leaves.items()) {
-        rows.push_back({{"key", pointer.substr(1)}, {"value", value}});
-    }
-    return {std::move(object), std::move(rows), Json{{"key", ""}, {"value", ""}}};
+    const auto rows = [leaves = object.flatten()](const Document::TakeRow& take) {
+        for (const auto& [pointer, value] : leaves.items()) {
+            take({{"key", pointer.substr(1)}, {"value", value}});
+        }
+    };
+    return {std::move(object), rows, Json{{"key", ""}, {"value", ""}}};
 }
 
 Document diff_document(const analysis::Diff& diff) {
-    Json object{{"rows", Json::array()},
-                {"per_step", diff.per_step},
-                {"before_runs", diff.before.runs},
-                {"after_runs", diff.after.runs}};
-    for (const analysis::DiffSection& section : diff.sections) {
-        for (const analysis::DiffRow& row : section.rows) {
-            object["rows"].push_back(diff_row(diff, section, row));
+    const auto rows = [&diff](const Document::TakeRow& take) {
+        for (const analysis::DiffSection& section : diff.sections) {
+            for (const analysis::DiffRow& row : section.rows) {
+                take(diff_row(diff, section, row));
+            }
         }
-    }
-    return {std::move(object), diff_row(diff, {}, {})};
+    };
+    return {{{"rows", nullptr},
+             {"per_step", diff.per_step},
+             {"before_runs", diff.before.runs},
+             {"after_runs", diff.after.runs}},
+            rows,
+            diff_row(diff, {}, {})};
 }
 
 Document speedup_document(const analysis::Speedup& speedup) {
-    Json object{{"runs", Json::array()}, {"rows", Json::array()}, {"warnings", speedup.warnings}};
+    Json object{{"runs", Json::array()}, {"rows", nullptr}, {"warnings", speedup.warnings}};
     for (const auto& [point, repeats] : speedup.runs) {
         object["runs"].push_back(scaling_row(Json::object(), point));
         object["runs"].back()["repeats"] = repeats;
     }
-    for (const auto& [path, points] : speedup.rows) {
-        for (const analysis::Scaling& point : points) {
-            object["rows"].push_back(scaling_row({{"path", path}}, point));
+    const auto rows = [&speedup](const Document::TakeRow& take) {
+        for (const auto& [path, points] : speedup.rows) {
+            for (const analysis::Scaling& point : points) {
+                take(scaling_row({{"path", path}}, point));
+            }
         }
-    }
-    return {std::move(object), scaling_row({{"path", Json::array()}}, {})};
+    };
+    return {std::move(object), rows, scaling_row({{"path", Json::array()}}, {})};
 }
 
 Document counters_document(const CounterList& list) {
-    Json object{{"rows", Json::array()}, {"notes", list.notes}};
-    for (const CounterList::Counter& counter : list.counters) {
-        object["rows"].push_back(counter_row(counter));
-    }
-    return {std::move(object), counter_row({})};
+    const auto rows = [&list](const Document::TakeRow& take) {
+        for (const CounterList::Counter& counter : list.counters) {
+            take(counter_row(counter));
+        }
+    };
+    return {{{"rows", nullptr}, {"notes", list.notes}}, rows, counter_row({})};
 }
 
 } // namespace stepprof::render

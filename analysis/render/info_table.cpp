@@ -57,8 +57,8 @@ std::vector<std::string> open_regions_of(const analysis::Overview& overview) {
 
 std::string info_table(const analysis::Overview& overview, const Terminal& terminal) {
     const bool incomplete = overview.state == analysis::RunState::Incomplete;
-    std::string text = field("state", {std::string{word_for(overview.state)}}, terminal,
-                             incomplete ? Style::Bad : Style::Good);
+    std::string text =
+        field("state", {state_of(overview)}, terminal, incomplete ? Style::Bad : Style::Good);
     if (!overview.first) {
         return text + field("intervals", {"none yet"}, terminal);
     }

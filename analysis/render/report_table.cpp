@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace stepprof::render {
 namespace {
 
@@ -19,11 +21,13 @@ std::string run_heading(const analysis::Overview& overview, const Terminal& term
     if (overview.ranks > 1) {
         facts.push_back(counted(overview.ranks, "rank"));
     }
-    facts.push_back(counted(overview.threads, "thread"));
+    if (overview.ranks == 1 || overview.threads > overview.ranks) {
+        facts.push_back(counted(overview.threads, "thread"));
+    }
     if (overview.intervals > 0) {
         facts.push_back(counted(overview.intervals, "interval"));
     }
-    facts.emplace_back(word_for(overview.state));
+    facts.push_back(state_of(overview));
     if (!overview.warnings.empty()) {
         facts.push_back(counted(std::ssize(overview.warnings), "warning") + " (see stepprof info)");
     }
@@ -57,67 +61,90 @@ std::string section_title(const Section& section, const analysis::Grouping& by) 
     return joined(parts, ", ");
 }
 
-std::vector<Column> columns_of(const Profile& profile, bool threaded) {
-    const bool flat = profile.query.flat;
-    std::vector<Column> columns{
+/// What a section's times are spread over.
+enum class Over { Nothing, Threads, Ranks };
+
+Over spread_of(const Section& section) {
+    if (section.ranks > 1) {
+        return Over::Ranks;
+    }
+    return section.threads > 1 ? Over::Threads : Over::Nothing;
+}
+
+std::vector<Column> columns_of(Over over, bool flat) {
+    const bool ranks = over == Over::Ranks;
+    return {
         {"region", Kind::Name},
         {"calls", Kind::Number},
-        {"total", Kind::Number, threaded && !flat ? 3 : 0},
-        {"self", Kind::Number, flat ? 0 : 2},
-        {"threads", Kind::Number, 5},
-        {"mean", Kind::Number, flat ? 3 : 1},
-        {"max", Kind::Number, flat ? 3 : 0},
+        {"total", Kind::Number, ranks ? 6 : (over == Over::Threads && !flat ? 3 : 0)},
+        {"self", Kind::Number, flat ? 0 : (ranks ? 4 : 2)},
+        {ranks ? "ranks" : "threads", Kind::Number, ranks ? 3 : 5},
+        {"min", Kind::Number, 2},
+        {"mean", Kind::Number, flat && !ranks ? 3 : 1},
+        {"max", Kind::Number, flat && !ranks ? 3 : 0},
+        {"slowest", Kind::Number, 1},
+        {"imbalance", Kind::Number, 2},
         {"share", Kind::Number},
-        {"", Kind::Text, 1},
-        {"shortest", Kind::Number, 6},
-        {"longest", Kind::Number, 6},
+        {"", Kind::Text, ranks ? 3 : 1},
+        {"shortest", Kind::Number, 7},
+        {"longest", Kind::Number, 7},
+        {"over steps", Kind::Text, ranks ? 5 : 2},
     };
-    for (const std::string& counter : profile.counters) {
-        columns.push_back({printable(counter), Kind::Number});
-    }
-    columns.push_back({"over steps", Kind::Text, 2});
-    return columns;
 }
 
 /// In a tree, how much of the elapsed time the slowest thread was in the region. In a flat profile,
 /// the region's own part of all the work. Nothing where idle workers would mislead.
 std::optional<double> share_of(const Row& row, const Section& section, bool flat) {
-    if (row.path == model::kEmptyPath && section.threads > 1) {
+    if (row.path == model::kEmptyPath && section.has_workers()) {
         return std::nullopt;
     }
     return flat ? ratio(row.exclusive, section.work) : ratio(row.max_inclusive, section.elapsed);
 }
 
-std::vector<Cell> cells_of(const Row& row, std::string name, const Section& section, bool flat) {
-    const bool outside = row.path == model::kEmptyPath;
-    const auto when = [](bool shown, std::string text) {
-        return Cell{shown ? std::move(text) : ""};
-    };
-    const bool threaded = section.threads > 1;
-    const auto share = share_of(row, section, flat);
-    std::vector<Cell> cells{
-        {std::move(name), outside ? Style::Dim : Style::Plain},
-        when(!outside, format_count(row.calls)),
-        duration_cell(row.inclusive),
-        duration_cell(row.exclusive),
-        when(threaded, format_count(row.threads)),
-        when(threaded, format_duration(row.mean_inclusive())),
-        when(threaded, format_duration(row.max_inclusive)),
-        when(share.has_value(), format_percent(share.value_or(0))),
-        {bar(share.value_or(0), kBarWidth), Style::Accent},
-        outside ? Cell{} : duration_cell(row.shortest),
-        outside ? Cell{} : duration_cell(row.longest),
-    };
-    for (const auto& counter : row.counters) {
-        cells.push_back(counter ? Cell{format_count(flat ? counter->exclusive : counter->inclusive)}
-                                : Cell{std::string{kAbsent}, Style::Dim});
+/// From the column of ranks or threads to that of the imbalance.
+std::array<Cell, 6> spread_cells(const Row& row, Over over) {
+    if (over == Over::Ranks) {
+        const analysis::RankSpread& spread = row.over_ranks;
+        return {{{format_count(spread.ranks)},
+                 duration_cell(spread.min),
+                 duration_cell(spread.mean),
+                 duration_cell(spread.max),
+                 {std::to_string(spread.slowest)},
+                 {fmt::format("{:.0f}%", 100 * spread.imbalance())}}};
     }
-    cells.push_back({section.steps > 1 ? sparkline(row.trend, kSparkWidth) : "", Style::Accent});
+    if (over == Over::Threads) {
+        return {{{format_count(row.threads)},
+                 {},
+                 duration_cell(row.mean_inclusive),
+                 duration_cell(row.max_inclusive),
+                 {},
+                 {}}};
+    }
+    return {};
+}
+
+std::vector<Cell> cells_of(const Row& row, Cell name, const Section& section, bool flat) {
+    const bool outside = row.path == model::kEmptyPath;
+    const auto share = share_of(row, section, flat);
+    const auto spread = spread_cells(row, spread_of(section));
+    std::vector<Cell> cells{std::move(name),
+                            {outside ? "" : format_count(row.calls)},
+                            duration_cell(row.inclusive),
+                            duration_cell(row.exclusive)};
+    cells.insert(cells.end(), spread.begin(), spread.end());
+    cells.insert(cells.end(),
+                 {
+                     {share ? format_percent(*share) : ""},
+                     {bar(share.value_or(0), kBarWidth), Style::Accent},
+                     outside ? Cell{} : duration_cell(row.shortest),
+                     outside ? Cell{} : duration_cell(row.longest),
+                     {section.steps > 1 ? sparkline(row.trend, kSparkWidth) : "", Style::Accent},
+                 });
     return cells;
 }
 
-std::string regions_table(const Profile& profile, const Section& section,
-                          const Terminal& terminal) {
+/// Each row's name, with its branch of the tree.
+std::vector<Cell> names_of(const Profile& profile, const Section& section) {
     std::vector<std::size_t> depths;
     for (const Row& row : section.rows) {
         std::size_t& depth = depths.emplace_back();
@@ -126,14 +153,76 @@ std::string regions_table(const Profile& profile, const Section& section,
         }
     }
     const std::vector<std::string> branches = tree_branches(depths);
-    Table table{columns_of(profile, section.threads > 1)};
-    for (std::size_t i = 0; i < section.rows.size(); ++i) {
-        const Row& row = section.rows[i];
-        std::string name = depths[i] == 0 ? std::string{kOutsideRegions}
-                                          : branches[i] + region_name(profile.paths[row.path].name);
-        table.add(cells_of(row, std::move(name), section, profile.query.flat));
+    std::vector<Cell> names;
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+        const std::string& name = profile.paths[section.rows[i].path].name;
+        names.push_back(depths[i] == 0 ? Cell{std::string{kOutsideRegions}, Style::Dim}
+                                       : Cell{branches[i] + region_name(name)});
+    }
+    return names;
+}
+
+std::string regions_table(const Profile& profile, const Section& section,
+                          const Terminal& terminal) {
+    const std::vector<Cell> names = names_of(profile, section);
+    Table table{columns_of(spread_of(section), profile.query.flat)};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        table.add(cells_of(section.rows[i], names[i], section, profile.query.flat));
     }
     return table.render(terminal);
+}
+
+std::string counters_table(const Profile& profile, const Section& section,
+                           std::span<const std::size_t> counters, const Terminal& terminal) {
+    std::vector<Column> columns{{"region", Kind::Name}};
+    for (const std::size_t counter : counters) {
+        columns.push_back({printable(profile.counters[counter]), Kind::Number});
+    }
+    const std::vector<Cell> names = names_of(profile, section);
+    Table table{std::move(columns)};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        std::vector<Cell> cells{names[i]};
+        for (const std::size_t counter : counters) {
+            const auto& count = section.rows[i].counters[counter];
+            cells.push_back(
+                count ? Cell{format_count(profile.query.flat ? count->exclusive : count->inclusive)}
+                      : Cell{std::string{kAbsent}, Style::Dim});
+        }
+        table.add(std::move(cells));
+    }
+    return table.render(terminal);
+}
+
+/// As many tables as it takes to fit the terminal, and a line for counters that have no figure.
+std::string counters_tables(const Profile& profile, const Section& section,
+                            const Terminal& terminal) {
+    constexpr std::size_t name_width = 24;
+    constexpr std::size_t count_width = 11;
+    std::vector<std::vector<std::size_t>> tables;
+    std::vector<std::string> unmeasured;
+    std::size_t used = 0;
+    for (std::size_t i = 0; i < profile.counters.size(); ++i) {
+        const std::string name = printable(profile.counters[i]);
+        if (std::none_of(section.rows.begin(), section.rows.end(),
+                         [i](const Row& row) { return row.counters[i].has_value(); })) {
+            unmeasured.push_back(name);
+            continue;
+        }
+        const std::size_t width = 2 + std::max(count_width, display_width(name));
+        if (tables.empty() || used + width > terminal.width) {
+            tables.emplace_back();
+            used = name_width;
+        }
+        tables.back().push_back(i);
+        used += width;
+    }
+    std::string text;
+    for (const auto& counters : tables) {
+        text += "\n" + counters_table(profile, section, counters, terminal);
+    }
+    return unmeasured.empty()
+               ? text
+               : text + "\n" + terminal.paragraph("Not measured: " + joined(unmeasured, ", "));
 }
 
 std::string values_table(const Section& section, const Terminal& terminal) {
@@ -143,7 +232,7 @@ std::string values_table(const Section& section, const Terminal& terminal) {
                  {"min", Kind::Number, 1},
                  {"max", Kind::Number, 1},
                  {"last", Kind::Number}}};
-    const auto number = [](double value) { return Cell{fmt::format("{:.4g}", value)}; };
+    const auto number = [](double value) { return Cell{format_number(value)}; };
     for (const model::Value& value : section.values) {
         table.add({{region_name(value.name)},
                    {format_count(value.count)},
@@ -155,13 +244,18 @@ std::string values_table(const Section& section, const Terminal& terminal) {
     return table.render(terminal);
 }
 
-std::string legend(const Profile& profile, bool threaded, const Terminal& terminal) {
+std::string legend(const Profile& profile, Over over, const Terminal& terminal) {
     std::vector<std::string> sentences;
-    if (threaded) {
+    if (over == Over::Threads) {
         sentences.emplace_back(
-            "Calls, total and self are sums over threads; mean and max are totals "
-            "per thread.");
-        sentences.emplace_back(profile.query.flat ? "Share is self over the time in all regions."
+            "Calls, total and self are sums over threads; mean and max are totals per thread.");
+    } else if (over == Over::Ranks) {
+        sentences.emplace_back(
+            "Calls, total and self are sums over ranks; min, mean and max are totals per rank, "
+            "over all ranks. Imbalance is how far max is above the mean.");
+    }
+    if (over != Over::Nothing) {
+        sentences.emplace_back(profile.query.flat ? "Share is self over all the work."
                                                   : "Share is max over the elapsed time.");
     }
     if (!profile.counters.empty()) {
@@ -177,25 +271,26 @@ std::string report_table(const analysis::Reading& reading, std::size_t hidden_ro
                          const Terminal& terminal) {
     const Profile& profile = reading.profile;
     std::string text = run_heading(reading.overview, terminal);
-    bool threaded = false;
+    Over widest = Over::Nothing;
     for (const Section& section : profile.sections) {
         text += "\n";
         std::string title = section_title(section, profile.query.by);
-        if (title.empty() && profile.query.selection.by_label()) {
-            title = "selected";
+        if (title.empty()) {
+            title = printable(format_selection(profile.query.selection));
         }
         if (!title.empty()) {
             title += ": " + format_duration(section.elapsed);
             title += section.steps > 1 ? " in " + counted(section.steps, "step") : "";
             text += terminal.paragraph(title, Style::Bold);
         }
-        text += regions_table(profile, section, terminal);
+        text +=
+            regions_table(profile, section, terminal) + counters_tables(profile, section, terminal);
         if (!section.values.empty()) {
             text += "\n" + values_table(section, terminal);
         }
-        threaded |= section.threads > 1;
+        widest = std::max(widest, spread_of(section));
     }
-    return text + legend(profile, threaded, terminal) + hidden_rows_note(hidden_rows, terminal);
+    return text + legend(profile, widest, terminal) + hidden_rows_note(hidden_rows, terminal);
 }
 
 } // namespace stepprof::render

@@ -42,15 +42,17 @@ std::string watch_line(const analysis::Period& period, const analysis::Profile& 
     std::vector<std::string> regions;
     for (const analysis::Row& row : section.rows) {
         const double share = ratio(row.exclusive, section.work);
-        if (row.path != model::kEmptyPath && share >= 0.01 && regions.size() < kMostRegions) {
-            regions.push_back(
-                fmt::format("{} {:.0f}%", region_name(profile.paths[row.path].name), 100 * share));
+        const bool outside = row.path == model::kEmptyPath;
+        if (!(outside && section.has_workers()) && share >= 0.01 && regions.size() < kMostRegions) {
+            regions.push_back(fmt::format(
+                "{} {:.0f}%", outside ? "(outside)" : region_name(profile.paths[row.path].name),
+                100 * share));
         }
     }
     std::vector<std::string> values;
     for (const model::Value& value : section.values) {
         if (values.size() < kMostValues) {
-            values.push_back(fmt::format("{}={:.4g}", region_name(value.name), value.last));
+            values.push_back(region_name(value.name) + "=" + format_number(value.last));
         }
     }
     const auto whole_line = [&] {

@@ -72,6 +72,9 @@ std::optional<Period> Follower::next(Nanoseconds now, bool run_is_over) {
     }
     Period period = std::move(lowest->second.period);
     period.missing_ranks = ranks_without(index, index);
+    if (index > next_index_ && std::ssize(ranks_without(next_index_, index - 1)) == ranks_) {
+        period.absent_since = next_index_;
+    }
     waiting_.erase(lowest);
     next_index_ = index + 1;
     for (auto& [rank, coverage] : coverage_) {

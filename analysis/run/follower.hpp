@@ -16,6 +16,8 @@ struct Period {
     std::vector<std::filesystem::path> files;
     std::vector<model::Snapshot> snapshots;
     std::vector<Rank> missing_ranks;
+    /// The period after the previous one that was given out, if no file has accounted for it.
+    std::optional<std::int64_t> absent_since;
 
     /// The first process that ended the period by a dump, which gives its phase and step.
     [[nodiscard]] const model::Process* label() const;

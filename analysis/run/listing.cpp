@@ -31,6 +31,7 @@ std::vector<fs::path> entries_of(const fs::path& directory) {
 
 Listing list_directory(const fs::path& directory) {
     Listing listing;
+    listing.taken_unix = unix_now();
     bool marked = false;
     for (const fs::path& entry : entries_of(directory)) {
         if (const auto state = model::CollectorMark::read(entry)) {
@@ -61,7 +62,7 @@ Listing list_directory(const fs::path& directory) {
     const auto key = read_key_file(directory);
     listing.claimed = key || marked || !listing.files.empty();
     if (key && !marked && listing.files.empty()) {
-        listing.running = unix_now() - key->started_unix < kStartUp;
+        listing.running = listing.taken_unix - key->started_unix < kStartUp;
     }
     return listing;
 }

@@ -21,6 +21,7 @@ struct Listing {
     /// A collector is alive or about to start. If none is, `files` is all that there will be.
     bool running = false;
     bool lost_collector = false;
+    Nanoseconds taken_unix = 0;
 };
 
 /// Throws an Error if `directory` cannot be listed.

@@ -39,8 +39,10 @@ std::vector<Range> parse_ranks(std::string_view text) {
     for (std::string piece : split(text, ',')) {
         std::replace(piece.begin(), piece.end(), ':', '-');
         const auto ends = split(piece, '-');
+        const bool open_ended = ends.size() == 2;
         const auto first = to_integer(ends.front());
-        const auto last = to_integer(ends.back());
+        const auto last =
+            open_ended && ends.back().empty() ? Range{}.last : to_integer(ends.back());
         if (ends.size() > 2 || !first || !last || *first > *last) {
             throw Error{quote(text) + " is not a list of ranks such as 0,4-7"};
         }
@@ -62,6 +64,30 @@ Selection parse_part(std::string_view text) {
         part.steps = parse_steps(text.substr(at + 1));
     }
     return part;
+}
+
+std::string format_selection(const Selection& selection) {
+    const auto range_text = [](const Range& range, char separator) {
+        const std::string first = range.first == Range{}.first ? "" : std::to_string(range.first);
+        const std::string last = range.last == Range{}.last ? "" : std::to_string(range.last);
+        return range.first == range.last ? first : first + separator + last;
+    };
+    std::vector<std::string> words;
+    if (selection.phase) {
+        words.insert(words.end(), {"--phase", *selection.phase});
+    }
+    if (selection.steps) {
+        words.insert(words.end(), {"--steps", range_text(*selection.steps, ':')});
+    }
+    std::vector<std::string> ranks;
+    ranks.reserve(selection.ranks.size());
+    for (const Range& range : selection.ranks) {
+        ranks.push_back(range_text(range, '-'));
+    }
+    if (!ranks.empty()) {
+        words.insert(words.end(), {"--ranks", joined(ranks, ",")});
+    }
+    return shell_command(words);
 }
 
 std::string format_ranks(const std::vector<std::int32_t>& ranks) {

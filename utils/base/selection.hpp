@@ -36,11 +36,14 @@ struct Selection {
 /// "A:B", "A:", ":B" or "A".
 Range parse_steps(std::string_view text);
 
-/// Ranks and ranges of ranks, as in "0,4-7".
+/// Ranks and ranges of ranks, as in "0,4-7,16-".
 std::vector<Range> parse_ranks(std::string_view text);
 
 /// "PHASE", "PHASE@A:B" or "@A:B".
 Selection parse_part(std::string_view text);
+
+/// In the options that would give it, as in "--phase solve --steps 1:10". Empty for everything.
+std::string format_selection(const Selection& selection);
 
 /// Ascending numbers in the form that parse_ranks() reads.
 std::string format_ranks(const std::vector<std::int32_t>& ranks);

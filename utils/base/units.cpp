@@ -47,8 +47,29 @@ std::string format_count(std::int64_t count) {
     return (count < 0 ? "-" : "") + fmt::format("{}", fmt::group_digits(std::abs(count)));
 }
 
+std::string format_number(double number) {
+    constexpr double largest_count = 1e15;
+    const bool whole = std::abs(number) < largest_count && number == std::round(number);
+    const bool in_the_thousands = std::abs(number) >= 1e3 && std::abs(number) < 1e9;
+    return whole || in_the_thousands ? format_count(std::llround(number))
+                                     : fmt::format("{:.4g}", number);
+}
+
+std::string format_bytes(std::int64_t bytes) {
+    constexpr std::array<Unit, 6> units{{
+        {"B", 1, 999.5},
+        {"kB", 1e3, 999.5},
+        {"MB", 1e6, 999.5},
+        {"GB", 1e9, 999.5},
+        {"TB", 1e12, 999.5},
+        {"PB", 1e15, 0},
+    }};
+    return in_best_unit(static_cast<double>(bytes), units);
+}
+
 std::string format_percent(double fraction) {
-    return fmt::format("{:.{}f}%", 100 * fraction, std::abs(fraction) >= 0.9995 ? 0 : 1);
+    const double percent = std::abs(fraction) < 0.0005 ? 0 : 100 * fraction; // Never -0.0%.
+    return fmt::format("{:.{}f}%", percent, std::abs(fraction) >= 0.9995 ? 0 : 1);
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {

@@ -16,6 +16,12 @@ std::string format_duration(Nanoseconds duration);
 /// In full below a billion, as in "12,345", and then with a prefix, as in "1.23 G".
 std::string format_count(std::int64_t count);
 
+/// A whole number as a count, and any other to four digits.
+std::string format_number(double number);
+
+/// Three digits and a decimal unit, as in "30.1 MB".
+std::string format_bytes(std::int64_t bytes);
+
 /// A fraction as in "12.3%".
 std::string format_percent(double fraction);
 

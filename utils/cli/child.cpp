@@ -8,6 +8,7 @@
 #include "utils/cli/console.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 
 #include <sys/mman.h>
@@ -119,6 +120,11 @@ int Supervisor::run(const std::vector<std::string>& command) {
             (received.si_code != SI_KERNEL || signal == SIGHUP)) {
             kill(child, signal);
         }
+    }
+    // A shell would have said so, had we not stood in between.
+    if (WIFSIGNALED(status) && !interrupted_ && WTERMSIG(status) != SIGPIPE) {
+        // NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread
+        tell(quote(command.front()) + " was ended by a signal: " + strsignal(WTERMSIG(status)));
     }
     return shell_status(status);
 }

@@ -62,6 +62,9 @@ private:
                                           const std::optional<Part>& part) const {
         analysis::DiffSide result{path, {}};
         analysis::Query query = query_;
+        if (const std::string selected = format_selection(query.selection); !selected.empty()) {
+            result.label += " " + selected;
+        }
         if (part) {
             result.label += ", " + part->text;
             query.selection.phase = part->selection.phase;

@@ -40,10 +40,10 @@ public:
 
     void operands(const std::string& name, const std::string& help,
                   std::vector<std::string>& target, int most) override {
-        app_.add_option(name, target, help)
-            ->required()
-            ->type_name("")
-            ->expected(1, most > 0 ? most : -1);
+        // The number is checked afterwards, or the value of a misspelt option would be blamed.
+        app_.add_option(name, target, help)->required()->type_name("");
+        operands_ = &target;
+        most_operands_ = static_cast<std::size_t>(most);
     }
 
     void trailing_command(std::vector<std::string>& target) override {
@@ -60,6 +60,9 @@ public:
         }
         std::reverse(words.begin(), words.end());
         app_.parse(words);
+        if (most_operands_ > 0 && operands_->size() > most_operands_) {
+            throw CLI::ExtrasError{{operands_->at(most_operands_)}};
+        }
         if (command_ == nullptr) {
             return;
         }
@@ -75,6 +78,8 @@ public:
 private:
     CLI::App& app_;
     std::vector<std::string>* command_ = nullptr;
+    const std::vector<std::string>* operands_ = nullptr;
+    std::size_t most_operands_ = 0;
 };
 
 std::string overview() {

@@ -1,4 +1,5 @@
 #include "utils/base/error.hpp"
+#include "utils/base/host.hpp"
 #include "utils/base/options.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
@@ -85,7 +86,7 @@ private:
 
     static RunDirectory claim(const RecordingOptions& options, const fs::path& directory) {
         const Claim claimed = claim_run_directory(
-            directory, options.run_id.empty() ? unique_name() : options.run_id, unix_now());
+            directory, {options.run_id.empty() ? unique_name() : options.run_id}, unix_now());
         if (claimed.notice) {
             tell(*claimed.notice);
         }
@@ -116,7 +117,8 @@ private:
         const RunDirectory run = claim(options, directory);
         set_variable("STEPPROF_OUTPUT", run.path);
         set_variable("STEPPROF_RUN_ID", run.key);
-        CollectorHold collector{{run, options.every}};
+        CollectorHold collector{
+            {run, options.every, options.node.empty() ? host_name() : options.node}};
 
         const int status = supervisor.run(command_);
 

@@ -37,6 +37,24 @@ analysis::Reading read_selected(const analysis::Run& run, const analysis::Query&
     return reading;
 }
 
+/// What sets runs apart that should be repeats.
+std::optional<std::string_view> difference_among(const std::vector<analysis::Reading>& readings) {
+    const analysis::Overview& first = readings.front().overview;
+    for (const analysis::Reading& reading : readings) {
+        const analysis::Overview& other = reading.overview;
+        if (first.workers != other.workers) {
+            return "workers";
+        }
+        if (first.params != other.params) {
+            return "parameters";
+        }
+        if (first.first && other.first && first.first->command != other.first->command) {
+            return "commands";
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 void Output::declare(Arguments& arguments) {
@@ -52,7 +70,12 @@ void Output::show(const std::function<std::string(const render::Terminal&)>& tab
         return print(table(terminal()));
     }
     const render::Document result = document();
-    print(format() == Format::Json ? result.json() : result.csv_heading() + result.csv_rows());
+    if (format() == Format::Json) {
+        result.write_json(print);
+    } else {
+        print(result.csv_heading());
+        result.write_csv_rows(print);
+    }
 }
 
 void RowLimit::declare(Arguments& arguments) {
@@ -94,6 +117,10 @@ std::vector<analysis::Reading> Input::read_repeats(const std::string& path,
             tell(fmt::format("{} is {}, so its times may be short", run.path().string(),
                              word_for(state)));
         }
+    }
+    if (const auto difference = difference_among(readings)) {
+        tell(fmt::format("the runs in {} differ in their {}, so they may not be repeats", path,
+                         *difference));
     }
     return readings;
 }

@@ -1,7 +1,9 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
+#include "dump/model/words.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
+#include "utils/base/run_directory.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/child.hpp"
 #include "utils/cli/console.hpp"
@@ -20,6 +22,17 @@ using model::Series;
 
 /// It polls, because on a shared file system inotify does not see other nodes' files.
 constexpr Nanoseconds kPollPeriod = 50 * kMillisecond;
+
+/// Someone who starts a job again under the same name expects to see the new run, which is not
+/// here.
+void tell_of_replay(const fs::path& directory) {
+    const std::string name = (directory / "").parent_path();
+    std::string latest;
+    for (int attempt = 1; holds_a_run(fmt::format("{}.{}", name, attempt)); ++attempt) {
+        latest = fmt::format("; the latest of that name is {}.{}", name, attempt);
+    }
+    tell(fmt::format("the run in {} has already ended{}", name, latest));
+}
 
 class Watch final : public Command {
 public:
@@ -45,7 +58,7 @@ public:
 
     int run() override {
         const fs::path directory = paths_.front();
-        wait_for_start(directory);
+        replaying_ = wait_for_start(directory);
         analysis::SnapshotReader reader{input_.on_damage()};
         analysis::Follower follower{timeout_};
         for (;;) {
@@ -69,13 +82,15 @@ public:
     }
 
 private:
-    void wait_for_start(const fs::path& directory) const {
+    /// Returns whether the run had already ended.
+    [[nodiscard]] bool wait_for_start(const fs::path& directory) const {
         const Nanoseconds began = monotonic_now();
-        for (bool told = false;; nap(kPollPeriod)) {
+        bool told = false;
+        for (bool first_look = true;; first_look = false, nap(kPollPeriod)) {
             if (fs::exists(directory)) {
                 const analysis::Listing listing = analysis::list_directory(directory);
                 if (listing.claimed || !listing.repeats.empty()) {
-                    return;
+                    return first_look && !listing.running;
                 }
             }
             const Nanoseconds waited = monotonic_now() - began;
@@ -118,30 +133,49 @@ private:
 
     void show_ready(analysis::Follower& follower, bool run_is_over) {
         while (const auto period = follower.next(monotonic_now(), run_is_over)) {
-            // A script's output is not mixed with ours unless a format was asked for.
-            if (!script_ || output_.was_given()) {
-                show(*period);
+            if (replaying_ && shown_ == 0) {
+                tell_of_replay(paths_.front());
             }
-            if (script_) {
-                const int status = feed_to_shell(*script_, document(*period).json());
-                if (status != 0) {
-                    tell(fmt::format("--exec: the command ended with status {}", status));
-                }
+            if (period->absent_since) {
+                report_gap(*period, run_is_over);
             }
+            show(*period);
             ++shown_;
         }
     }
 
+    void report_gap(const analysis::Period& period, bool run_is_over) const {
+        const std::string gap =
+            fmt::format("{}: {} {} is missing", paths_.front(), model::word_for(period.series),
+                        period.absent_since.value_or(0));
+        run_is_over ? input_.on_damage()(gap) : tell(gap + "; going on without it");
+    }
+
     void show(const analysis::Period& period) const {
-        if (output_.is_table()) {
+        // A script's output is not mixed with ours unless a format was asked for.
+        const bool printing = !script_ || output_.was_given();
+        if (printing && output_.is_table()) {
             const render::Terminal screen = terminal();
             print(shown_ == 0 ? render::watch_heading(period.series, screen) : "");
             print(render::watch_line(period, profile(period, true), screen));
-        } else if (output_.format() == Output::Format::Csv) {
-            const render::Document result = document(period);
-            print((shown_ == 0 ? result.csv_heading() : "") + result.csv_rows());
-        } else {
-            print(document(period).json());
+        }
+        if (!script_ && output_.is_table()) {
+            return;
+        }
+        const analysis::Profile tree = profile(period, false);
+        const render::Document document = render::watch_document(period, tree);
+        if (output_.format() == Output::Format::Csv) {
+            print(shown_ == 0 ? document.csv_heading() : "");
+            document.write_csv_rows(print);
+        } else if (output_.format() == Output::Format::Json) {
+            document.write_json(print);
+        }
+        if (script_) {
+            std::string line;
+            document.write_json([&line](std::string_view text) { line += text; });
+            if (const int status = feed_to_shell(*script_, line); status != 0) {
+                tell(fmt::format("--exec: the command ended with status {}", status));
+            }
         }
     }
 
@@ -155,10 +189,6 @@ private:
         return std::move(builder).finish();
     }
 
-    static render::Document document(const analysis::Period& period) {
-        return render::watch_document(period, profile(period, false));
-    }
-
     std::vector<std::string> paths_;
     std::optional<std::string> script_;
     std::optional<Series> series_;
@@ -167,6 +197,7 @@ private:
     Output output_;
     Input input_;
     std::set<std::string> seen_;
+    bool replaying_ = false;
     std::int64_t shown_ = 0;
 };
 

@@ -83,3 +83,28 @@ TEST_CASE("speedup comes from the slowest thread and is against the fewest worke
 
     CHECK_THROWS_WITH(analysis::speedup_profile({two, two}), test::has("--param workers=N"));
 }
+
+TEST_CASE("idle workers do not lead a diff and are never added or removed") {
+    const auto rows =
+        analysis::compare({"a", {profile_of({{"work", 100}})}},
+                          {"b", {profile_of({{"work", 60}, {"work", 50, 1, 1}, {"", 900, 0, 1}})}},
+                          false)
+            .sections.at(0)
+            .rows;
+    REQUIRE(rows.size() == 2);
+    CHECK(rows[1].path.empty());
+    CHECK(rows[1].verdict() == Verdict::Inconclusive);
+}
+
+TEST_CASE("several dumps of one step are one step and calls per step keep their fraction") {
+    const auto part = reading_of({snapshot_of({0, "stage", 1}, {{"a", 10}}),
+                                  snapshot_of({1, "stage", 1}, {{"a", 10}}),
+                                  snapshot_of({2, "stage", 2}, {{"a", 10}})})
+                          .profile;
+    const analysis::Cost cost = analysis::compare({"a", {part}}, {"b", {part}}, true)
+                                    .sections.at(0)
+                                    .rows.at(0)
+                                    .after.value();
+    CHECK(cost.exclusive == 15);
+    CHECK(cost.calls == 1.5);
+}

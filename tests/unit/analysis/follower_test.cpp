@@ -60,3 +60,9 @@ TEST_CASE_METHOD(TwoRanks, "a silent rank is named after the timeout and may cat
     CHECK(ready() == "1");
     CHECK(ready(0, true) == "2!1");
 }
+
+TEST_CASE_METHOD(TwoRanks, "a period that no rank has is reported as absent") {
+    add(0, 1);
+    add(1, 1);
+    CHECK(follower.next(0, true).value().absent_since == 0);
+}

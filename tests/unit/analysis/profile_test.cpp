@@ -38,8 +38,7 @@ TEST_CASE("a tree has the costliest first and sums over threads") {
     CHECK(rows_of(profile) == "step 2 340 20, step/halo 1 200 200, step/dot 3 120 120, mesh 1 50 "
                               "50, write 1 5 5,  0 3 3");
     const analysis::Row& dot = profile.sections[0].rows[2];
-    CHECK(std::tuple{dot.threads, dot.mean_inclusive(), dot.max_inclusive} ==
-          std::tuple{2, 60, 80});
+    CHECK(std::tuple{dot.threads, dot.mean_inclusive, dot.max_inclusive} == std::tuple{2, 60, 80});
 }
 
 TEST_CASE("a flat profile counts a recursive region once") {
@@ -65,7 +64,7 @@ TEST_CASE("a selection by step leaves out the interval that has none") {
     Query query;
     query.selection.steps = Range{0, 1};
     const analysis::Profile profile = reading_of(three_phases(), query).profile;
-    CHECK(rows_of(profile) == "step 1 70 10, step/dot 2 60 60, mesh 1 50 50, write 1 5 5,  0 1 1");
+    CHECK(rows_of(profile) == "mesh 1 50 50, step 1 70 10, step/dot 2 60 60, write 1 5 5,  0 1 1");
     CHECK(profile.sections[0].steps == 2);
 }
 
@@ -119,4 +118,32 @@ TEST_CASE("a run is complete only if every rank exited") {
         reading_of({snapshot_of({0, "", 0, 1, 3}, {{"a", 1}})}).overview;
     CHECK(partial.state == analysis::RunState::Incomplete);
     CHECK(partial.missing_ranks == std::vector<Rank>{0, 2});
+}
+
+TEST_CASE("a serial bottleneck comes before a parallel region that has more time in sum") {
+    analysis::Profile profile = reading_of({snapshot_of({}, {{"step", 1},
+                                                             {"step/wide", 40},
+                                                             {"step/wide", 40, 1, 1},
+                                                             {"step/serial", 60},
+                                                             {"", 500, 0, 1}})})
+                                    .profile;
+    const analysis::Row& step = profile.sections.at(0).rows.at(0);
+    CHECK(std::tuple{step.threads, step.mean_inclusive} == std::tuple{1, 101});
+    analysis::keep_top(profile, 2);
+    CHECK(rows_of(profile) == "step 1 141 1, step/serial 1 60 60");
+}
+
+TEST_CASE("the spread over ranks includes those that took no part") {
+    const auto rows =
+        reading_of({snapshot_of({0, "", 0, 0, 3}, {{"a", 30}}),
+                    snapshot_of({0, "", 0, 1, 3}, {{"a", 30}, {"a/b", 60}, {"a/b", 45, 1, 1}}),
+                    snapshot_of({0, "", 0, 2, 3}, {{"a", 60}})})
+            .profile.sections.at(0)
+            .rows;
+    const auto figures = [](const analysis::RankSpread& spread) {
+        return std::tuple{spread.ranks, spread.min,     spread.mean,
+                          spread.max,   spread.slowest, spread.imbalance()};
+    };
+    CHECK(figures(rows.at(0).over_ranks) == std::tuple{3, 30, 60, 90, 1, 0.5});
+    CHECK(figures(rows.at(1).over_ranks) == std::tuple{1, 0, 20, 60, 1, 2.0});
 }

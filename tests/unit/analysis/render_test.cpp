@@ -62,7 +62,11 @@ TEST_CASE("the speedup profile shows which regions scale") {
 
 TEST_CASE("every table fits the terminal") {
     const render::Terminal terminal{.width = GENERATE(std::size_t{60}, 80, 100, 132)};
-    const analysis::Reading reading = solver(kMs, 2, std::string(300, 'x') + "网格");
+    analysis::Reading reading = solver(kMs, 2, std::string(300, 'x') + "网格");
+    reading.profile.counters.assign(16, "perf::PAGE-FAULTS");
+    for (analysis::Row& row : reading.profile.sections.at(0).rows) {
+        row.counters.assign(16, analysis::CounterFigures{123'456'789, 0});
+    }
     const std::string text =
         render::report_table(reading, 3, terminal) +
         render::info_table(reading.overview, terminal) +
@@ -83,10 +87,15 @@ TEST_CASE("names stay text in every format") {
     const analysis::Reading reading = reading_of({snapshot});
     const render::Document document = render::report_document(reading.profile);
     CHECK_THAT(render::report_table(reading, 0, {}), has(R"(=a,"b"/c\x1b\xff)"));
-    CHECK_THAT(document.json(), has(R"(["=a,\"b\"/c\u001b�"])"));
-    CHECK(document.csv_rows() == R"("'=a,""b""\/c\x1b\xff",1,1,1,,,false,1,1,1)"
-                                 "\n");
-    CHECK(split(document.csv_heading(), ',').size() == 10);
+    std::string text;
+    const auto write = [&text](std::string_view more) { text += more; };
+    document.write_json(write);
+    CHECK_THAT(text, has(R"(["=a,\"b\"/c\u001b�"])"));
+    text.clear();
+    document.write_csv_rows(write);
+    CHECK(text == R"("'=a,""b""\/c\x1b\xff",1,1,1,,,false,1,1,1,1,1,1,1,0,0.0)"
+                  "\n");
+    CHECK(split(document.csv_heading(), ',').size() == 16);
 }
 
 TEST_CASE("deep trees are indented by number") {
