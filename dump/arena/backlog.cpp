@@ -4,6 +4,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include <sys/mman.h>
+
 namespace stepprof::arena {
 namespace {
 
@@ -11,6 +13,25 @@ constexpr std::size_t kLargestBuffer = std::size_t{64} << 20U;
 
 /// The application is waiting, so a thread that has lost its core is soon left to the next cut.
 constexpr Nanoseconds kPatience = 500 * kMicrosecond;
+
+/// Memory that is not from malloc(), which a dump in a signal handler may have interrupted.
+class Pages final : public std::pmr::memory_resource {
+    void* do_allocate(std::size_t size, std::size_t /*alignment*/) override {
+        Mapping pages = Mapping::zeros(size);
+        if (!pages) {
+            throw std::bad_alloc{};
+        }
+        void* start = pages.bytes().data();
+        pages.keep_for_ever();
+        return start;
+    }
+    void do_deallocate(void* start, std::size_t size, std::size_t /*alignment*/) override {
+        munmap(start, size);
+    }
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
+};
 
 /// Passes each part of a cut to an archive, in the order in which they are stored.
 template <class Archive, class AnyCut>
@@ -43,7 +64,7 @@ struct Encoder {
     }
 
     template <class T>
-    void length(const std::vector<T>& list) {
+    void length(const std::pmr::vector<T>& list) {
         const std::size_t count = list.size();
         bytes(&count, sizeof count);
     }
@@ -61,7 +82,7 @@ struct Decoder {
     }
 
     template <class T>
-    void length(std::vector<T>& list) {
+    void length(std::pmr::vector<T>& list) {
         constexpr std::size_t least =
             std::is_same_v<T, ThreadCut> ? sizeof(ThreadReading) : sizeof(T);
         std::size_t count = 0;
@@ -100,7 +121,9 @@ bool BacklogWriter::relieve(Epoch epoch) {
 
     const std::size_t used = head_ - base_;
     Encoder encoder{std::span{&heap_.at<std::byte>(buffer_), capacity_}.subspan(used)};
-    const Cut cut = read_cut(heap_.view(), epoch, kPatience);
+    Pages pages;
+    std::pmr::monotonic_buffer_resource memory{scratch_.data(), scratch_.size(), &pages};
+    const Cut cut = read_cut(heap_.view(), epoch, kPatience, &memory);
     transfer(encoder, cut);
     touched_ = std::min(capacity_, std::max(touched_, used + encoder.size));
     if (encoder.size > encoder.room.size()) {

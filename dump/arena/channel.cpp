@@ -3,7 +3,6 @@
 #include "dump/arena/layout.hpp"
 #include "dump/arena/spawn.hpp"
 #include "utils/base/error.hpp"
-#include "utils/base/host.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -59,8 +58,9 @@ Descriptor new_socket() {
     return result;
 }
 
-std::string socket_name(const RunDirectory& run) {
-    const std::string identity = run.path.string() + '\n' + run.id() + '\n' + host_name();
+std::string socket_name(const CollectorSettings& settings) {
+    const RunDirectory& run = settings.run;
+    const std::string identity = run.path.string() + '\n' + run.id() + '\n' + settings.node;
     return "stepprof." + std::to_string(geteuid()) + "." +
            std::to_string(std::hash<std::string>{}(identity));
 }
@@ -71,7 +71,7 @@ std::string socket_name(const RunDirectory& run) {
 Descriptor connect_or_start(const CollectorSettings& settings,
                             const std::filesystem::path& program) {
     const Nanoseconds deadline = monotonic_now() + kSecond;
-    std::string name = socket_name(settings.run);
+    std::string name = socket_name(settings);
     for (;;) {
         const Address address{name};
         Descriptor client = new_socket();
@@ -91,7 +91,7 @@ Descriptor connect_or_start(const CollectorSettings& settings,
             }
             spawn_detached({program, std::to_string(listener.get()), settings.run.path,
                             settings.run.key, std::to_string(settings.run.started_unix),
-                            std::to_string(settings.every)},
+                            std::to_string(settings.every), settings.node},
                            listener.get());
             return client;
         }

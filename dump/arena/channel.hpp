@@ -36,6 +36,7 @@ inline constexpr std::string_view kNothingRecorded = "0";
 struct CollectorSettings {
     RunDirectory run;
     Nanoseconds every = 0;
+    std::string node;
 };
 
 /// A client's end of the socket. Applications close descriptors that are not theirs and reuse the

@@ -56,8 +56,7 @@ public:
         }
     }
 
-    [[nodiscard]] ThreadCut read(ThreadSlot& slot) {
-        ThreadCut cut;
+    void read(ThreadSlot& slot, ThreadCut& cut) {
         ThreadReading& thread = cut.thread;
         thread.number = slot.number.get();
         thread.outcome = settle(slot);
@@ -72,7 +71,6 @@ public:
             read_nodes(slot, cut);
             read_values(slot, cut);
         }
-        return cut;
     }
 
 private:
@@ -180,15 +178,18 @@ bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept {
     return header.epoch.compare_exchange_strong(from, next);
 }
 
-Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience) {
+Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience,
+             std::pmr::memory_resource* memory) {
     const Header& header = view.header();
-    Cut cut{.epoch = epoch, .label = read_label(header, epoch), .threads = {}};
+    Cut cut{.epoch = epoch,
+            .label = read_label(header, epoch),
+            .threads = std::pmr::vector<ThreadCut>{memory}};
 
     const bool last = cut.label.kind == CutKind::Exit || cut.label.kind == CutKind::Death;
     Cutter cutter{view, epoch, last, monotonic_now() + patience};
     for (Offset offset = header.first_thread.load(std::memory_order_acquire); offset != 0;) {
         auto& slot = view.at<ThreadSlot>(offset);
-        cut.threads.push_back(cutter.read(slot));
+        cutter.read(slot, cut.threads.emplace_back(memory));
         offset = follow(offset, slot.next);
     }
     return cut;

@@ -8,6 +8,7 @@
 
 #include "dump/arena/memory.hpp"
 
+#include <memory_resource>
 #include <vector>
 
 namespace stepprof::arena {
@@ -52,15 +53,18 @@ struct ThreadReading {
 /// Holds only the records that changed in the thread's latest generation.
 struct ThreadCut {
     ThreadReading thread{};
-    std::vector<NodeReading> nodes;   ///< Parents first.
-    std::vector<std::int64_t> counts; ///< Identity::counters for each node.
-    std::vector<ValueReading> values;
+    std::pmr::vector<NodeReading> nodes;   ///< Parents first.
+    std::pmr::vector<std::int64_t> counts; ///< Identity::counters for each node.
+    std::pmr::vector<ValueReading> values;
+
+    explicit ThreadCut(std::pmr::memory_resource* memory = std::pmr::new_delete_resource())
+        : nodes{memory}, counts{memory}, values{memory} {}
 };
 
 struct Cut {
     Epoch epoch = 0;
     CutLabel label;
-    std::vector<ThreadCut> threads;
+    std::pmr::vector<ThreadCut> threads{std::pmr::new_delete_resource()};
 };
 
 /// Lets cutters in other processes order themselves against this one's threads. Where it returns
@@ -73,7 +77,8 @@ bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept;
 
 /// Copies out the cut at `epoch`, waiting up to `patience` for threads that are inside an event.
 /// The result, or the Corrupt that is thrown, means nothing unless claim_cut() then succeeds.
-Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience);
+Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience,
+             std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
 
 /// Says that the caller has read the cut. Returns false if someone else was first, in which case
 /// the threads may have moved on during the reading.

@@ -191,10 +191,12 @@ struct Identity {
     std::int32_t pid = 0;
     std::int32_t rank = 0;
     std::int32_t ranks = 0;
+    std::int32_t ranks_on_node = 0; ///< 0 where that is not known.
     std::int32_t cores = 0;
     std::uint32_t counters = 0;
     std::uint32_t forked = 0; ///< The process inherited its rank by fork().
     std::uint32_t fenced = 0; ///< Every event has a full fence, so cutters need no membarrier.
+    std::int64_t first_interval = 0; ///< A fork begins in the interval that its parent is in.
     Clock clock;
     Nanoseconds started = 0;      ///< On `clock`.
     Nanoseconds started_unix = 0; ///< The same moment.

@@ -1,4 +1,4 @@
-// stepprof-collector LISTENER DIRECTORY KEY STARTED EVERY
+// stepprof-collector LISTENER DIRECTORY KEY STARTED EVERY NODE
 //
 // Started by the first process of a run on a node, never by users. It is a child of nobody, and
 // first sheds whatever else it has inherited from that process.
@@ -73,7 +73,7 @@ void allow_many_descriptors() {
 int main(int count, char** values) {
     const std::vector<std::string> arguments{values + 1, values + count};
     const auto number = [&](std::size_t position) {
-        return arguments.size() == 5 ? to_integer(arguments[position]) : std::nullopt;
+        return arguments.size() == 6 ? to_integer(arguments[position]) : std::nullopt;
     };
     const auto listener = number(0);
     const auto started = number(3);
@@ -90,7 +90,7 @@ int main(int count, char** values) {
         std::filesystem::current_path("/");
 
         collector::Server server{Descriptor{static_cast<int>(*listener)},
-                                 {{arguments[1], arguments[2], *started}, *every}};
+                                 {{arguments[1], arguments[2], *started}, *every, arguments[5]}};
         server.run();
         _exit(0); // Before the server's destructor, which would hang up on its last clients.
     } catch (const std::exception&) {

@@ -24,8 +24,10 @@ void post_failure(arena::Mailbox& mailbox, const std::string& text) {
 } // namespace
 
 Node::Node(arena::CollectorSettings settings)
-    : settings_{std::move(settings)}, host_{host_name()}, cpu_{cpu_model()},
-      next_heartbeat_{monotonic_now() + kFirstHeartbeat}, publisher_{settings_.run.path} {}
+    : settings_{std::move(settings)}, cpu_{cpu_model()},
+      numbers_{model::CollectorMark::numbers_so_far(settings_.run.path, settings_.node)},
+      next_heartbeat_{monotonic_now() + kFirstHeartbeat}, publisher_{settings_.run.path,
+                                                                     settings_.node} {}
 
 model::ProcessKey Node::attach(const Descriptor& arena_file) {
     auto member = std::make_unique<Member>();
@@ -36,12 +38,10 @@ model::ProcessKey Node::attach(const Descriptor& arena_file) {
         throw arena::Corrupt{"the rank is out of range"};
     }
 
-    std::int32_t& next = next_process_[identity.rank];
-    next = std::max(next, identity.forked != 0 ? 1 : 0);
     model::Process process;
-    process.key = {identity.rank, next++};
+    process.key = numbers_.take(identity.rank, identity.forked != 0);
     process.begin = identity.started_unix - settings_.run.started_unix;
-    process.host = host_;
+    process.host = settings_.node;
     process.cpu = cpu_;
 
     member->pid = identity.pid;

@@ -38,7 +38,7 @@ public:
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
     /// Ends publishing. What has not been published by now is lost.
-    void close(bool all_published) { publisher_.close(all_published); }
+    void close(bool all_published) { publisher_.close(all_published, numbers_); }
 
 private:
     struct Member {
@@ -63,11 +63,10 @@ private:
     void publish_open_interval();
 
     arena::CollectorSettings settings_;
-    std::string host_;
     std::string cpu_;
     model::PathTable paths_;
     std::map<model::ProcessKey, std::unique_ptr<Member>> members_;
-    std::map<Rank, std::int32_t> next_process_;
+    model::ProcessNumbers numbers_;
     Batcher intervals_;
     Batcher ticks_;
     Nanoseconds next_heartbeat_;

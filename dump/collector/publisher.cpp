@@ -22,9 +22,9 @@ std::size_t rough_size(const model::Snapshot& snapshot) {
 
 } // namespace
 
-Publisher::Publisher(std::filesystem::path directory)
-    : directory_{std::move(directory)}, signal_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)},
-      worker_{[this] { work(); }} {}
+Publisher::Publisher(std::filesystem::path directory, std::string node)
+    : directory_{std::move(directory)}, node_{std::move(node)},
+      signal_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)}, worker_{[this] { work(); }} {}
 
 void Publisher::submit(model::Snapshot snapshot) {
     {
@@ -119,7 +119,7 @@ void Publisher::retire_front() {
 
 const model::CollectorMark& Publisher::mark() {
     if (!mark_) {
-        mark_ = model::CollectorMark::claim(directory_);
+        mark_ = model::CollectorMark::claim(directory_, node_);
     }
     return *mark_;
 }
@@ -135,7 +135,7 @@ void Publisher::stop() {
     }
 }
 
-void Publisher::close(bool all_published) {
+void Publisher::close(bool all_published, const model::ProcessNumbers& numbers) {
     stop();
     try {
         if (all_published) {
@@ -144,7 +144,8 @@ void Publisher::close(bool all_published) {
             open.collector = mark().name();
             std::filesystem::remove(directory_ / model::snapshot_file_name(open));
         }
-        mark().write(all_published ? model::CollectorState::Done : model::CollectorState::Lost);
+        mark().write(all_published ? model::CollectorState::Done : model::CollectorState::Lost,
+                     numbers);
     } catch (const std::exception&) {
         // Readers will find that the collector has gone, and call the run incomplete.
     }

@@ -22,7 +22,7 @@ public:
         std::optional<std::string> failure;
     };
 
-    explicit Publisher(std::filesystem::path directory);
+    Publisher(std::filesystem::path directory, std::string node);
     Publisher(const Publisher&) = delete;
     Publisher& operator=(const Publisher&) = delete;
     ~Publisher() { stop(); }
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] bool is_congested() const;
 
     /// Drops what is still queued, and tells readers whether the collector has done its job.
-    void close(bool all_published);
+    void close(bool all_published, const model::ProcessNumbers& numbers);
 
 private:
     void work();
@@ -54,6 +54,7 @@ private:
     void stop();
 
     std::filesystem::path directory_;
+    std::string node_;
     std::optional<model::CollectorMark> mark_; ///< The worker's, until it has stopped.
     Descriptor signal_;
 

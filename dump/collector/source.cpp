@@ -25,7 +25,7 @@ void Source::Progress::add(Slice slice) {
 Source::Source(const arena::View& view, const arena::Identity& identity, model::Process process,
                model::PathTable& paths, Nanoseconds every, Deliver deliver)
     : view_{view}, clock_{identity.clock}, ledger_{identity, std::move(process), paths},
-      every_{every}, deliver_{std::move(deliver)} {}
+      every_{every}, deliver_{std::move(deliver)}, first_interval_{identity.first_interval} {}
 
 template <class Work>
 void Source::guarded(Work&& work) {
@@ -39,7 +39,7 @@ void Source::guarded(Work&& work) {
         const Slice last = ledger_.empty_slice();
         intervals_.add(last);
         ticks_.add(last);
-        end_all(Ending::Death, intervals_.next, last.process.end);
+        end_all(Ending::Death, current_interval(), last.process.end);
     }
 }
 
@@ -123,7 +123,7 @@ void Source::apply(const arena::Cut& cut) {
         return end_all(Ending::Exit, label.interval, time);
     }
     if (label.kind == arena::CutKind::Death) {
-        return end_all(death_, intervals_.next, time);
+        return end_all(death_, current_interval(), time);
     }
     if (label.kind == arena::CutKind::Dump) {
         dump_period_ = label.time - std::exchange(latest_dump_, label.time);
@@ -192,7 +192,8 @@ void Source::expect_dump() {
 
 Slice Source::open_interval() const {
     Slice slice = intervals_.pending.value_or(ledger_.empty_slice());
-    slice.process.first_index = slice.process.index = intervals_.next;
+    slice.process.first_index = intervals_.next;
+    slice.process.index = current_interval();
     slice.process.ending = Ending::Open;
     return slice;
 }

@@ -51,6 +51,9 @@ private:
 
     template <class Work>
     void guarded(Work&& work);
+    [[nodiscard]] std::int64_t current_interval() const {
+        return std::max(intervals_.next, first_interval_);
+    }
     [[nodiscard]] Nanoseconds until_tick() const;
     void expect_dump();
     void read_cuts(bool alive);
@@ -63,6 +66,7 @@ private:
     Ledger ledger_;
     Nanoseconds every_;
     Deliver deliver_;
+    std::int64_t first_interval_;
     arena::Epoch latest_read_ = 0;
     // On the process's clock:
     Nanoseconds latest_dump_ = 0;

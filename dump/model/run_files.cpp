@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,13 +27,14 @@ std::string mark_contents(CollectorState state) {
                        process_start(getpid()).value_or(0));
 }
 
-/// The host's name up to its first dot, in letters that are safe in a file name.
-std::string short_host_name() {
-    std::string name = split(host_name(), '.').front();
+/// The node's name up to its first dot, in letters that are safe in a file name, and the attempt.
+std::string collector_name(const std::string& node, int attempt) {
+    std::string name = split(node, '.').front();
     std::erase_if(name, [](unsigned char letter) {
         return std::isalnum(letter) == 0 && letter != '-' && letter != '_';
     });
-    return name.empty() ? "node" : name;
+    name = name.empty() ? "node" : name;
+    return attempt == 1 ? name : fmt::format("{}~{}", name, attempt);
 }
 
 } // namespace
@@ -57,10 +60,53 @@ std::optional<SnapshotName> parse_snapshot_file_name(std::string_view name) {
     return series && index ? std::optional{SnapshotName{*series, *index}} : std::nullopt;
 }
 
-CollectorMark CollectorMark::claim(const fs::path& directory) {
-    const std::string host = short_host_name();
+ProcessKey ProcessNumbers::take(Rank rank, bool forked) {
+    Taken& taken = ranks_[rank];
+    return {rank, forked || std::exchange(taken.first, true) ? ++taken.further : 0};
+}
+
+std::string ProcessNumbers::text() const {
+    std::string lines;
+    for (const auto& [rank, taken] : ranks_) {
+        lines += fmt::format("{} {:d} {}\n", rank, taken.first, taken.further);
+    }
+    return lines;
+}
+
+void ProcessNumbers::read(std::string_view text) {
+    for (const std::string& line : split(text, '\n')) {
+        if (const auto words = split(line, ' '); words.size() == 3) {
+            const auto number = [&words](std::size_t i) {
+                return static_cast<std::int32_t>(
+                    std::clamp<std::int64_t>(to_integer(words[i]).value_or(0), 0, 1 << 30));
+            };
+            Taken& taken = ranks_[number(0)];
+            taken = {taken.first || number(1) != 0, std::max(taken.further, number(2))};
+        }
+    }
+}
+
+ProcessNumbers CollectorMark::numbers_so_far(const fs::path& directory, const std::string& node) {
+    ProcessNumbers numbers;
+    // The previous collector may have stopped listening a moment ago, and be about to sign off.
+    const Nanoseconds deadline = monotonic_now() + 200 * kMillisecond;
     for (int attempt = 1;; ++attempt) {
-        const std::string name = attempt == 1 ? host : fmt::format("{}~{}", host, attempt);
+        const fs::path file =
+            directory / (std::string{kMarkPrefix} + collector_name(node, attempt));
+        while (read(file) == CollectorState::Running && monotonic_now() < deadline) {
+            nap(kMillisecond);
+        }
+        const auto contents = read_file(file);
+        if (!contents) {
+            return numbers;
+        }
+        numbers.read(*contents);
+    }
+}
+
+CollectorMark CollectorMark::claim(const fs::path& directory, const std::string& node) {
+    for (int attempt = 1;; ++attempt) {
+        const std::string name = collector_name(node, attempt);
         const fs::path file = directory / (std::string{kMarkPrefix} + name);
         if (claim_file(file, mark_contents(CollectorState::Running))) {
             return {file, name};
@@ -91,8 +137,8 @@ std::optional<CollectorState> CollectorMark::read(const fs::path& file) {
     return read_file(file) == contents ? CollectorState::Lost : read(file);
 }
 
-void CollectorMark::write(CollectorState state) const {
-    replace_file(file_, mark_contents(state));
+void CollectorMark::write(CollectorState state, const ProcessNumbers& numbers) const {
+    replace_file(file_, mark_contents(state) + numbers.text());
 }
 
 } // namespace stepprof::model

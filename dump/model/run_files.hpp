@@ -5,6 +5,7 @@
 #include "dump/model/snapshot.hpp"
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,11 +32,32 @@ enum class CollectorState {
     Lost,
 };
 
+/// Numbers the processes of each rank. A fork never gets 0, even if it records before its parent.
+class ProcessNumbers {
+public:
+    ProcessKey take(Rank rank, bool forked);
+
+    /// A line for each rank, which read() adds to what it has.
+    [[nodiscard]] std::string text() const;
+    void read(std::string_view text);
+
+private:
+    struct Taken {
+        bool first = false;
+        std::int32_t further = 0;
+    };
+    std::map<Rank, Taken> ranks_;
+};
+
 /// A hidden file that reserves a collector's name within the run and tells its state.
 class CollectorMark {
 public:
-    /// Takes the first free name that starts with the host's. Throws an Error on failure.
-    static CollectorMark claim(const std::filesystem::path& directory);
+    /// Takes the first free name that starts with the node's. Throws an Error on failure.
+    static CollectorMark claim(const std::filesystem::path& directory, const std::string& node);
+
+    /// What the node's earlier collectors in this run have given out.
+    static ProcessNumbers numbers_so_far(const std::filesystem::path& directory,
+                                         const std::string& node);
 
     /// The state that a file tells, or nothing if it is not a mark.
     static std::optional<CollectorState> read(const std::filesystem::path& file);
@@ -43,7 +65,7 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
 
     /// Writing Running again is the heartbeat. Throws an Error on failure.
-    void write(CollectorState state) const;
+    void write(CollectorState state, const ProcessNumbers& numbers = {}) const;
 
 private:
     CollectorMark(std::filesystem::path file, std::string name)

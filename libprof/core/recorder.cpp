@@ -32,7 +32,7 @@ Mishap Recorder::begin(NameId region) noexcept {
 
     const NodeIndex parent = top_->index.get();
     const bool too_deep = mirrored_depth_ + open_frames().size() > kMaxDepth;
-    if (!too_deep && folded_ == 0) {
+    if (!too_deep && folded_.empty()) {
         if (const NodeRef child = tree_.child(parent, region, generation_)) {
             touch(event, *child.node);
             charge_counters(event);
@@ -48,14 +48,13 @@ Mishap Recorder::begin(NameId region) noexcept {
     }
     touch(event, *counted.node);
     counted.node->times.live.calls += 1;
-    ++folded_;
+    folded_.open(region);
     choose_path();
     return {too_deep ? Mishap::Kind::TooDeep : Mishap::Kind::NoRoom, top_->region.get()};
 }
 
 Mishap Recorder::end(NameId region) noexcept {
-    if (folded_ > 0) {
-        --folded_;
+    if (folded_.close(region)) {
         choose_path();
         return {};
     }
@@ -68,6 +67,7 @@ Mishap Recorder::end(NameId region) noexcept {
         return {Mishap::Kind::NotOpen, inner};
     }
     const Event event{tree_.slot()};
+    folded_ = {};
     follow_epoch(event);
     unwind_to(event, frame - 1);
     return {inner == region ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
@@ -130,7 +130,7 @@ Mishap Recorder::retire() noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
     const NameId inner = top_->region.get();
-    folded_ = 0;
+    folded_ = {};
     choose_path();
     unwind_to(event, bottom_);
     event.position().running = 0;
@@ -249,7 +249,7 @@ void Recorder::unwind_to(const Event& event, const Frame* frame) noexcept {
 /// Sends events down the usual path when that has all it takes, through the check of the epoch
 /// that it makes anyway.
 void Recorder::choose_path() noexcept {
-    const bool usual = settings_.counters == 0 && !settings_.fenced && folded_ == 0;
+    const bool usual = settings_.counters == 0 && !settings_.fenced && folded_.empty();
     usual_epoch_ = usual ? seen_epoch_ : arena::kNoEpoch;
 }
 

@@ -6,6 +6,7 @@
 
 #include "dump/arena/memory.hpp"
 #include "libprof/core/call_tree.hpp"
+#include "libprof/core/folded_calls.hpp"
 #include "libprof/core/meter.hpp"
 #include "utils/base/options.hpp"
 
@@ -234,7 +235,7 @@ private:
     arena::Mapping frames_;
     arena::Epoch seen_epoch_ = 0;
     std::size_t mirrored_depth_ = 0;
-    std::size_t folded_ = 0; ///< Open calls that have no frame.
+    FoldedCalls folded_;
     CounterReader counters_;
     std::array<long long, kMaxCounters> counter_totals_{}; ///< At the latest event.
 

@@ -5,8 +5,11 @@
 
 #include <mutex>
 
+#include <fcntl.h>
 #include <papi.h>
 #include <pthread.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace stepprof::runtime {
@@ -15,6 +18,22 @@ namespace {
 std::string describe(int code) {
     const char* text = PAPI_strerror(code);
     return text != nullptr ? text : "PAPI error " + std::to_string(code);
+}
+
+/// Takes the free descriptors with low numbers, so that PAPI opens its own above them. A program
+/// that closes every descriptor and opens files then gets other numbers, and PAPI_read() fails
+/// rather than consuming those files.
+std::vector<Descriptor> hold_low_descriptors() {
+    constexpr rlim_t first_of_papi = 512;
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    const auto end = static_cast<int>(std::min(first_of_papi, limit.rlim_cur / 2));
+    std::vector<Descriptor> held;
+    held.push_back(clear_of_standard_streams(Descriptor{eventfd(0, EFD_CLOEXEC)}));
+    while (held.back() && held.back().get() < end) {
+        held.emplace_back(fcntl(held.front().get(), F_DUPFD_CLOEXEC, held.back().get()));
+    }
+    return held;
 }
 
 class EventSet final : public CounterSet {
@@ -114,6 +133,7 @@ OpenedCounters open_papi_events(const std::vector<std::string>& names) {
     static std::mutex mutex;
     const std::scoped_lock lock{mutex};
 
+    const std::vector<Descriptor> held = hold_low_descriptors();
     OpenedCounters result{nullptr, std::vector<std::string>(names.size())};
     auto events = std::make_unique<EventSet>();
     for (std::size_t i = 0; i < names.size(); ++i) {

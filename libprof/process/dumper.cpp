@@ -15,9 +15,9 @@ constexpr Nanoseconds kPublishPatience = 10 * kSecond;
 } // namespace
 
 Dumper::Dumper(arena::Heap& heap, const arena::Clock& clock, const Channel& channel,
-               Warnings& warnings) noexcept
-    : header_{heap.header()}, clock_{clock}, channel_{channel}, warnings_{warnings}, backlog_{
-                                                                                         heap} {}
+               Warnings& warnings, std::int64_t first_interval) noexcept
+    : header_{heap.header()}, clock_{clock}, channel_{channel}, warnings_{warnings}, backlog_{heap},
+      next_interval_{first_interval} {}
 
 int Dumper::dump(NameId phase, std::int64_t step) {
     const std::scoped_lock lock{mutex_};
@@ -42,7 +42,14 @@ int Dumper::flush() {
 }
 
 void Dumper::finish() {
-    const std::scoped_lock lock{mutex_};
+    // The lock is never released if exit() has interrupted a dump. The process then counts as dead.
+    std::unique_lock lock{mutex_, std::defer_lock};
+    for (const Nanoseconds deadline = monotonic_now() + 2 * kDumpPatience; !lock.try_lock();
+         nap(kMillisecond)) {
+        if (monotonic_now() > deadline) {
+            return;
+        }
+    }
     finished_ = true;
     stuck_at_ = arena::kNoEpoch;
     int result = cut({.kind = arena::CutKind::Exit, .interval = next_interval_}, kPublishPatience);

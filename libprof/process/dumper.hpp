@@ -14,7 +14,10 @@ namespace stepprof::runtime {
 class Dumper {
 public:
     Dumper(arena::Heap& heap, const arena::Clock& clock, const arena::Channel& channel,
-           Warnings& warnings) noexcept;
+           Warnings& warnings, std::int64_t first_interval) noexcept;
+
+    /// The number of the current interval. It takes no lock, so that a forked child can ask.
+    [[nodiscard]] std::int64_t interval() const noexcept { return next_interval_; }
 
     int dump(NameId phase, std::int64_t step);
     int flush();
@@ -38,7 +41,7 @@ private:
 
     std::mutex mutex_; ///< Held while cutting, and for the members below.
     arena::BacklogWriter backlog_;
-    std::int64_t next_interval_ = 0;
+    std::atomic<std::int64_t> next_interval_;
     arena::Epoch stuck_at_ = arena::kNoEpoch; ///< A cut that a dump has waited for in vain.
     bool finished_ = false;
 };

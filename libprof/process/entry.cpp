@@ -23,13 +23,12 @@ struct Process {
     std::mutex starting;
     std::atomic<Stage> stage{Stage::Unstarted};
     Session* session = nullptr; ///< Valid from the Recording stage.
-    Nanoseconds began = 0;
+    Origin origin;
     pid_t pid = 0;
     bool has_hooks = false;
     pthread_key_t thread_key = 0;
 
-    // In a forked child that has not recorded yet: what it takes over when it does.
-    const Session* parent = nullptr;
+    /// In a forked child that has not recorded yet: whose open regions it takes over when it does.
     const Thread* forking_thread = nullptr;
 };
 constinit Process process;
@@ -49,10 +48,11 @@ void on_thread_end(void* /*thread*/) {
 /// written to. A child that does record starts a session of its own, in the same run.
 void on_fork_in_child() {
     new (&process.starting) std::mutex;
-    process.began = monotonic_now();
+    process.origin.began = monotonic_now();
+    process.origin.forked = true;
     if (process.stage == Stage::Recording) {
         process.session->let_go();
-        process.parent = process.session;
+        process.origin.parent = process.session;
         process.forking_thread = locals.thread;
         process.stage = Stage::Unstarted;
         pthread_setspecific(process.thread_key, nullptr);
@@ -60,11 +60,21 @@ void on_fork_in_child() {
     locals = {};
 }
 
+/// At load, unless another library's constructor has an event before that.
+void note_beginning() {
+    Origin& origin = process.origin;
+    if (origin.founder == 0) {
+        origin.began = monotonic_now();
+        origin.founder = getpid();
+        origin.founded_unix = unix_now();
+    }
+}
+
 void start_session() {
     std::vector<std::string> problems;
-    RecordingOptions options = process.parent != nullptr
-                                   ? process.parent->options()
-                                   : read_recording_options(environ, problems);
+    const Session* parent = process.origin.parent;
+    RecordingOptions options =
+        parent != nullptr ? parent->options() : read_recording_options(environ, problems);
     if (!options.enabled) {
         process.stage = Stage::SwitchedOff;
         return;
@@ -73,8 +83,8 @@ void start_session() {
         pthread_key_create(&process.thread_key, on_thread_end) != 0) {
         throw Error{"the application has used up the thread-specific keys"};
     }
-    const Nanoseconds began = process.began != 0 ? process.began : monotonic_now();
-    process.session = new Session{std::move(options), began, process.parent};
+    note_beginning();
+    process.session = new Session{std::move(options), process.origin};
     process.pid = getpid();
     usual_clock = process.session->clock().cycles;
     usual_names = &process.session->names();
@@ -85,7 +95,7 @@ void start_session() {
 }
 
 [[gnu::constructor]] void on_load() {
-    process.began = monotonic_now();
+    note_beginning();
     pthread_atfork(nullptr, nullptr, on_fork_in_child);
 }
 
@@ -93,13 +103,19 @@ void start_session() {
 [[gnu::destructor]] void on_exit() {
     // The pid differs in a child that was made without fork(), and so still shares the arena.
     if (process.stage == Stage::Recording && process.pid == getpid()) {
-        // exit() in a signal handler may have interrupted an event, which will never resume.
-        if (locals.thread != nullptr && locals.thread->recorder.is_busy()) {
+        // exit() in a signal handler may have interrupted us. That call will never resume, and
+        // may hold a lock.
+        const bool interrupted = std::exchange(locals.entered, false) ||
+                                 (locals.thread != nullptr && locals.thread->recorder.is_busy());
+        if (interrupted) {
             locals.thread = nullptr;
         }
-        Entry::run([](const Entry& entry) {
+        Entry::run([interrupted](const Entry& entry) {
             if (locals.thread != nullptr) {
                 locals.thread->recorder.catch_up();
+            }
+            if (!interrupted) {
+                entry.session().threads().note_openmp_threads();
             }
             entry.session().dumper().finish();
             return STEPPROF_OK;

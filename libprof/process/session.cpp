@@ -12,21 +12,32 @@
 namespace stepprof::runtime {
 namespace {
 
-arena::CollectorSettings claim_run(const RecordingOptions& options, Nanoseconds began) {
-    const Nanoseconds began_unix = unix_now() - (monotonic_now() - began);
-    const Claim claim = claim_run_directory(
-        options.output.empty() ? default_run_name(program_invocation_short_name, began_unix)
-                               : options.output,
-        options.run_id.empty() ? unique_name() : options.run_id, began_unix);
+arena::CollectorSettings claim_run(const RecordingOptions& options, const Origin& origin) {
+    std::optional<RunKey> key = options.run_id.empty() ? job_key() : RunKey{options.run_id};
+    const bool among_strangers = key.has_value();
+    if (!key) {
+        key = RunKey{"process-" + std::to_string(origin.founder) + "-" +
+                     std::to_string(origin.founded_unix)};
+    } else if (origin.forked) {
+        key->seat.reset();
+    }
+    const char* program = program_invocation_short_name;
+    const Nanoseconds now = origin.founded_unix;
+    const Claim claim =
+        options.output.empty() && among_strangers
+            ? claim_default_directory(program, *key, now)
+            : claim_run_directory(options.output.empty() ? default_run_name(program, now)
+                                                         : options.output,
+                                  *key, now);
     if (claim.notice) {
         tell_user(*claim.notice);
     }
-    return {claim.run, options.every};
+    return {claim.run, options.every, options.node.empty() ? host_name() : options.node};
 }
 
 std::string command_line() {
     std::vector<std::string> words;
-    const std::string text = read_file("/proc/self/cmdline").value_or("");
+    const std::string text = read_file("/proc/thread-self/cmdline").value_or("");
     for (std::size_t start = 0; start < text.size(); start += words.back().size() + 1) {
         words.emplace_back(text.c_str() + start);
     }
@@ -49,25 +60,29 @@ std::string pair_of(std::string_view key, std::string_view value) {
 
 } // namespace
 
-Session::Session(RecordingOptions options, Nanoseconds began, const Session* parent)
-    : options_{std::move(options)}, calibration_{options_.cycle_counter},
-      collector_{parent != nullptr ? parent->collector_ : claim_run(options_, began)},
+Session::Session(RecordingOptions options, const Origin& origin)
+    : options_{std::move(options)}, place_{job_place().value_or(origin.place.value_or(JobPlace{}))},
+      calibration_{options_.cycle_counter}, collector_{origin.parent != nullptr
+                                                           ? origin.parent->collector_
+                                                           : claim_run(options_, origin)},
       channel_{collector_, helper_path(STEPPROF_LIB_TO_HELPERS, arena::kCollectorProgram)},
       names_{heap_}, warnings_{names_},
       // Any use of PAPI in a child acts on the parent's counters.
-      counters_{options_.counters, parent != nullptr ? "this process is a fork" : nullptr,
+      counters_{options_.counters, origin.parent != nullptr ? "this process is a fork" : nullptr,
                 [this](const std::string& name, const std::string& reason) {
                     warnings_.give("counter " + name,
                                    "counter " + quote(name) + " is not measured: " + reason);
                 }},
-      fenced_{!arena::register_for_barriers()}, clock_{parent != nullptr ? parent->clock_
-                                                                         : calibration_.finish()},
-      settings_{recorder_settings(began)}, threads_{heap_, clock_, counters_, settings_},
-      dumper_{heap_, clock_, channel_, warnings_} {
-    if (parent != nullptr) {
-        names_.inherit(parent->names_);
+      fenced_{!arena::register_for_barriers()}, clock_{origin.parent != nullptr
+                                                           ? origin.parent->clock_
+                                                           : calibration_.finish()},
+      settings_{recorder_settings(origin.began)}, threads_{heap_, clock_, counters_, settings_},
+      dumper_{heap_, clock_, channel_, warnings_,
+              origin.parent != nullptr ? origin.parent->dumper_.interval() : 0} {
+    if (origin.parent != nullptr) {
+        names_.inherit(origin.parent->names_);
     }
-    describe_process(parent != nullptr);
+    describe_process(origin);
     attach();
 }
 
@@ -77,17 +92,18 @@ Recorder::Settings Session::recorder_settings(Nanoseconds began) const {
             .origin = clock_.now() - (monotonic_now() - began)};
 }
 
-void Session::describe_process(bool forked) {
+void Session::describe_process(const Origin& origin) {
     const TimerCost cost = measure_timer_cost(clock_, reader_of(counters_.open()), settings_);
-    const JobPlace place = job_place();
     heap_.header().identity = {
         .pid = getpid(),
-        .rank = place.rank,
-        .ranks = place.ranks,
+        .rank = place_.rank,
+        .ranks = place_.ranks,
+        .ranks_on_node = place_.ranks_on_node,
         .cores = cores_available(),
         .counters = static_cast<std::uint32_t>(settings_.counters),
-        .forked = forked ? 1U : 0U,
+        .forked = origin.forked ? 1U : 0U,
         .fenced = fenced_ ? 1U : 0U,
+        .first_interval = dumper_.interval(),
         .clock = clock_,
         .started = settings_.origin,
         .started_unix = unix_now() - (clock_.now() - settings_.origin),
@@ -128,6 +144,12 @@ NameId Session::intern(EntryKind kind, const char* name, const char* file, std::
 }
 
 void Session::set_metadata(std::string_view key, std::string_view value) {
+    const std::scoped_lock lock{metadata_mutex_};
+    // The journal only grows, so a value that is set again and again is written once.
+    const auto [latest, added] = metadata_.try_emplace(std::string{key}, value);
+    if (!added && std::exchange(latest->second, value) == value) {
+        return;
+    }
     const std::string text = pair_of(key, value);
     if (!names_.note(EntryKind::Metadata, text) || text.size() > kMaxTextSize) {
         warnings_.give("metadata", "there is no room for all of the metadata " + quote(key));

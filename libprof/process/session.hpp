@@ -9,14 +9,27 @@
 
 namespace stepprof::runtime {
 
+class Session;
+
+/// Where a process has come from.
+struct Origin {
+    Nanoseconds began = 0; ///< On CLOCK_MONOTONIC.
+    /// The process that was launched, and when. Its forks make one run with it.
+    pid_t founder = 0;
+    Nanoseconds founded_unix = 0;
+    bool forked = false;
+    const Session* parent = nullptr; ///< If it was forked from a process that had recorded.
+    std::optional<JobPlace> place;   ///< From MPI, where no launcher has told it.
+};
+
 /// Everything that a recording process has. It is made at the first event and never destroyed.
 class Session {
 public:
     /// Claims or joins a run and attaches to its collector. Throws an Error if that fails.
-    /// `began` is when the process did, on CLOCK_MONOTONIC. A forked child names its `parent`.
-    Session(RecordingOptions options, Nanoseconds began, const Session* parent);
+    Session(RecordingOptions options, const Origin& origin);
 
     [[nodiscard]] const RecordingOptions& options() const noexcept { return options_; }
+    [[nodiscard]] const JobPlace& place() const noexcept { return place_; }
     [[nodiscard]] const arena::Clock& clock() const noexcept { return clock_; }
     Names& names() noexcept { return names_; }
     Warnings& warnings() noexcept { return warnings_; }
@@ -34,10 +47,11 @@ public:
 
 private:
     [[nodiscard]] Recorder::Settings recorder_settings(Nanoseconds began) const;
-    void describe_process(bool forked);
+    void describe_process(const Origin& origin);
     void attach();
 
     RecordingOptions options_;
+    JobPlace place_;
     ClockCalibration calibration_;
     arena::Heap heap_;
     arena::CollectorSettings collector_;
@@ -50,6 +64,8 @@ private:
     Recorder::Settings settings_;
     Threads threads_;
     Dumper dumper_;
+    std::mutex metadata_mutex_;
+    std::map<std::string, std::string> metadata_;
 };
 
 /// What a name that may be null is called.

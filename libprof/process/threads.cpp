@@ -4,10 +4,20 @@
 
 #include <new>
 
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 namespace stepprof::runtime {
+namespace {
+
+/// The directory has a link for each thread, and two of its own.
+int threads_in_process() noexcept {
+    struct stat status {};
+    return stat("/proc/self/task", &status) == 0 ? static_cast<int>(status.st_nlink) - 2 : 1;
+}
+
+} // namespace
 
 Threads::Threads(arena::Heap& heap, const arena::Clock& clock, const Counters& counters,
                  const Recorder::Settings& settings)
@@ -74,20 +84,23 @@ Mishap Threads::retire_caller(Thread& thread) {
     return mishap;
 }
 
+/// Where no worker records, the team's size is what OpenMP would use, once the process has that
+/// many threads: a program may be linked with OpenMP and not use it.
 void Threads::note_openmp_threads() {
     const std::scoped_lock lock{mutex_};
-    if (has_openmp() && omp_in_parallel() == 0) {
-        openmp_threads_ = omp_get_max_threads();
+    if (largest_team_ == 0 && has_openmp() && omp_in_parallel() == 0) {
+        const int team = omp_get_max_threads();
+        if (team > openmp_threads_ && threads_in_process() >= team) {
+            openmp_threads_ = team;
+        }
     }
     publish_workers();
 }
 
-/// What has been seen counts for more than what OpenMP would do, since a program may be linked
-/// with OpenMP and not use it.
 void Threads::publish_workers() {
     int workers = largest_team_;
     if (workers == 0) {
-        workers = most_recording_ > 1 ? most_recording_ : openmp_threads_;
+        workers = std::max(most_recording_, openmp_threads_);
     }
     heap_.header().workers = static_cast<std::uint32_t>(workers);
 }

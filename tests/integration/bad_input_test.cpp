@@ -23,7 +23,7 @@ TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
     check_refused("reprot run", "did you mean report?");
     check_refused("report", "RUN is required");
     check_refused("report run --frobnicate", "--frobnicate");
-    check_refused("report run run", "RUN");
+    check_refused("report run run", "not expected: run");
     check_refused("report run --by colour", "--by: 'colour' is not one of");
     check_refused("report run --by tick", "record with --every");
     check_refused("report run --by tick,phase", "ticks have no");

@@ -120,6 +120,28 @@ TEST_CASE_METHOD(Shell, "speedup takes the workers from the team or from a param
     CHECK(result["rows"].size() == 3 * rows("report 1").size());
 }
 
+TEST_CASE_METHOD(Shell, "a program that has OpenMP but opens no team has one worker") {
+    run("OMP_NUM_THREADS=4 OMP_THREAD_LIMIT=1 STEPPROF_OUTPUT=run heat --size 16 --steps 1");
+    CHECK(json("info run")["workers"] == 1);
+}
+
+TEST_CASE_METHOD(Shell, "runs that are taken for repeats and are not get a warning") {
+    run("stepprof run -o set/a -- subject steps 1 && stepprof run -o set/b -- subject steps 2 && "
+        "stepprof run -o two --param workers=2 -- subject steps 1");
+    CHECK_THAT(run("stepprof diff set two").err, has("the runs in set differ in their commands"));
+    CHECK_THAT(run("stepprof speedup set/a set/b two").err, has("set/a, set/b each have 1 worker"));
+}
+
+TEST_CASE_METHOD(Shell, "watch says when it replays a run or finds an interval missing") {
+    record("steps 2");
+    record("steps 2");
+    CHECK_THAT(run("stepprof watch run/").err,
+               has("already ended; the latest of that name is run.1"));
+    const Result result = attempt("rm run/interval-000001.* && stepprof watch run");
+    CHECK(result.status == 2);
+    CHECK_THAT(result.err, has("interval 1 is missing"));
+}
+
 TEST_CASE_METHOD(Shell, "CSV has the rows of the JSON under the same names") {
     run("for n in 1 2; do stepprof run -o $n --param workers=$n -- subject steps $n; done");
     for (const char* command : {"report 1 --by interval,rank,thread", "report 1 --flat --top 1",

@@ -89,3 +89,12 @@ TEST_CASE_METHOD(CounterShell, "a preset is listed exactly when it can be measur
     record("steps 1", "STEPPROF_COUNTERS=PAPI_TOT_CYC");
     CHECK(counts("PAPI_TOT_CYC")["0:main"].is_null() != listed);
 }
+
+TEST_CASE_METHOD(CounterShell, "counters never read a file that has taken a closed descriptor") {
+    if (const auto reason = lack_of("perf::TASK-CLOCK")) {
+        SKIP_TEST(*reason);
+    }
+    record("reopens_descriptors", "STEPPROF_COUNTERS=perf::TASK-CLOCK");
+    CHECK(final_info()["state"] == "complete");
+    CHECK(counts("perf::TASK-CLOCK")["0:work"].is_null());
+}

@@ -77,6 +77,30 @@ TEST_CASE_METHOD(Shell, "a forked child is a process of its own") {
     CHECK(json("info run")["state"] == "complete");
 }
 
+TEST_CASE_METHOD(Shell, "children that record before their parent are in its run") {
+    CHECK(record("forks_first").err.empty());
+    CHECK(calls() == "work=21");
+    CHECK(json("info run")["processes"] == 3);
+}
+
+TEST_CASE_METHOD(Shell, "a forked child begins in the interval of its parent") {
+    record("forks_late");
+    CHECK(rows("report run --by interval").at("work")["interval"] == 3);
+    CHECK(json("info run")["warnings"].empty());
+}
+
+TEST_CASE_METHOD(Shell, "programs that share a run in turn are separate processes") {
+    run("for i in 1 2; do STEPPROF_RUN_ID=shared subject steps 1; done; mv stepprof-* run");
+    CHECK(json("info run")["processes"] == 2);
+}
+
+TEST_CASE_METHOD(Shell, "a signal handler may dump and may exit") {
+    record("dumps_and_exits_in_handlers", "STEPPROF_CLOCK=monotonic");
+    const Json info = json("info run");
+    CHECK(info["state"] == "complete");
+    CHECK(info["intervals"] == 60);
+}
+
 TEST_CASE_METHOD(Shell, "a program may close our descriptors and change directory") {
     CHECK(record("closes_descriptors").err.empty());
     CHECK(std::filesystem::file_size(here / "mine") == 0);

@@ -1,5 +1,6 @@
 #include "utils/base/host.hpp"
 
+#include "utils/base/error.hpp"
 #include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 /// with links resolved, whatever the working directory has become.
 fs::path this_module() {
     const auto here = reinterpret_cast<std::uintptr_t>(&this_module);
-    for (const std::string& line : split(read_file("/proc/self/maps").value_or(""), '\n')) {
+    for (const std::string& line : split(read_file("/proc/thread-self/maps").value_or(""), '\n')) {
         const char* end = line.data() + line.size();
         std::uintptr_t low = 0;
         std::uintptr_t high = 0;
@@ -28,7 +29,7 @@ fs::path this_module() {
             return line.substr(path);
         }
     }
-    return {};
+    throw Error{"cannot find stepprof's installation, since /proc is not readable"};
 }
 
 } // namespace

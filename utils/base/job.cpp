@@ -1,42 +1,115 @@
 #include "utils/base/job.hpp"
 
+#include "utils/base/file.hpp"
+#include "utils/base/host.hpp"
+#include "utils/base/launchers.hpp"
 #include "utils/base/parse.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cstdlib>
 #include <limits>
+
+#include <sys/socket.h>
+#include <unistd.h>
 
 namespace stepprof {
 namespace {
 
-struct Launcher {
-    const char* rank;
-    const char* ranks;
-};
-
-/// Slurm comes last, since mpirun inside an allocation inherits variables that describe its daemon.
-constexpr std::array<Launcher, 3> kLaunchers{{
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-    {"PMI_RANK", "PMI_SIZE"},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-}};
-
-std::int64_t number_in(const char* variable) {
+std::string text_in(const char* variable) {
     const char* text = std::getenv(variable); // NOLINT(concurrency-mt-unsafe): we never set any
-    return text != nullptr ? to_integer(text).value_or(-1) : -1;
+    return text != nullptr ? text : "";
+}
+
+/// -1 for anything but a number that a Rank can hold.
+Rank number_in(const char* variable) {
+    const std::int64_t number = to_integer(text_in(variable)).value_or(-1);
+    return 0 <= number && number <= std::numeric_limits<Rank>::max() ? static_cast<Rank>(number)
+                                                                     : -1;
+}
+
+std::optional<std::pair<Launcher::Kind, JobPlace>> find_launcher() {
+    for (const Launcher& launcher : kLaunchers) {
+        const JobPlace place{number_in(launcher.rank), number_in(launcher.ranks),
+                             std::max(0, number_in(launcher.ranks_on_node))};
+        if (0 <= place.rank && place.rank < place.ranks) {
+            return std::pair{launcher.kind, place};
+        }
+    }
+    return std::nullopt;
+}
+
+/// A run's files are readable by others, and some of what identifies a job is not for them.
+std::string digest(const std::string& text) {
+    return std::to_string(std::hash<std::string>{}(text));
+}
+
+std::optional<RunKey> open_mpi_key(const JobPlace& place) {
+    const std::string job = text_in("PMIX_NAMESPACE");
+    if (job.empty()) {
+        return std::nullopt;
+    }
+    // Up to version 4 a namespace has only 16 bits of its own, but each job gets a random number.
+    const std::string random = text_in("OMPI_MCA_orte_precondition_transports");
+    return RunKey{"ompi-" + digest(job + random),
+                  random.empty() ? std::optional{place.rank} : std::nullopt};
+}
+
+std::optional<RunKey> slurm_key() {
+    const std::string job = text_in("SLURM_JOB_ID");
+    const std::string step = text_in("SLURM_STEP_ID");
+    if (job.empty() || step.empty()) {
+        return std::nullopt;
+    }
+    return RunKey{"slurm-" + job + "." + step + "." +
+                  std::to_string(std::max(0, number_in("SLURM_RESTART_COUNT")))};
+}
+
+std::string identity_of(pid_t pid) {
+    return digest(pid_space() + std::to_string(pid) + "." +
+                  std::to_string(process_start(pid).value_or(0)));
+}
+
+/// MPICH's launcher exports no name for the job. Its proxy on each node is at the other end of the
+/// rank's socket, and all proxies are started with the address of the same mpiexec.
+std::optional<RunKey> hydra_key(const JobPlace& place) {
+    ucred proxy{};
+    socklen_t size = sizeof proxy;
+    if (getsockopt(number_in("PMI_FD"), SOL_SOCKET, SO_PEERCRED, &proxy, &size) != 0) {
+        return std::nullopt;
+    }
+    const auto words =
+        split(read_file("/proc/" + std::to_string(proxy.pid) + "/cmdline").value_or(""), '\0');
+    const auto option = std::find(words.begin(), words.end(), "--control-port");
+    if (words.end() - option < 2) {
+        return std::nullopt;
+    }
+    if (place.ranks_on_node == place.ranks) {
+        return RunKey{"hydra-" + identity_of(proxy.pid)};
+    }
+    return RunKey{"hydra-" + digest(option[1]) + "-" + std::to_string(place.ranks), place.rank};
 }
 
 } // namespace
 
-JobPlace job_place() {
-    for (const Launcher& launcher : kLaunchers) {
-        const std::int64_t rank = number_in(launcher.rank);
-        const std::int64_t ranks = number_in(launcher.ranks);
-        if (0 <= rank && rank < ranks && ranks <= std::numeric_limits<Rank>::max()) {
-            return {static_cast<Rank>(rank), static_cast<Rank>(ranks)};
-        }
+std::optional<JobPlace> job_place() {
+    const auto launcher = find_launcher();
+    return launcher ? std::optional{launcher->second} : std::nullopt;
+}
+
+std::optional<RunKey> job_key() {
+    const auto launcher = find_launcher();
+    if (!launcher) {
+        return std::nullopt;
     }
-    return {};
+    const auto& [kind, place] = *launcher;
+    std::optional<RunKey> key;
+    if (kind != Launcher::Kind::Slurm) {
+        key = kind == Launcher::Kind::OpenMpi ? open_mpi_key(place) : hydra_key(place);
+    }
+    key = key ? key : slurm_key();
+    return key ? key
+               : RunKey{"parent-" + identity_of(getppid()) + "-" + std::to_string(place.ranks),
+                        place.rank};
 }
 
 } // namespace stepprof

@@ -3,6 +3,8 @@
 // What a parallel launcher tells its processes through the environment.
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
 namespace stepprof {
 
@@ -11,9 +13,20 @@ using Rank = std::int32_t;
 struct JobPlace {
     Rank rank = 0;
     Rank ranks = 1;
+    Rank ranks_on_node = 0; ///< 0 where that is not known.
 };
 
-/// This process's place under Open MPI, MPICH or Slurm. Otherwise it is rank 0 of 1.
-JobPlace job_place();
+/// This process's place under Open MPI, MPICH or Slurm. Nothing if none of them has started it.
+std::optional<JobPlace> job_place();
+
+/// What the processes of one run have in common.
+struct RunKey {
+    std::string text;
+    /// Set where a later job may have the same text. This rank can then join a run only once.
+    std::optional<Rank> seat = std::nullopt;
+};
+
+/// The key that every rank of this job arrives at, with no communication.
+std::optional<RunKey> job_key();
 
 } // namespace stepprof

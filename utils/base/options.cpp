@@ -75,15 +75,23 @@ void set_clock(RecordingOptions& options, std::string_view text) {
     options.cycle_counter = text == "auto";
 }
 
-void set_run_id(RecordingOptions& options, std::string_view text) {
+std::string_view checked_name(std::string_view text) {
     constexpr std::size_t longest = 200;
     if (text.empty() || text.size() > longest || printable(text) != text) {
         throw Error{quote(text) + " is not a printable name of at most 200 bytes"};
     }
-    options.run_id = text;
+    return text;
 }
 
-constexpr std::array<RecordingOption, 7> kOptions{{
+void set_run_id(RecordingOptions& options, std::string_view text) {
+    options.run_id = checked_name(text);
+}
+
+void set_node(RecordingOptions& options, std::string_view text) {
+    options.node = checked_name(text);
+}
+
+constexpr std::array<RecordingOption, 8> kOptions{{
     {"output", 'o', "DIR", false, "The run directory; by default stepprof-<program>-<date>-<time>",
      set_output},
     {"every", 0, "DURATION", false, "Also publish a tick at this period, as in 5s", set_every},
@@ -93,6 +101,8 @@ constexpr std::array<RecordingOption, 7> kOptions{{
     {"clock", 0, "CLOCK", false, "auto (the cycle counter where it is invariant) or monotonic",
      set_clock},
     {"run-id", 0, "ID", false, "Processes with the same ID and directory form one run", set_run_id},
+    {"node", 0, "NAME", false, "The node's name; processes with the same one share a collector",
+     set_node},
     {"enable", 0, "0|1", false, "0 turns recording off", set_enable},
 }};
 

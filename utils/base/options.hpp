@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,7 +24,8 @@ struct RecordingOptions {
     std::vector<std::string> counters;
     std::map<std::string, std::string> params;
     bool cycle_counter = true;
-    std::string run_id; ///< Empty where this process is a run by itself.
+    std::string run_id; ///< Empty for the job's own, or for a run of this process alone.
+    std::string node;   ///< Empty for the host's name.
 };
 
 struct RecordingOption {

@@ -11,6 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kDefaultPrefix = "stepprof-";
+
 fs::path absolute_directory(const fs::path& path) {
     std::error_code error;
     fs::path result = fs::weakly_canonical(fs::absolute(path, error), error);
@@ -19,6 +21,61 @@ fs::path absolute_directory(const fs::path& path) {
     }
     return result.has_filename() ? result : result.parent_path();
 }
+
+/// Whether the rank has not been in this run before.
+bool take_seat(const fs::path& directory, const RunKey& key) {
+    if (!key.seat) {
+        return true;
+    }
+    const fs::path seats = directory / ".stepprof-ranks";
+    std::error_code error;
+    fs::create_directory(seats, error);
+    return fs::create_directory(seats / std::to_string(*key.seat), error) || error;
+}
+
+std::optional<RunDirectory> join(const fs::path& directory, const RunKey& key) {
+    auto owner = read_key_file(directory);
+    return owner && owner->key == key.text && take_seat(directory, key) ? owner : std::nullopt;
+}
+
+std::optional<RunDirectory> join_any_default(const fs::path& parent, const RunKey& key) {
+    std::error_code error;
+    for (fs::directory_iterator entry{parent, error}, end; !error && entry != end;
+         entry.increment(error)) {
+        if (entry->path().filename().string().starts_with(kDefaultPrefix)) {
+            if (auto run = join(entry->path(), key)) {
+                return run;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// Lets one process of a run at a time choose its directory. It is a directory, since making one is
+/// atomic on every file system. A holder that has died is waited for only so long.
+class Turn {
+public:
+    explicit Turn(fs::path path) : path_{std::move(path)} {}
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() {
+        if (std::error_code ignored; taken_) {
+            fs::remove(path_, ignored);
+        }
+    }
+
+    bool try_take() {
+        std::error_code error;
+        taken_ = fs::create_directory(path_, error) || (error && error != std::errc::file_exists) ||
+                 monotonic_now() > deadline_;
+        return taken_;
+    }
+
+private:
+    fs::path path_;
+    Nanoseconds deadline_ = monotonic_now() + 10 * kSecond;
+    bool taken_ = false;
+};
 
 } // namespace
 
@@ -37,9 +94,9 @@ bool holds_a_run(const fs::path& directory) {
     return false;
 }
 
-Claim claim_run_directory(const fs::path& wanted, const std::string& key, Nanoseconds now_unix) {
+Claim claim_run_directory(const fs::path& wanted, const RunKey& key, Nanoseconds now_unix) {
     const fs::path first = absolute_directory(wanted);
-    const std::string contents = key + "\n" + std::to_string(now_unix) + "\n";
+    const std::string contents = key.text + "\n" + std::to_string(now_unix) + "\n";
     for (int attempt = 0;; ++attempt) {
         fs::path path = first;
         if (attempt > 0) {
@@ -52,15 +109,30 @@ Claim claim_run_directory(const fs::path& wanted, const std::string& key, Nanose
         }
 
         if (!holds_a_run(path) && claim_file(path / kKeyFileName, contents)) {
-            Claim claim{{path, key, now_unix}, std::nullopt};
+            take_seat(path, key);
+            Claim claim{{path, key.text, now_unix}, std::nullopt};
             if (attempt > 0) {
                 claim.notice =
                     wanted.string() + " holds an earlier run, so this one goes to " + path.string();
             }
             return claim;
         }
-        if (const auto owner = read_key_file(path); owner && owner->key == key) {
-            return {*owner, std::nullopt};
+        if (const auto run = join(path, key)) {
+            return {*run, std::nullopt};
+        }
+    }
+}
+
+Claim claim_default_directory(const fs::path& program, const RunKey& key, Nanoseconds now_unix) {
+    const fs::path here = absolute_directory(".");
+    Turn turn{here / (".stepprof-turn-" + std::to_string(std::hash<std::string>{}(key.text)))};
+    for (;; nap(10 * kMillisecond)) {
+        const bool ours = turn.try_take();
+        if (const auto run = join_any_default(here, key)) {
+            return {*run, std::nullopt};
+        }
+        if (ours) {
+            return claim_run_directory(default_run_name(program, now_unix), key, now_unix);
         }
     }
 }
@@ -80,7 +152,8 @@ std::string default_run_name(const fs::path& program, Nanoseconds now_unix) {
     localtime_r(&seconds, &local);
     std::array<char, 32> stamp{};
     const std::size_t size = std::strftime(stamp.data(), stamp.size(), "-%Y%m%d-%H%M%S", &local);
-    return "stepprof-" + program.filename().string() + std::string{stamp.data(), size};
+    return std::string{kDefaultPrefix} + program.filename().string() +
+           std::string{stamp.data(), size};
 }
 
 } // namespace stepprof

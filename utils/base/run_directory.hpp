@@ -3,6 +3,7 @@
 // Which directory a run gets. A directory belongs to whoever first links a key file into it; other
 // processes join if they hold the same key, and otherwise move on to DIR.1, DIR.2 and so on.
 
+#include "utils/base/job.hpp"
 #include "utils/base/time.hpp"
 
 #include <filesystem>
@@ -31,8 +32,13 @@ struct Claim {
 
 /// Claims or joins `wanted`, or the first free directory after it. Throws an Error if none can be
 /// created.
-Claim claim_run_directory(const std::filesystem::path& wanted, const std::string& key,
+Claim claim_run_directory(const std::filesystem::path& wanted, const RunKey& key,
                           Nanoseconds now_unix);
+
+/// The same for a default name in the working directory. Those hold the time, on which the
+/// processes of a run need not agree, so it first looks for one with the same key.
+Claim claim_default_directory(const std::filesystem::path& program, const RunKey& key,
+                              Nanoseconds now_unix);
 
 /// A run that was copied without its hidden files counts too.
 bool holds_a_run(const std::filesystem::path& directory);

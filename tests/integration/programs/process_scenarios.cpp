@@ -85,6 +85,41 @@ DEFINE_SCENARIO(forks) {
     work(4);
 }
 
+/// Two children record and exit before their parent's first event.
+DEFINE_SCENARIO(forks_first) {
+    for (int child = 0; child < 2; ++child) {
+        if (fork() == 0) {
+            work(10);
+            std::exit(0); // NOLINT(concurrency-mt-unsafe)
+        }
+        EXPECT(wait(nullptr) > 0);
+    }
+    work(1);
+}
+
+DEFINE_SCENARIO(forks_late) {
+    for (int step = 0; step < 3; ++step) {
+        stepprof_dump("solve", step);
+    }
+    if (fork() == 0) {
+        work(20);
+        std::exit(0); // NOLINT(concurrency-mt-unsafe)
+    }
+    EXPECT(wait(nullptr) > 0);
+}
+
+/// Checks that nothing reads from the files that take the place of closed descriptors.
+DEFINE_SCENARIO(reopens_descriptors) {
+    work(1);
+    closefrom(3);
+    while (open("/proc/self/exe", O_RDONLY) < 63) {
+    }
+    work(1);
+    for (int descriptor = 3; descriptor < 64; ++descriptor) {
+        EXPECT(lseek(descriptor, 0, SEEK_CUR) == 0);
+    }
+}
+
 /// Leaves an empty file "mine", which it has opened under every low descriptor.
 DEFINE_SCENARIO(closes_descriptors) {
     work(1);
@@ -116,6 +151,30 @@ DEFINE_SCENARIO(signal_handlers) {
     timer = {};
     setitimer(ITIMER_REAL, &timer, nullptr);
     std::printf("%ld", calls);
+}
+
+/// Dumps from a handler that interrupts malloc(), and then exits from one that interrupts events.
+DEFINE_SCENARIO(dumps_and_exits_in_handlers) {
+    work(1);
+    std::thread{[] {}}.join(); // From now on malloc() takes its lock.
+    stepprof_dump("alarm", 0);
+    std::signal(SIGALRM, [](int) {
+        if (++alarms == 40) {
+            std::exit(0); // NOLINT(concurrency-mt-unsafe,bugprone-signal-handler)
+        }
+        for (int dump = 0; dump < 2 && alarms < 30; ++dump) {
+            stepprof_dump("alarm", alarms);
+        }
+    });
+    const itimerval timer{{0, 2000}, {0, 2000}};
+    setitimer(ITIMER_REAL, &timer, nullptr);
+    while (alarms < 30) {
+        void* volatile block = std::malloc(5000);
+        std::free(block);
+    }
+    for (;;) {
+        work(1);
+    }
 }
 
 DEFINE_SCENARIO(late_events) {

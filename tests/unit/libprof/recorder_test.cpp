@@ -194,3 +194,15 @@ TEST_CASE("a recorder that is taken up again leaves out the pause") {
     process.call(thread, "work", 4);
     CHECK(describe(process.samples(process.dump())) == "work=1x 4 4..4");
 }
+
+TEST_CASE("the end of an outer region also ends the calls past the depth limit") {
+    ScriptedProcess process;
+    Recorder& thread = process.add_thread();
+    process.begin(thread, "setup");
+    for (std::size_t level = 0; level < runtime::kMaxDepth + 100; ++level) {
+        process.begin(thread, "leak");
+    }
+    CHECK(process.end(thread, "setup").kind == Mishap::Kind::LeftOpen);
+    process.call(thread, "solve", 200);
+    CHECK(describe(process.samples(process.dump()).at("solve")) == "1x 200 200..200");
+}

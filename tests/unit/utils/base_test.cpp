@@ -83,21 +83,32 @@ TEST_CASE("numbers have three digits and a unit") {
 
 TEST_CASE("a run directory is joined with its key and passed over without") {
     const test::Scratch scratch;
-    const Claim first = claim_run_directory(scratch / "deep/run/", "a", 100);
+    const Claim first = claim_run_directory(scratch / "deep/run/", {"a"}, 100);
     CHECK(first.run.path == scratch / "deep/run");
     CHECK_FALSE(first.notice);
 
-    const Claim second = claim_run_directory(scratch / "deep/run", "b", 200);
+    const Claim second = claim_run_directory(scratch / "deep/run", {"b"}, 200);
     CHECK(second.run.path == scratch / "deep/run.1");
     CHECK_THAT(second.notice.value_or(""), has("holds an earlier run"));
 
-    const Claim joined = claim_run_directory(scratch / "deep/run", "b", 300);
+    const Claim joined = claim_run_directory(scratch / "deep/run", {"b"}, 300);
     CHECK(joined.run.id() == second.run.id());
     CHECK_FALSE(joined.notice);
 
     scratch.write("copied/interval-000000.node.h5");
-    CHECK(claim_run_directory(scratch / "copied", "c", 0).run.path == scratch / "copied.1");
+    CHECK(claim_run_directory(scratch / "copied", {"c"}, 0).run.path == scratch / "copied.1");
 
     scratch.write("file");
-    CHECK_THROWS_WITH(claim_run_directory(scratch / "file/run", "d", 0), has("Not a directory"));
+    CHECK_THROWS_WITH(claim_run_directory(scratch / "file/run", {"d"}, 0), has("Not a directory"));
+}
+
+TEST_CASE("a job whose key may recur never joins the run of an earlier one") {
+    const test::Scratch scratch;
+    const auto directory_of = [&](Rank rank) {
+        return claim_run_directory(scratch / "run", {"job", rank}, 0).run.path.filename();
+    };
+    CHECK(directory_of(0) == "run");
+    CHECK(directory_of(1) == "run");
+    CHECK(directory_of(1) == "run.1");
+    CHECK(directory_of(0) == "run.1");
 }
