@@ -3,8 +3,9 @@ add_library(stepprof_core STATIC
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
-    bindings/c_api.cpp meters/calibration.cpp meters/counters.cpp process/dumper.cpp
-    process/entry.cpp process/session.cpp process/threads.cpp process/warnings.cpp)
+    bindings/bridge.cpp bindings/c_api.cpp meters/calibration.cpp meters/counters.cpp
+    process/call_sites.cpp process/dumper.cpp process/entry.cpp process/session.cpp
+    process/threads.cpp process/warnings.cpp)
 add_library(stepprof::stepprof ALIAS stepprof)
 target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -12,7 +13,8 @@ target_compile_definitions(stepprof PRIVATE STEPPROF_LIB_TO_HELPERS="${STEPPROF_
 target_link_libraries(stepprof PRIVATE stepprof_core ${CMAKE_DL_LIBS})
 # nodelete: threads keep recording, and the process has to be dumped, after a plugin is unloaded.
 # now: no symbol is resolved in the middle of an event.
-set(exports "${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map")
+set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+configure_file(bindings/exports.map.in "${exports}" @ONLY)
 target_link_options(stepprof PRIVATE "LINKER:--version-script=${exports},-z,nodelete,-z,now")
 set_target_properties(stepprof PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
 add_dependencies(stepprof stepprof-collector)

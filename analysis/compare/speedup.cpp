@@ -87,6 +87,7 @@ Speedup speedup_profile(const std::vector<Reading>& readings) {
     for (const Scaling& point : scaling_of(elapsed, runs)) {
         const std::vector<const Reading*>& repeats = runs[point.workers];
         result.runs.push_back({point, std::ssize(repeats)});
+        result.has_workers |= repeats.front()->profile.sections.front().has_workers();
         const Overview& overview = repeats.front()->overview;
         if (overview.first && overview.first->workers > overview.first->cores) {
             result.warnings.push_back(fmt::format("the run with {} had {} on {}",
@@ -100,12 +101,12 @@ Speedup speedup_profile(const std::vector<Reading>& readings) {
 }
 
 void keep_top(Speedup& speedup, std::size_t count) {
-    keep_costliest(speedup.rows, count, [](const SpeedupRow& row) {
+    keep_costliest(speedup.rows, count, [idle = speedup.has_workers](const SpeedupRow& row) {
         Nanoseconds longest = 0;
         for (const Scaling& point : row.points) {
             longest = std::max(longest, point.elapsed.value_or(0));
         }
-        return row.path.empty() ? 0 : longest;
+        return idle && row.path.empty() ? 0 : longest;
     });
 }
 

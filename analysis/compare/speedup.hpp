@@ -30,6 +30,7 @@ struct Speedup {
     std::vector<SpeedupRun> runs; ///< By workers.
     std::vector<SpeedupRow> rows; ///< Depth first, as in the run with the fewest workers.
     std::vector<std::string> warnings;
+    bool has_workers = false; ///< As in a Section, of any run.
 };
 
 /// A strong-scaling profile of ungrouped readings. Those with equal workers count as repeats.

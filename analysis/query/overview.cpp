@@ -39,6 +39,10 @@ void OverviewBuilder::add(const model::Snapshot& snapshot) {
         const auto [entry, added] = processes_.try_emplace(process.key);
         entry->second = {process, added ? process.begin : entry->second.began, {}, {}};
         overview_.hosts.insert(process.host);
+        if (snapshot.header.clock_error != model::kNotMeasured) {
+            overview_.clocks[process.host] = {snapshot.header.clock_offset,
+                                              snapshot.header.clock_error};
+        }
         if (snapshot.header.series == model::Series::Interval) {
             count_interval(process);
         }
@@ -85,11 +89,13 @@ Overview OverviewBuilder::finish(const Listing& listing) const {
 
     if (!processes_.empty()) {
         overview.first = processes_.begin()->second.process;
-        Nanoseconds began = processes_.begin()->second.began;
-        Nanoseconds ended = began;
+        Nanoseconds began = std::numeric_limits<Nanoseconds>::max();
+        Nanoseconds ended = std::numeric_limits<Nanoseconds>::min();
         for (const auto& [key, latest] : processes_) {
-            began = std::min(began, latest.began);
-            ended = std::max(ended, latest.process.end);
+            const auto clock = overview.clocks.find(latest.process.host);
+            const Nanoseconds offset = clock != overview.clocks.end() ? clock->second.offset : 0;
+            began = std::min(began, latest.began - offset);
+            ended = std::max(ended, latest.process.end - offset);
             overview.workers =
                 std::max(overview.workers, std::int64_t{overview.ranks} * latest.process.workers);
             overview.open_regions.insert(overview.open_regions.end(), latest.open_regions.begin(),

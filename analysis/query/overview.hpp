@@ -23,6 +23,12 @@ struct PhaseCount {
     std::int64_t intervals = 0;
 };
 
+/// How far a node's clock is ahead of the first node's, give or take `error`.
+struct NodeClock {
+    Nanoseconds offset = 0;
+    Nanoseconds error = 0;
+};
+
 /// What there is to say about a run as a whole.
 struct Overview {
     RunState state = RunState::Running;
@@ -40,6 +46,7 @@ struct Overview {
     Nanoseconds every = 0;
     std::optional<model::Process> first; ///< The lowest process, whose facts stand for all.
     std::set<std::string> hosts;
+    std::map<std::string, NodeClock> clocks; ///< Of the hosts for which it has been measured.
     std::set<std::string> counters;
     std::map<std::string, std::string> metadata; ///< Where ranks differ, the lowest one's.
     std::map<std::string, std::string> params;

@@ -32,6 +32,9 @@ struct Query {
     }
 };
 
+/// Whether a process's part of a snapshot is in the selection.
+bool selects(const Selection& selection, const model::Process& process);
+
 /// Only the members that the Grouping names mean anything.
 struct Group {
     std::int64_t index = 0; ///< Of the interval or tick.

@@ -11,14 +11,6 @@ ProfileBuilder::ProfileBuilder(Query query) {
     profile_.query = std::move(query);
 }
 
-bool ProfileBuilder::selects(const model::Process& process) const {
-    const Selection& selection = profile_.query.selection;
-    const bool labelled = process.ending == model::Ending::Dump;
-    return selection.has_rank(process.key.rank) &&
-           (!selection.by_label() ||
-            (labelled && selection.has_label(process.phase, process.step)));
-}
-
 Group ProfileBuilder::group_of(const model::Process& process, std::int32_t thread) const {
     const Grouping& by = profile_.query.by;
     Group group;
@@ -64,7 +56,7 @@ std::map<model::ThreadKey, ProfileBuilder::Destination>
 ProfileBuilder::destinations(const model::Snapshot& snapshot) {
     std::map<model::ProcessKey, const model::Process*> selected;
     for (const model::Process& process : snapshot.processes) {
-        if (selects(process)) {
+        if (selects(profile_.query.selection, process)) {
             selected[process.key] = &process;
             ranks_.insert(process.key.rank);
         }

@@ -32,7 +32,6 @@ private:
         bool in_a_step = false;
     };
 
-    [[nodiscard]] bool selects(const model::Process& process) const;
     [[nodiscard]] Group group_of(const model::Process& process, std::int32_t thread) const;
     std::vector<std::size_t> counter_columns(const model::Snapshot& snapshot);
     std::map<model::ThreadKey, Destination> destinations(const model::Snapshot& snapshot);

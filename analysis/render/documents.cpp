@@ -125,6 +125,39 @@ Json scaling_row(Json fields, const analysis::Scaling& point) {
     return fields;
 }
 
+Json pair_row(const analysis::Traffic::Pair& pair) {
+    return {{"from", pair.from},
+            {"to", pair.to != kOutsideWorld ? Json(pair.to) : Json(nullptr)},
+            {"messages", pair.volume.messages},
+            {"bytes", pair.volume.bytes}};
+}
+
+Json with_size(Json fields, SizeClass size) {
+    fields["min_bytes"] = size != kNoSize ? Json(least_size_of(size)) : Json(nullptr);
+    fields["max_bytes"] = size != kNoSize ? Json(greatest_size_of(size)) : Json(nullptr);
+    return fields;
+}
+
+Json with_calls(Json fields, const model::Calls& calls) {
+    fields.update({{"calls", calls.count},
+                   {"bytes", calls.bytes},
+                   {"time_ns", calls.time},
+                   {"shortest_ns", calls.shortest}});
+    return fields;
+}
+
+Json site_fields(const std::string& routine, const model::Site& site) {
+    const auto if_known = [](const std::string& text) {
+        return text.empty() ? Json(nullptr) : Json(text);
+    };
+    return {{"call", routine},
+            {"function", if_known(site.function)},
+            {"file", if_known(site.file)},
+            {"line", site.line > 0 ? Json(site.line) : Json(nullptr)},
+            {"module", if_known(site.module)},
+            {"offset", site.offset}};
+}
+
 Json counter_row(const CounterList::Counter& counter) {
     return {{"name", counter.name}, {"kind", counter.kind}, {"description", counter.description}};
 }
@@ -175,6 +208,7 @@ Document info_document(const analysis::Overview& overview) {
         {"elapsed_ns", overview.elapsed},
         {"command", fact(&model::Process::command)},
         {"hosts", overview.hosts},
+        {"clock_offsets", Json::array()},
         {"cpu", fact(&model::Process::cpu)},
         {"cores", fact(&model::Process::cores)},
         {"clock", fact(&model::Process::clock)},
@@ -189,6 +223,10 @@ Document info_document(const analysis::Overview& overview) {
                                           {"process", thread.owner.process},
                                           {"thread", thread.thread},
                                           {"path", path}});
+    }
+    for (const auto& [host, clock] : overview.clocks) {
+        object["clock_offsets"].push_back(
+            {{"host", host}, {"offset_ns", clock.offset}, {"error_ns", clock.error}});
     }
     for (const auto& [name, intervals] : overview.phases) {
         object["phases"].push_back({{"name", name}, {"intervals", intervals}});
@@ -233,6 +271,30 @@ Document speedup_document(const analysis::Speedup& speedup) {
         }
     };
     return {std::move(object), rows, scaling_row({{"path", Json::array()}}, {})};
+}
+
+Document comm_document(const analysis::Traffic& traffic) {
+    Json object{{"rows", nullptr},
+                {"ranks", traffic.ranks},
+                {"sizes", Json::array()},
+                {"calls", Json::array()},
+                {"sites", Json::array()}};
+    for (const auto& [size, volume] : traffic.sizes) {
+        object["sizes"].push_back(
+            with_size({{"messages", volume.messages}, {"bytes", volume.bytes}}, size));
+    }
+    for (const auto& [routine, size, calls] : traffic.calls) {
+        object["calls"].push_back(with_calls(with_size({{"call", routine}}, size), calls));
+    }
+    for (const auto& [routine, site, calls] : traffic.sites) {
+        object["sites"].push_back(with_calls(site_fields(routine, site), calls));
+    }
+    const auto rows = [&traffic](const Document::TakeRow& take) {
+        for (const analysis::Traffic::Pair& pair : traffic.pairs) {
+            take(pair_row(pair));
+        }
+    };
+    return {std::move(object), rows, pair_row({})};
 }
 
 Document counters_document(const CounterList& list) {

@@ -5,6 +5,7 @@
 #include "analysis/compare/diff.hpp"
 #include "analysis/compare/speedup.hpp"
 #include "analysis/query/profile_builder.hpp"
+#include "analysis/query/traffic.hpp"
 #include "analysis/render/counter_list.hpp"
 #include "analysis/render/document.hpp"
 #include "analysis/run/follower.hpp"
@@ -16,6 +17,7 @@ Document watch_document(const analysis::Period& period, const analysis::Profile&
 Document info_document(const analysis::Overview& overview);
 Document diff_document(const analysis::Diff& diff);
 Document speedup_document(const analysis::Speedup& speedup);
+Document comm_document(const analysis::Traffic& traffic);
 Document counters_document(const CounterList& list);
 
 } // namespace stepprof::render

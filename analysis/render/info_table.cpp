@@ -42,6 +42,20 @@ std::string intervals_of(const analysis::Overview& overview) {
            (phases.empty() ? "" : " (" + joined(phases, ", ") + ")");
 }
 
+std::string clocks_of(const analysis::Overview& overview) {
+    const auto furthest = std::max_element(
+        overview.clocks.begin(), overview.clocks.end(), [](const auto& left, const auto& right) {
+            return std::abs(left.second.offset) < std::abs(right.second.offset);
+        });
+    if (furthest == overview.clocks.end()) {
+        return overview.hosts.size() > 1 ? "not measured" : "";
+    }
+    const auto& [host, clock] = *furthest;
+    return fmt::format("measured on {}; the largest is {} ± {}, on {}",
+                       counted(std::ssize(overview.clocks), "host"), format_duration(clock.offset),
+                       format_duration(clock.error), host);
+}
+
 std::vector<std::string> open_regions_of(const analysis::Overview& overview) {
     std::vector<std::string> items;
     for (const auto& [thread, path] : overview.open_regions) {
@@ -78,6 +92,7 @@ std::string info_table(const analysis::Overview& overview, const Terminal& termi
         add("ticks", format_count(overview.ticks) + ", every " + format_duration(overview.every));
     }
     add("hosts", joined({overview.hosts.begin(), overview.hosts.end()}, ", "));
+    add("clock offsets", clocks_of(overview));
     add("cpu", first.cpu + ", " + counted(first.cores, "core") + " available");
     add("clock", first.clock);
     add("timer cost", fmt::format("{:.0f} ns a call, {:.0f} ns of it inside the region",

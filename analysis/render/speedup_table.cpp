@@ -65,11 +65,13 @@ std::string regions_table(const Speedup& speedup, const Terminal& terminal) {
     Table table{std::move(columns)};
     for (std::size_t i = 0; i < speedup.rows.size(); ++i) {
         const analysis::SpeedupRow& row = speedup.rows[i];
-        // Outside every region, the slowest thread is merely the idlest worker.
-        if (row.path.empty()) {
+        // Outside every region, the slowest of several threads is merely the idlest worker.
+        if (row.path.empty() && speedup.has_workers) {
             continue;
         }
-        std::vector<Cell> cells{{branches[i] + region_name(row.path.back())}};
+        std::vector<Cell> cells{row.path.empty()
+                                    ? Cell{std::string{kOutsideRegions}, Style::Dim}
+                                    : Cell{branches[i] + region_name(row.path.back())}};
         for (std::size_t run = 0; run <= last; ++run) {
             cells.push_back(duration_cell(row.points[run].elapsed));
             if (run > 0) {
@@ -87,7 +89,7 @@ std::string regions_table(const Speedup& speedup, const Terminal& terminal) {
 std::string speedup_table(const Speedup& speedup, std::size_t hidden_rows,
                           const Terminal& terminal) {
     const std::string legend = fmt::format(
-        "A region's time is the inclusive time of its slowest thread. Speedup and efficiency are "
+        "A region's time is the inclusive time of its slowest worker. Speedup and efficiency are "
         "against {}.",
         counted(speedup.runs.front().scaling.workers, "worker"));
     return runs_table(speedup, terminal) + "\n" + regions_table(speedup, terminal) + "\n" +

@@ -5,6 +5,7 @@
 #include "analysis/compare/diff.hpp"
 #include "analysis/compare/speedup.hpp"
 #include "analysis/query/profile_builder.hpp"
+#include "analysis/render/heat_map.hpp"
 #include "analysis/render/table.hpp"
 #include "analysis/run/follower.hpp"
 
@@ -21,6 +22,15 @@ std::string diff_table(const analysis::Diff& diff, std::size_t hidden_rows,
 
 std::string speedup_table(const analysis::Speedup& speedup, std::size_t hidden_rows,
                           const Terminal& terminal);
+
+struct CommView {
+    std::size_t rows = 0; ///< Of pairs, and of call sites.
+    Measure measure = Measure::Bytes;
+    bool by_size = false; ///< Lists the calls by size rather than by site.
+};
+
+std::string comm_table(const analysis::Traffic& traffic, const CommView& view,
+                       const Terminal& terminal);
 
 /// One line per period, in columns of fixed width. The profile is flat and ungrouped.
 std::string watch_heading(model::Series series, const Terminal& terminal);

@@ -60,6 +60,14 @@ std::vector<Rank> Follower::ranks_without(std::int64_t first, std::int64_t last)
     return ranks;
 }
 
+std::optional<Follower::Wait> Follower::wait() const {
+    if (waiting_.empty()) {
+        return std::nullopt;
+    }
+    const auto& [index, waiting] = *waiting_.begin();
+    return Wait{index, waiting.since, ranks_without(next_index_, index)};
+}
+
 std::optional<Period> Follower::next(Nanoseconds now, bool run_is_over) {
     if (waiting_.empty()) {
         return std::nullopt;

@@ -36,6 +36,15 @@ public:
     /// The next period, if all its ranks are in or have ended, its time is up, or the run is over.
     std::optional<Period> next(Nanoseconds now, bool run_is_over);
 
+    struct Wait {
+        std::int64_t index = 0;
+        Nanoseconds since = 0;
+        std::vector<Rank> ranks;
+    };
+
+    /// What holds up the next period, if any of its files has come.
+    [[nodiscard]] std::optional<Wait> wait() const;
+
 private:
     struct Waiting {
         Period period;

@@ -3,6 +3,8 @@
 #include "dump/hdf5/snapshot_file.hpp"
 #include "dump/model/words.hpp"
 #include "utils/base/error.hpp"
+#include "utils/base/file.hpp"
+#include "utils/base/run_directory.hpp"
 
 #include <fmt/format.h>
 
@@ -21,6 +23,8 @@ void drop_process(model::Snapshot& snapshot, model::ProcessKey key) {
     std::erase_if(snapshot.threads, owned);
     std::erase_if(snapshot.samples, owned);
     std::erase_if(snapshot.values, owned);
+    std::erase_if(snapshot.messages, owned);
+    std::erase_if(snapshot.calls, owned);
 }
 
 } // namespace
@@ -65,7 +69,9 @@ Run::Run(fs::path path, Listing listing, OnDamage on_damage)
         throw Error{path_.string() + ": not a run: it holds no interval-*.h5 files"};
     }
     if (listing_.files.empty() && !listing_.running) {
-        throw Error{path_.string() + ": the run is empty: nothing was recorded"};
+        const auto reason = read_file(path_ / kEmptyFileName);
+        throw Error{path_.string() + ": the run is empty: nothing was recorded" +
+                    (reason ? ": " + *reason : "")};
     }
 }
 

@@ -48,6 +48,7 @@ void transfer(Archive& archive, AnyCut& cut) {
         flat_list(thread.nodes);
         flat_list(thread.counts);
         flat_list(thread.values);
+        flat_list(thread.tallies);
     }
 }
 

@@ -58,9 +58,7 @@ Descriptor new_socket() {
     return result;
 }
 
-std::string socket_name(const CollectorSettings& settings) {
-    const RunDirectory& run = settings.run;
-    const std::string identity = run.path.string() + '\n' + run.id() + '\n' + settings.node;
+std::string name_for(const std::string& identity) {
     return "stepprof." + std::to_string(geteuid()) + "." +
            std::to_string(std::hash<std::string>{}(identity));
 }
@@ -71,7 +69,8 @@ std::string socket_name(const CollectorSettings& settings) {
 Descriptor connect_or_start(const CollectorSettings& settings,
                             const std::filesystem::path& program) {
     const Nanoseconds deadline = monotonic_now() + kSecond;
-    std::string name = socket_name(settings);
+    std::string name =
+        name_for(settings.run.path.string() + '\n' + settings.run.id() + '\n' + settings.node);
     for (;;) {
         const Address address{name};
         Descriptor client = new_socket();
@@ -184,6 +183,16 @@ std::optional<Received> receive_request(int socket, bool& hung_up) {
         throw Error{"it uses another version of stepprof than the collector"};
     }
     return received;
+}
+
+bool is_first_to_claim(const std::string& token) {
+    Descriptor holder =
+        clear_of_standard_streams(Descriptor{socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0)});
+    if (!Address{name_for(token)}.bind(holder)) {
+        return errno != EADDRINUSE;
+    }
+    holder.release();
+    return true;
 }
 
 bool peer_is_same_user(int socket) noexcept {

@@ -24,6 +24,7 @@ inline constexpr std::string_view kCollectorProgram = "stepprof-collector";
 enum class Request : std::uint32_t {
     Attach, ///< From a process, with its arena and, where the kernel has them, its pidfd.
     Wake,   ///< From a process: there is something new in the arena.
+    Warn,   ///< From a rank, with its standard error: print its new warnings, once for the node.
     Hold,   ///< From a launcher: stay, even while there is no process.
     Finish, ///< From a launcher: publish the processes that have ended, answer and hang up.
 };
@@ -78,6 +79,10 @@ struct Received {
 /// For the collector: the next request on a socket, without blocking. Sets `hung_up` when there
 /// will be no more. Throws an Error for anything that is not a request of this version.
 std::optional<Received> receive_request(int socket, bool& hung_up);
+
+/// Whether no other live process of this user on this machine has claimed `token`. The claim takes
+/// a descriptor for as long as the process lives.
+bool is_first_to_claim(const std::string& token);
 
 /// Whether the other end of a socket belongs to the same user as this process.
 bool peer_is_same_user(int socket) noexcept;

@@ -46,6 +46,16 @@ Offset follow(Offset from, const Word<Offset>& link) {
     return next;
 }
 
+ValueReading read_value(const ValueCell& cell, const ValueFields& fields) {
+    return {cell.name.get(),  fields.count.get(), fields.sum.get(),      fields.min.get(),
+            fields.max.get(), fields.last.get(),  fields.last_time.get()};
+}
+
+TallyReading read_tally(const TallyCell& cell, const TallyFields& fields) {
+    return {cell.key, fields.count.get(), fields.bytes.get(), fields.time.get(),
+            fields.shortest.get()};
+}
+
 class Cutter {
 public:
     Cutter(const View& view, Epoch epoch, bool last, Nanoseconds deadline)
@@ -69,7 +79,8 @@ public:
                 thread.origin = position.origin.get();
             });
             read_nodes(slot, cut);
-            read_values(slot, cut);
+            read_cells<ValueCell>(slot.first_value, thread.generation, cut.values, read_value);
+            read_cells<TallyCell>(slot.first_tally, thread.generation, cut.tallies, read_tally);
         }
     }
 
@@ -139,17 +150,18 @@ private:
         }
     }
 
-    void read_values(const ThreadSlot& slot, ThreadCut& cut) const {
-        for (Offset offset = slot.first_value.load(std::memory_order_acquire); offset != 0;) {
-            const auto& cell = view_.at<ValueCell>(offset);
-            ValueReading reading{};
-            const Epoch generation = cell.fields.read_at(epoch_, [&](const ValueFields& fields) {
-                reading = {cell.name.get(),       fields.count.get(), fields.sum.get(),
-                           fields.min.get(),      fields.max.get(),   fields.last.get(),
-                           fields.last_time.get()};
-            });
-            if (generation == cut.thread.generation) {
-                cut.values.push_back(reading);
+    /// Adds `copy(cell, fields)` to `readings` for each cell of a list that changed in
+    /// `generation`.
+    template <class Cell, class Reading, class Copy>
+    void read_cells(const std::atomic<Offset>& first, Epoch generation,
+                    std::pmr::vector<Reading>& readings, Copy copy) const {
+        for (Offset offset = first.load(std::memory_order_acquire); offset != 0;) {
+            const auto& cell = view_.at<Cell>(offset);
+            Reading reading{};
+            if (cell.fields.read_at(epoch_, [&](const auto& fields) {
+                    reading = copy(cell, fields);
+                }) == generation) {
+                readings.push_back(reading);
             }
             offset = follow(offset, cell.next);
         }

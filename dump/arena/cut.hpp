@@ -33,6 +33,14 @@ struct ValueReading {
     Nanoseconds last_time;
 };
 
+struct TallyReading {
+    TallyKey key;
+    std::int64_t count;
+    std::int64_t bytes;
+    Nanoseconds time;
+    Nanoseconds shortest;
+};
+
 enum class Outcome : std::uint32_t {
     Taken,
     Skipped, ///< It stayed inside an event for too long. The next cut gets its work.
@@ -56,9 +64,10 @@ struct ThreadCut {
     std::pmr::vector<NodeReading> nodes;   ///< Parents first.
     std::pmr::vector<std::int64_t> counts; ///< Identity::counters for each node.
     std::pmr::vector<ValueReading> values;
+    std::pmr::vector<TallyReading> tallies;
 
     explicit ThreadCut(std::pmr::memory_resource* memory = std::pmr::new_delete_resource())
-        : nodes{memory}, counts{memory}, values{memory} {}
+        : nodes{memory}, counts{memory}, values{memory}, tallies{memory} {}
 };
 
 struct Cut {

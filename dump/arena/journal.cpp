@@ -4,8 +4,7 @@
 
 namespace stepprof::arena {
 
-Offset JournalWriter::append(EntryKind kind, std::string_view text,
-                             SourceLocation location) noexcept {
+Offset JournalWriter::append(EntryKind kind, std::string_view text, Traits traits) noexcept {
     const Offset offset = heap_.allocate(sizeof(JournalEntry) + text.size(), alignof(JournalEntry));
     if (offset == 0) {
         return 0;
@@ -13,8 +12,9 @@ Offset JournalWriter::append(EntryKind kind, std::string_view text,
     auto& entry = heap_.at<JournalEntry>(offset);
     entry.kind = kind;
     entry.size = static_cast<std::uint32_t>(text.size());
-    entry.file = location.file;
-    entry.line = location.line;
+    entry.file = traits.file;
+    entry.line = traits.line;
+    entry.category = traits.category;
     std::copy(text.begin(), text.end(), reinterpret_cast<char*>(&entry + 1));
     link_->store(offset, std::memory_order_release);
     link_ = &entry.next;
@@ -31,12 +31,13 @@ std::optional<JournalText> JournalReader::next(const View& view) {
     const auto& entry = view.at<JournalEntry>(offset);
     const EntryKind kind = entry.kind;
     const std::size_t size = entry.size;
-    if (offset <= latest_ || kind > EntryKind::Warning) {
+    const Traits traits{entry.file, entry.line, entry.category};
+    if (offset <= latest_ || kind > EntryKind::Warning || traits.category > Category::Profiler) {
         throw Corrupt{"the journal is out of order"};
     }
     latest_ = offset;
     const char* text = &view.at<char>(offset + sizeof entry, size);
-    return JournalText{kind, {text, size}, {entry.file, entry.line}};
+    return JournalText{kind, {text, size}, traits};
 }
 
 } // namespace stepprof::arena

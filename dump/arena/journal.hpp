@@ -10,9 +10,11 @@
 
 namespace stepprof::arena {
 
-struct SourceLocation {
+/// What is known of a region besides its name.
+struct Traits {
     NameId file = NameId::None;
     std::uint32_t line = 0;
+    Category category = Category::User;
 };
 
 /// Not thread-safe.
@@ -21,7 +23,7 @@ public:
     explicit JournalWriter(Heap& heap) noexcept : heap_{heap}, link_{&heap.header().first_entry} {}
 
     /// Returns the new entry, or 0 when the arena is full.
-    Offset append(EntryKind kind, std::string_view text, SourceLocation location = {}) noexcept;
+    Offset append(EntryKind kind, std::string_view text, Traits traits = {}) noexcept;
 
 private:
     Heap& heap_;
@@ -31,7 +33,7 @@ private:
 struct JournalText {
     EntryKind kind;
     std::string text;
-    SourceLocation location;
+    Traits traits;
 };
 
 class JournalReader {

@@ -9,7 +9,9 @@
 
 #include "dump/arena/clock.hpp"
 #include "dump/arena/versioned.hpp"
+#include "utils/base/category.hpp"
 #include "utils/base/time.hpp"
+#include "utils/base/traffic.hpp"
 
 #include <array>
 #include <atomic>
@@ -35,9 +37,10 @@ inline constexpr std::size_t kMaxArenaSize = std::size_t{1} << 31U;
 // ---- The journal: a list of texts that only grows ----
 
 enum class EntryKind : std::uint32_t {
-    Region, ///< This and the next three define the next NameId.
+    Region, ///< This and the next four define the next NameId.
     Value,
     Phase,
+    CallSite, ///< A module, a null byte and an address in that module.
     SourceFile,
     Command,
     Counter,  ///< The name of the next counter.
@@ -57,6 +60,7 @@ struct JournalEntry {
     std::uint32_t size;
     NameId file; ///< Where a region is in the source, if that is known.
     std::uint32_t line;
+    Category category;
 };
 
 // ---- Call trees ----
@@ -118,6 +122,32 @@ struct ValueCell {
     Versioned<ValueFields> fields;
 };
 
+/// What a tally counts: the calls that a node got from one site, or its messages with one peer.
+struct TallyKey {
+    enum class Kind : std::uint32_t { Sent, Received, Calls };
+
+    NodeIndex node;
+    Kind kind;
+    SizeClass size;
+    std::int32_t subject; ///< The peer, or the site's NameId.
+
+    auto operator<=>(const TallyKey&) const = default;
+};
+
+/// The sums are cumulative, and `shortest` covers one generation. Messages have no time.
+struct TallyFields {
+    Word<std::int64_t> count;
+    Word<std::int64_t> bytes;
+    Word<Nanoseconds> time;
+    Word<Nanoseconds> shortest;
+};
+
+struct TallyCell {
+    Word<Offset> next; ///< Below this cell's own offset.
+    TallyKey key;      ///< Fixed before the cell is linked.
+    Versioned<TallyFields> fields;
+};
+
 // ---- Threads ----
 
 /// All time from `origin` to `last_event` has been charged to some node. What has passed since
@@ -165,6 +195,7 @@ struct alignas(kCacheLine) ThreadSlot {
     Word<std::uint32_t> number;
     std::atomic<NodeIndex> nodes;
     std::atomic<Offset> first_value;
+    std::atomic<Offset> first_tally;
     std::array<Word<Offset>, kNodeBlocks> blocks;
 };
 
@@ -225,6 +256,12 @@ struct Mailbox {
     std::array<Word<char>, 500> failure;
 };
 
+/// How far the node's real-time clock is ahead of that of the job's first node.
+struct ClockOffset {
+    Word<Nanoseconds> ahead;
+    std::atomic<Nanoseconds> error; ///< At least 1 once `ahead` has been measured.
+};
+
 struct Header {
     /// Every event reads this line, so nothing else in it changes between cuts.
     alignas(kCacheLine) std::atomic<Epoch> epoch;
@@ -239,6 +276,7 @@ struct Header {
     std::atomic<Offset> first_entry;
     std::atomic<Offset> first_thread;
     Word<std::uint32_t> workers; ///< The process's parallelism, as far as it has shown.
+    ClockOffset clock_offset;
     BacklogState backlog;
     Mailbox mailbox;
 };

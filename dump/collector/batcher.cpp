@@ -21,13 +21,15 @@ void Batcher::add(Slice slice, Nanoseconds now, bool merge) {
         }
     }
     const std::int64_t index = slice.process.index;
-    Waiting& batch = waiting_.try_emplace(index, Waiting{now + kGrace, {}}).first->second;
+    Waiting& batch = waiting_.try_emplace(index, Waiting{now + kLongestWait, 0, {}}).first->second;
+    batch.deadline = std::min(now + kGrace, batch.limit);
     batch.slices.push_back(std::move(slice));
 }
 
-void Batcher::hurry(std::int64_t index) {
+void Batcher::hurry(std::int64_t index, Nanoseconds deadline) {
     for (auto batch = waiting_.begin(); batch != waiting_.end() && batch->first <= index; ++batch) {
-        batch->second.deadline = 0;
+        batch->second.limit = std::min(batch->second.limit, deadline);
+        batch->second.deadline = std::min(batch->second.deadline, deadline);
     }
 }
 

@@ -20,8 +20,9 @@ struct Batch {
 /// is one file per node and index. It only keeps books: the caller passes in the time.
 class Batcher {
 public:
-    /// How long a slice waits for the others.
+    /// How long an index waits for the next of its slices, and how long for all of them.
     static constexpr Nanoseconds kGrace = 2 * kSecond;
+    static constexpr Nanoseconds kLongestWait = 3 * kGrace;
 
     /// Whether a rank of this node has yet to deliver an index.
     using Awaited = std::function<bool(std::int64_t index)>;
@@ -30,8 +31,8 @@ public:
     /// bounds the memory while the file system is behind.
     void add(Slice slice, Nanoseconds now, bool merge);
 
-    /// Ends the wait for the indices up to `index`.
-    void hurry(std::int64_t index);
+    /// Ends the wait for the indices up to `index` by `deadline`.
+    void hurry(std::int64_t index, Nanoseconds deadline);
 
     /// The lowest batch, if it has nothing more to wait for.
     std::optional<Batch> take_ready(Nanoseconds now, const Awaited& awaited);
@@ -41,6 +42,7 @@ public:
 
 private:
     struct Waiting {
+        Nanoseconds limit; ///< Past which new slices do not put off the deadline.
         Nanoseconds deadline;
         std::vector<Slice> slices;
     };

@@ -1,5 +1,6 @@
 #include "dump/collector/ledger.hpp"
 
+#include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
 #include <algorithm>
@@ -19,6 +20,12 @@ std::int64_t rise(std::int64_t& accounted, std::int64_t total) {
     return total - std::exchange(accounted, total);
 }
 
+/// The two parts of a text that has a null byte between them.
+std::pair<std::string, std::string> split_pair(const std::string& text) {
+    const std::size_t end = std::min(text.find('\0'), text.size());
+    return {text.substr(0, end), text.substr(std::min(end + 1, text.size()))};
+}
+
 bool is_blank(const model::Sample& sample) {
     const auto counted = [](std::int64_t count) { return count > 0; };
     return sample.calls == 0 && sample.exclusive == 0 && sample.longest == model::kNotMeasured &&
@@ -27,8 +34,9 @@ bool is_blank(const model::Sample& sample) {
 
 } // namespace
 
-Ledger::Ledger(const arena::Identity& identity, model::Process process, model::PathTable& paths)
-    : paths_{paths}, counters_{identity.counters}, offset_{process.begin - identity.started} {
+Ledger::Ledger(const arena::Identity& identity, model::Process process, Dictionary& dictionary)
+    : dictionary_{dictionary}, counters_{identity.counters}, offset_{process.begin -
+                                                                     identity.started} {
     process.end = process.begin;
     process.pid = identity.pid;
     process.cores = identity.cores;
@@ -62,12 +70,12 @@ void Ledger::read_journal(const arena::View& view) {
 
 void Ledger::add_warning(const std::string& text) {
     description_.notes.push_back({description_.process.key, model::NoteKind::Warning, "", text});
+    new_warnings_.push_back(text);
 }
 
 void Ledger::set_note(model::NoteKind kind, const std::string& pair) {
-    const std::size_t end = std::min(pair.find('\0'), pair.size());
-    model::Note note{description_.process.key, kind, pair.substr(0, end),
-                     pair.substr(std::min(end + 1, pair.size()))};
+    const auto [key, value] = split_pair(pair);
+    model::Note note{description_.process.key, kind, key, value};
     for (model::Note& known : description_.notes) {
         if (known.kind == kind && known.key == note.key) {
             known = std::move(note);
@@ -116,6 +124,7 @@ void Ledger::account_thread(const arena::Cut& cut, const arena::ThreadCut& threa
     const auto first = static_cast<std::ptrdiff_t>(slice.samples.size());
     account_nodes(thread, account, slice);
     account_values(thread, account, slice);
+    account_tallies(thread, account, slice);
     account.latest_cut = cut.epoch;
 
     // The time since the thread's last event belongs to its innermost region. The thread will
@@ -152,8 +161,11 @@ void Ledger::account_thread(const arena::Cut& cut, const arena::ThreadCut& threa
     row.elapsed = rise(account.elapsed, elapsed);
     row.end = run_time(end);
     row.open_path = account.nodes[reading.current].path;
-    const bool has_values = !slice.values.empty() && slice.values.back().key == row.key;
-    if (row.elapsed > 0 || std::ssize(slice.samples) > first || has_values) {
+    const auto has_any = [&row](const auto& rows) {
+        return !rows.empty() && rows.back().key == row.key;
+    };
+    if (row.elapsed > 0 || has_any(slice.samples) || has_any(slice.values) ||
+        has_any(slice.messages) || has_any(slice.calls)) {
         slice.threads.push_back(row);
     }
 }
@@ -201,11 +213,11 @@ Ledger::NodeAccount& Ledger::node_account(const arena::NodeReading& reading,
             throw Corrupt{"a node has no parent"};
         }
         const arena::JournalText& region = name(reading.region);
-        const arena::SourceLocation source = region.location;
-        node.path = paths_.intern({
+        const arena::Traits source = region.traits;
+        node.path = dictionary_.paths.intern({
             .parent = account.nodes[reading.parent].path,
             .name = region.text,
-            .category = model::Category::User,
+            .category = source.category,
             .file = source.file == arena::NameId::None ? "" : name(source.file).text,
             .line = static_cast<std::int32_t>(source.line),
         });
@@ -213,14 +225,18 @@ Ledger::NodeAccount& Ledger::node_account(const arena::NodeReading& reading,
     return node;
 }
 
-model::Sample Ledger::blank_sample(const arena::ThreadReading& thread, const ThreadAccount& account,
-                                   arena::NodeIndex node) const {
+model::PathId Ledger::path_of(const ThreadAccount& account, arena::NodeIndex node) {
     if (node >= account.nodes.size() || account.nodes[node].path < 0) {
         throw Corrupt{"a thread is in a region that it has not entered"};
     }
+    return account.nodes[node].path;
+}
+
+model::Sample Ledger::blank_sample(const arena::ThreadReading& thread, const ThreadAccount& account,
+                                   arena::NodeIndex node) const {
     model::Sample sample;
     sample.key = account.row.key;
-    sample.path = account.nodes[node].path;
+    sample.path = path_of(account, node);
     for (std::size_t i = 0; i < counters_; ++i) {
         sample.counts.push_back((thread.measured >> i & 1U) != 0 ? 0 : model::kNotMeasured);
     }
@@ -236,6 +252,44 @@ void Ledger::account_values(const arena::ThreadCut& thread, ThreadAccount& accou
                                     run_time(reading.last_time)});
         }
     }
+}
+
+void Ledger::account_tallies(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice) {
+    using Kind = arena::TallyKey::Kind;
+    for (const auto& [key, total_count, total_bytes, total_time, shortest] : thread.tallies) {
+        TallyAccount& tally = account.tallies[key];
+        const std::int64_t count = rise(tally.count, total_count);
+        if (count == 0) {
+            continue;
+        }
+        const std::int64_t bytes = rise(tally.bytes, total_bytes);
+        const Nanoseconds time = rise(tally.time, total_time);
+        const bool calls = key.kind == Kind::Calls;
+        if (key.kind > Kind::Calls || key.size < (calls ? kNoSize : 0) ||
+            key.size > kLargestSizeClass || key.subject < kOutsideWorld || shortest < 0 ||
+            shortest > time) {
+            throw Corrupt{"a tally is impossible"};
+        }
+        const model::PathId path = path_of(account, key.node);
+        if (calls) {
+            slice.calls.push_back({account.row.key, path,
+                                   site(static_cast<arena::NameId>(key.subject)), key.size, count,
+                                   bytes, time, shortest});
+        } else {
+            const Direction direction =
+                key.kind == Kind::Sent ? Direction::Sent : Direction::Received;
+            slice.messages.push_back(
+                {account.row.key, path, direction, key.subject, key.size, count, bytes});
+        }
+    }
+}
+
+model::SiteId Ledger::site(arena::NameId id) {
+    if (const auto known = sites_.find(id); known != sites_.end()) {
+        return known->second;
+    }
+    const auto [module, offset] = split_pair(name(id).text);
+    return sites_[id] = dictionary_.intern_site(module, to_integer(offset).value_or(0));
 }
 
 } // namespace stepprof::collector

@@ -15,7 +15,7 @@ class Ledger {
 public:
     /// `process` describes the process as far as the arena does not, and its `begin` is where the
     /// arena's start lies in the run.
-    Ledger(const arena::Identity& identity, model::Process process, model::PathTable& paths);
+    Ledger(const arena::Identity& identity, model::Process process, Dictionary& dictionary);
 
     /// Takes in the journal's new entries, which has to precede account(). Throws Corrupt.
     void read_journal(const arena::View& view);
@@ -28,6 +28,9 @@ public:
 
     void add_warning(const std::string& text);
 
+    /// The warnings that have been taken in since the last call.
+    std::vector<std::string> take_new_warnings() { return std::exchange(new_warnings_, {}); }
+
     /// A reading of the process's clock as a time in the run.
     [[nodiscard]] Nanoseconds run_time(Nanoseconds time) const { return time + offset_; }
 
@@ -38,10 +41,17 @@ private:
         Nanoseconds exclusive = 0;
     };
 
+    struct TallyAccount {
+        std::int64_t count = 0;
+        std::int64_t bytes = 0;
+        Nanoseconds time = 0;
+    };
+
     struct ThreadAccount {
         std::vector<NodeAccount> nodes{{.path = model::kEmptyPath}};
         std::vector<std::int64_t> counts;
         std::map<arena::NameId, std::int64_t> value_counts;
+        std::map<arena::TallyKey, TallyAccount> tallies;
         arena::Epoch latest_cut = 0;
         Nanoseconds elapsed = 0;
         Nanoseconds recorded = 0; ///< The sum of the nodes' own exclusive times.
@@ -58,16 +68,21 @@ private:
     void account_nodes(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice);
     NodeAccount& node_account(const arena::NodeReading& reading, ThreadAccount& account);
     void account_values(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice) const;
+    void account_tallies(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice);
+    model::SiteId site(arena::NameId id);
+    [[nodiscard]] static model::PathId path_of(const ThreadAccount& account, arena::NodeIndex node);
     [[nodiscard]] model::Sample blank_sample(const arena::ThreadReading& thread,
                                              const ThreadAccount& account,
                                              arena::NodeIndex node) const;
 
-    model::PathTable& paths_;
+    Dictionary& dictionary_;
     std::size_t counters_;
     Nanoseconds offset_;
     Slice description_;
     arena::JournalReader journal_;
     std::vector<arena::JournalText> names_;
+    std::vector<std::string> new_warnings_;
+    std::unordered_map<arena::NameId, model::SiteId> sites_;
     std::unordered_map<std::uint32_t, ThreadAccount> threads_;
 };
 

@@ -88,6 +88,8 @@ int main(int count, char** values) {
         keep_only(static_cast<int>(*listener));
         allow_many_descriptors();
         std::filesystem::current_path("/");
+        // Looking up a call site must not wait for a server.
+        unsetenv("DEBUGINFOD_URLS"); // NOLINT(concurrency-mt-unsafe): there is one thread so far
 
         collector::Server server{Descriptor{static_cast<int>(*listener)},
                                  {{arguments[1], arguments[2], *started}, *every, arguments[5]}};

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "dump/arena/channel.hpp"
+#include "dump/collector/announcer.hpp"
 #include "dump/collector/batcher.hpp"
 #include "dump/collector/publisher.hpp"
 #include "dump/collector/source.hpp"
 
 #include <map>
 #include <memory>
+#include <set>
 
 namespace stepprof::collector {
 
@@ -28,6 +30,9 @@ public:
     }
     void forget(model::ProcessKey key) { members_.erase(key); }
 
+    /// Prints the process's new warnings on `stream`, once the other ranks have had time to agree.
+    void relay_warnings(model::ProcessKey key, const Descriptor& stream);
+
     /// Does whatever is due, and returns how long it is until more will be.
     Nanoseconds advance();
 
@@ -38,7 +43,7 @@ public:
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
     /// Ends publishing. What has not been published by now is lost.
-    void close(bool all_published) { publisher_.close(all_published, numbers_); }
+    void close(bool all_published);
 
 private:
     struct Member {
@@ -58,19 +63,28 @@ private:
     [[nodiscard]] model::Header header(model::Series series, std::int64_t index) const;
 
     void deliver(model::Series series, Slice slice);
+    /// Whether the launcher has put ranks on this node that may be about to record.
+    [[nodiscard]] bool expects_more_ranks() const;
+    Nanoseconds announce_warnings(Nanoseconds now);
     void pass_on_news();
     bool release(model::Series series, Nanoseconds now);
     void publish_open_interval();
 
     arena::CollectorSettings settings_;
     std::string cpu_;
-    model::PathTable paths_;
+    Dictionary dictionary_;
     std::map<model::ProcessKey, std::unique_ptr<Member>> members_;
     model::ProcessNumbers numbers_;
+    std::set<Rank> ranks_seen_;
+    Rank ranks_expected_ = 0;
+    Nanoseconds latest_arrival_ = 0;
+    Nanoseconds clock_offset_ = 0;
+    Nanoseconds clock_error_ = model::kNotMeasured;
     Batcher intervals_;
     Batcher ticks_;
     Nanoseconds next_heartbeat_;
     std::optional<std::string> failure_;
+    Announcer announcer_;
     Publisher publisher_;
 };
 

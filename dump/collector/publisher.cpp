@@ -17,7 +17,9 @@ constexpr std::chrono::milliseconds kRetryAfter{200};
 std::size_t rough_size(const model::Snapshot& snapshot) {
     constexpr std::size_t per_process = 2048;
     return snapshot.processes.size() * per_process + snapshot.paths.size() * sizeof(model::Path) +
-           snapshot.samples.size() * (sizeof(model::Sample) + 8 * snapshot.counters.size());
+           snapshot.samples.size() * (sizeof(model::Sample) + 8 * snapshot.counters.size()) +
+           snapshot.messages.size() * sizeof(model::Messages) +
+           snapshot.calls.size() * sizeof(model::Calls);
 }
 
 } // namespace
@@ -93,6 +95,7 @@ std::optional<std::string> Publisher::try_to_write(bool beat, model::Snapshot* s
             if (!snapshot->header.collector.starts_with(name)) { // It does on a second try.
                 snapshot->header.collector.insert(0, name);
             }
+            std::for_each(snapshot->sites.begin(), snapshot->sites.end(), std::cref(locate_));
             replace_file(directory_ / model::snapshot_file_name(snapshot->header),
                          hdf5::encode_snapshot(*snapshot));
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dump/collector/symbols.hpp"
 #include "dump/model/run_files.hpp"
 #include "utils/base/file.hpp"
 
@@ -56,6 +57,8 @@ private:
     std::filesystem::path directory_;
     std::string node_;
     std::optional<model::CollectorMark> mark_; ///< The worker's, until it has stopped.
+    Locate locate_ =
+        make_locator(); ///< Also the worker's, since debug information is slow to read.
     Descriptor signal_;
 
     mutable std::mutex mutex_;

@@ -95,6 +95,9 @@ void Server::read_requests(Client& client) {
     try {
         while (auto received = arena::receive_request(client.socket.get(), hung_up)) {
             if (client.role == Client::Role::Process) {
+                if (received->request == arena::Request::Warn) {
+                    node_.relay_warnings(client.key, received->descriptors[0]);
+                }
                 continue;
             }
             if (received->request == arena::Request::Attach) {

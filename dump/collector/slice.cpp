@@ -17,6 +17,13 @@ auto order_of(const model::Value& row) {
     return std::tie(row.key.thread, row.name);
 }
 
+auto order_of(const model::Messages& row) {
+    return std::tie(row.key.thread, row.path, row.direction, row.peer, row.size);
+}
+auto order_of(const model::Calls& row) {
+    return std::tie(row.key.thread, row.path, row.site, row.size);
+}
+
 constexpr auto kInOrder = [](const auto& left, const auto& right) {
     return order_of(left) < order_of(right);
 };
@@ -89,6 +96,12 @@ void take_paths(model::Snapshot& snapshot, const model::PathTable& table) {
         for (model::Thread& thread : snapshot.threads) {
             visit(thread.open_path);
         }
+        for (model::Messages& messages : snapshot.messages) {
+            visit(messages.path);
+        }
+        for (model::Calls& calls : snapshot.calls) {
+            visit(calls.path);
+        }
     };
     std::vector<model::PathId> new_ids(table.all().size(), -1);
     const auto new_id = [&new_ids](model::PathId id) -> model::PathId& {
@@ -112,12 +125,33 @@ void take_paths(model::Snapshot& snapshot, const model::PathTable& table) {
     each_use([&](model::PathId& id) { id = new_id(id); });
 }
 
+void take_sites(model::Snapshot& snapshot, const std::vector<model::Site>& sites) {
+    std::map<model::SiteId, model::SiteId> new_ids;
+    for (model::Calls& calls : snapshot.calls) {
+        const auto [id, added] = new_ids.try_emplace(calls.site, new_ids.size());
+        if (added) {
+            snapshot.sites.push_back(sites[static_cast<std::size_t>(calls.site)]);
+        }
+        calls.site = id->second;
+    }
+}
+
 } // namespace
+
+model::SiteId Dictionary::intern_site(const std::string& module, std::int64_t offset) {
+    const auto [id, added] = site_ids_.try_emplace({module, offset}, sites.size());
+    if (added) {
+        sites.push_back({module, offset});
+    }
+    return id->second;
+}
 
 void Slice::sort() {
     sort_rows(threads);
     sort_rows(samples);
     sort_rows(values);
+    sort_rows(messages);
+    sort_rows(calls);
 }
 
 void Slice::extend(Slice later) {
@@ -126,11 +160,13 @@ void Slice::extend(Slice later) {
     later.threads = merged(threads, later.threads);
     later.samples = merged(samples, later.samples);
     later.values = merged(values, later.values);
+    later.messages = merged(messages, later.messages);
+    later.calls = merged(calls, later.calls);
     *this = std::move(later);
 }
 
 model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
-                         const model::PathTable& paths) {
+                         const Dictionary& dictionary) {
     std::sort(slices.begin(), slices.end(), [](const Slice& left, const Slice& right) {
         return left.process.key < right.process.key;
     });
@@ -152,8 +188,11 @@ model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
         append(snapshot.threads, slice.threads);
         append(snapshot.samples, slice.samples);
         append(snapshot.values, slice.values);
+        append(snapshot.messages, slice.messages);
+        append(snapshot.calls, slice.calls);
     }
-    take_paths(snapshot, paths);
+    take_paths(snapshot, dictionary.paths);
+    take_sites(snapshot, dictionary.sites);
     return snapshot;
 }
 

@@ -23,8 +23,8 @@ void Source::Progress::add(Slice slice) {
 }
 
 Source::Source(const arena::View& view, const arena::Identity& identity, model::Process process,
-               model::PathTable& paths, Nanoseconds every, Deliver deliver)
-    : view_{view}, clock_{identity.clock}, ledger_{identity, std::move(process), paths},
+               Dictionary& dictionary, Nanoseconds every, Deliver deliver)
+    : view_{view}, clock_{identity.clock}, ledger_{identity, std::move(process), dictionary},
       every_{every}, deliver_{std::move(deliver)}, first_interval_{identity.first_interval} {}
 
 template <class Work>
@@ -45,6 +45,11 @@ void Source::guarded(Work&& work) {
 
 void Source::catch_up() {
     guarded([this] { read_cuts(true); });
+}
+
+std::vector<std::string> Source::take_new_warnings() {
+    guarded([this] { ledger_.read_journal(view_); });
+    return ledger_.take_new_warnings();
 }
 
 void Source::cut_now() {

@@ -16,7 +16,7 @@ public:
 
     /// `process` is as for a Ledger. `every` is the period of the ticks, or 0.
     Source(const arena::View& view, const arena::Identity& identity, model::Process process,
-           model::PathTable& paths, Nanoseconds every, Deliver deliver);
+           Dictionary& dictionary, Nanoseconds every, Deliver deliver);
 
     /// Reads the cuts that the process has made.
     void catch_up();
@@ -26,6 +26,9 @@ public:
 
     /// Reads all that is left of a process that has died, or has been replaced by exec().
     void close(model::Ending ending);
+
+    /// The warnings that the process has given since the last call.
+    std::vector<std::string> take_new_warnings();
 
     [[nodiscard]] bool has_ended() const { return ended_; }
 

@@ -38,6 +38,8 @@ struct Schema {
         column("ranks", row.ranks);
         column("started_unix_ns", row.started_unix);
         column("every_ns", row.every);
+        column("clock_offset_ns", row.clock_offset);
+        column("clock_error_ns", row.clock_error);
     }
 
     void operator()(MaybeConst<model::ProcessKey> auto& key, auto&& column) const {
@@ -112,6 +114,35 @@ struct Schema {
         column("max", row.max);
         column("last", row.last);
         column("last_ns", row.last_time);
+    }
+
+    void operator()(MaybeConst<model::Messages> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("path", row.path);
+        column("direction", row.direction);
+        column("peer", row.peer);
+        column("size_class", row.size);
+        column("messages", row.count);
+        column("bytes", row.bytes);
+    }
+
+    void operator()(MaybeConst<model::Calls> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("path", row.path);
+        column("site", row.site);
+        column("size_class", row.size);
+        column("calls", row.count);
+        column("bytes", row.bytes);
+        column("time_ns", row.time);
+        column("shortest_ns", row.shortest);
+    }
+
+    void operator()(MaybeConst<model::Site> auto& row, auto&& column) const {
+        column("module", row.module);
+        column("offset", row.offset);
+        column("function", row.function);
+        column("file", row.file);
+        column("line", row.line);
     }
 
     void operator()(MaybeConst<model::Note> auto& row, auto&& column) const {

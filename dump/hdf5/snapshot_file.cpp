@@ -44,6 +44,21 @@ void check_version(const Handle& file) {
     }
 }
 
+/// For the tables that most files have no use for, since each one costs time to write and to open.
+template <class Row>
+void write_if_any(const Handle& file, const char* name, const Schema& schema,
+                  const std::vector<Row>& rows) {
+    if (!rows.empty()) {
+        write_table(file, name, pack(schema, rows));
+    }
+}
+
+template <class Row>
+std::vector<Row> read_if_any(const Handle& file, const char* name, const Schema& schema) {
+    const bool present = checked(H5Lexists(file, name, H5P_DEFAULT)) > 0;
+    return present ? unpack<Row>(schema, {file, name}) : std::vector<Row>{};
+}
+
 void write_paths(const Handle& file, const Schema& schema, std::vector<model::Path> paths) {
     std::vector<NameTail> tails;
     for (std::size_t id = 0; id < paths.size(); ++id) {
@@ -54,20 +69,16 @@ void write_paths(const Handle& file, const Schema& schema, std::vector<model::Pa
         name.resize(std::min(name.size(), kNameWidth));
     }
     write_table(file, "paths", pack(schema, paths));
-    if (!tails.empty()) {
-        write_table(file, kNameTails, pack(schema, tails));
-    }
+    write_if_any(file, kNameTails, schema, tails);
 }
 
 std::vector<model::Path> read_paths(const Handle& file, const Schema& schema) {
     auto paths = unpack<model::Path>(schema, {file, "paths"});
-    if (checked(H5Lexists(file, kNameTails, H5P_DEFAULT)) > 0) {
-        for (const NameTail& tail : unpack<NameTail>(schema, {file, kNameTails})) {
-            if (tail.path < 0 || tail.path >= std::ssize(paths)) {
-                throw Error{"the tail of a name belongs to no path"};
-            }
-            paths[static_cast<std::size_t>(tail.path)].name += tail.text;
+    for (const NameTail& tail : read_if_any<NameTail>(file, kNameTails, schema)) {
+        if (tail.path < 0 || tail.path >= std::ssize(paths)) {
+            throw Error{"the tail of a name belongs to no path"};
         }
+        paths[static_cast<std::size_t>(tail.path)].name += tail.text;
     }
     return paths;
 }
@@ -115,6 +126,9 @@ model::Snapshot read_tables(const Handle& file) {
     snapshot.samples = unpack(schema, samples, blank_sample(schema));
     snapshot.values = unpack<model::Value>(schema, {file, "values"});
     snapshot.notes = unpack<model::Note>(schema, {file, "notes"});
+    snapshot.messages = read_if_any<model::Messages>(file, "messages", schema);
+    snapshot.calls = read_if_any<model::Calls>(file, "mpi_calls", schema);
+    snapshot.sites = read_if_any<model::Site>(file, "sites", schema);
     return snapshot;
 }
 
@@ -134,6 +148,9 @@ std::string encode_snapshot(const model::Snapshot& snapshot) {
         write_table(file, "samples", pack(schema, snapshot.samples, blank_sample(schema)));
         write_table(file, "values", pack(schema, snapshot.values));
         write_table(file, "notes", pack(schema, snapshot.notes));
+        write_if_any(file, "messages", schema, snapshot.messages);
+        write_if_any(file, "mpi_calls", schema, snapshot.calls);
+        write_if_any(file, "sites", schema, snapshot.sites);
     });
 }
 

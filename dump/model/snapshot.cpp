@@ -24,6 +24,8 @@ bool is_figure(std::int64_t number, std::int64_t least = 0) {
 
 std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
     require(!snapshot.processes.empty(), "it holds no process");
+    require(is_figure(snapshot.header.clock_offset, -kLargestFigure),
+            "its clock is impossibly far off");
     std::set<ProcessKey> known;
     for (const Process& process : snapshot.processes) {
         require(known.insert(process.key).second, "a process is listed twice");
@@ -37,7 +39,37 @@ std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
     return known;
 }
 
+void validate_traffic(const Snapshot& snapshot, const std::set<ProcessKey>& processes) {
+    const auto is_sound = [&](const auto& row, SizeClass least) {
+        return processes.contains(row.key.owner) && 0 <= row.path &&
+               row.path < std::ssize(snapshot.paths) && least <= row.size &&
+               row.size <= kLargestSizeClass && is_figure(row.count) && is_figure(row.bytes);
+    };
+    for (const Messages& messages : snapshot.messages) {
+        require(is_sound(messages, 0) && messages.peer >= kOutsideWorld,
+                "a row of messages is impossible");
+    }
+    for (const Calls& calls : snapshot.calls) {
+        require(is_sound(calls, kNoSize) && is_figure(calls.time) && is_figure(calls.shortest),
+                "a row of calls is impossible");
+        require(0 <= calls.site && calls.site < std::ssize(snapshot.sites),
+                "a call's site is out of range");
+    }
+}
+
 } // namespace
+
+void Messages::add(const Messages& other) {
+    count += other.count;
+    bytes += other.bytes;
+}
+
+void Calls::add(const Calls& other) {
+    count += other.count;
+    bytes += other.bytes;
+    time += other.time;
+    shortest = std::min(shortest, other.shortest);
+}
 
 void Sample::add(const Sample& other) {
     calls += other.calls;
@@ -93,6 +125,7 @@ void validate(const Snapshot& snapshot) {
         require(processes.contains(value.key.owner), "a value belongs to no process");
         require(is_figure(value.count), "a value has an impossible count");
     }
+    validate_traffic(snapshot, processes);
 }
 
 } // namespace stepprof::model

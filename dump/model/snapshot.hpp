@@ -3,8 +3,10 @@
 // The data model. A Snapshot is one published file, and docs/format.md describes every field.
 // Times count from the start of the run. Inclusive and cumulative figures are derived, not stored.
 
+#include "utils/base/category.hpp"
 #include "utils/base/job.hpp"
 #include "utils/base/time.hpp"
+#include "utils/base/traffic.hpp"
 
 #include <cstdint>
 #include <limits>
@@ -25,17 +27,7 @@ using PathId = std::int32_t;
 /// The empty path: time outside every region. It is the parent of the outermost regions.
 inline constexpr PathId kEmptyPath = 0;
 
-/// Separates waiting from work.
-enum class Category {
-    User,
-    MpiPointToPoint,
-    MpiCollective,
-    MpiStartup,
-    Io,
-    Lock,
-    OpenMpWait,
-    Profiler
-};
+using stepprof::Category;
 
 enum class Series { Interval, Tick, Open };
 
@@ -50,6 +42,9 @@ struct Header {
     Rank ranks = 1; ///< In the whole job.
     Nanoseconds started_unix = 0;
     Nanoseconds every = 0; ///< The period of the ticks, or 0 if there are none.
+    /// How far this node's clock, which the file's times are on, is ahead of the first node's.
+    Nanoseconds clock_offset = 0;
+    Nanoseconds clock_error = kNotMeasured;
 };
 
 /// Process 0 of a rank is the one that was launched; forks and successors follow.
@@ -136,6 +131,45 @@ struct Value {
     void add(const Value& other);
 };
 
+/// The point-to-point messages of one size class between a path and a peer. A message counts as
+/// sent in the call that starts it, and as received in the call that completes it.
+struct Messages {
+    ThreadKey key;
+    PathId path = kEmptyPath;
+    Direction direction = Direction::Sent;
+    Rank peer = 0; ///< A world rank, or kOutsideWorld.
+    SizeClass size = 0;
+    std::int64_t count = 0;
+    std::int64_t bytes = 0;
+
+    void add(const Messages& other);
+};
+
+using SiteId = std::int32_t;
+
+/// A place in a program that calls MPI. What cannot be found out is empty.
+struct Site {
+    std::string module;
+    std::int64_t offset = 0; ///< The address as the module's file has it.
+    std::string function = {};
+    std::string file = {};
+    std::int32_t line = 0;
+};
+
+/// The MPI calls of one size class that a path got from one site. They count where they ended.
+struct Calls {
+    ThreadKey key;
+    PathId path = kEmptyPath;
+    SiteId site = 0;
+    SizeClass size = kNoSize;
+    std::int64_t count = 0;
+    std::int64_t bytes = 0;
+    Nanoseconds time = 0;
+    Nanoseconds shortest = std::numeric_limits<Nanoseconds>::max();
+
+    void add(const Calls& other);
+};
+
 enum class NoteKind { Metadata, Param, Warning };
 
 /// A warning has no key.
@@ -155,6 +189,9 @@ struct Snapshot {
     std::vector<Sample> samples;
     std::vector<Value> values;
     std::vector<Note> notes;
+    std::vector<Messages> messages;
+    std::vector<Calls> calls;
+    std::vector<Site> sites;
 };
 
 /// Throws an Error that names the fault unless the snapshot is safe to analyse.

@@ -1,16 +1,13 @@
 // The exported functions. Each event tries the usual path inline and otherwise goes through an
 // Entry, in a function of its own so that the usual path saves no registers for it.
 
-#include "libprof/process/entry.hpp"
+#include "libprof/bindings/events.hpp"
 
 #include <stepprof/stepprof.h>
 
 namespace {
 
 using namespace stepprof::runtime;
-
-/// What a scope gets when its begin was not recorded. No region has this id.
-constexpr std::uint32_t kNotBegun = ~std::uint32_t{0};
 
 /// A site is filled in once: first its id, then the name that the id stands for. The name can
 /// differ between calls where the compiler has made several constant copies of one site.
@@ -24,12 +21,12 @@ constexpr std::uint32_t kNotBegun = ~std::uint32_t{0};
 
 NameId resolve(const Entry& entry, EntryKind kind, stepprof_site* site, const char* name) {
     if (site == nullptr) {
-        return entry.session().intern(kind, name);
+        return entry.session().intern(kind, text_of(name));
     }
     if (knows(site, name)) {
         return id_at(site);
     }
-    const NameId id = entry.session().intern(kind, name, site->file, site->line);
+    const NameId id = entry.session().intern(kind, text_of(name), {site->file, site->line});
     std::uint32_t unset = 0;
     if (__atomic_compare_exchange_n(&site->id, &unset, static_cast<std::uint32_t>(id), false,
                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
@@ -38,35 +35,20 @@ NameId resolve(const Entry& entry, EntryKind kind, stepprof_site* site, const ch
     return id;
 }
 
-/// Runs `event` on the caller's recorder for the name that `identify` gives, and returns that
-/// name's id, or kNotBegun.
-template <class Identify, class Event>
-[[gnu::always_inline]] inline std::uint32_t record(Identify&& identify, Event&& event) noexcept {
-    std::uint32_t result = kNotBegun;
-    Entry::run([&](const Entry& entry) {
-        if (Thread* thread = entry.thread()) {
-            const NameId id = identify(entry);
-            result = static_cast<std::uint32_t>(id);
-            const Mishap mishap = event(thread->recorder, id);
-            if (mishap.kind != Mishap::Kind::None) {
-                entry.session().warnings().explain(mishap, id, thread->number);
-            }
-        }
-        return STEPPROF_OK;
-    });
-    return result;
-}
-
 auto named(EntryKind kind, stepprof_site* site, const char* name) noexcept {
     return [=](const Entry& entry) { return resolve(entry, kind, site, name); };
 }
 
-Mishap begin_event(Recorder& recorder, NameId region) noexcept {
-    return recorder.begin(region);
+Mishap begin_event(const Entry& /*entry*/, Thread& thread, NameId region) noexcept {
+    return thread.recorder.begin(region);
 }
 
-Mishap end_event(Recorder& recorder, NameId region) noexcept {
-    return recorder.end(region);
+Mishap end_event(const Entry& entry, Thread& thread, NameId region) {
+    const Mishap mishap = thread.recorder.end(region);
+    if (is_trigger(region) && mishap.kind != Mishap::Kind::NotOpen) {
+        entry.session().count_trigger(&thread);
+    }
+    return mishap;
 }
 
 /// A name that is known only at run time, if the usual path is open to it.
@@ -87,13 +69,15 @@ NameId look_up(const char* name) noexcept {
 
 [[gnu::noinline, gnu::flatten]] void end_in_general(std::uint32_t id) noexcept {
     if (id != kNotBegun) {
-        record([id](const Entry& /*entry*/) { return NameId{id}; }, end_event);
+        record(known(NameId{id}), end_event);
     }
 }
 
 void add_value(stepprof_site* site, const char* name, double value) noexcept {
     record(named(EntryKind::Value, site, name),
-           [value](Recorder& recorder, NameId id) { return recorder.add_value(id, value); });
+           [value](const Entry& /*entry*/, Thread& thread, NameId id) {
+               return thread.recorder.add_value(id, value);
+           });
 }
 
 } // namespace
@@ -111,9 +95,7 @@ std::uint32_t stepprof_site_begin(stepprof_site* site, const char* name) noexcep
 }
 
 void stepprof_site_end(stepprof_site* site, const char* name) noexcept {
-    Recorder* recorder = locals.usual;
-    if (recorder == nullptr || !knows(site, name) || !recorder->try_end(id_at(site), usual_clock))
-        [[unlikely]] {
+    if (!knows(site, name) || !end_as_usual(locals.usual, id_at(site))) [[unlikely]] {
         end_in_general(site, name);
     }
 }
@@ -127,8 +109,7 @@ std::uint32_t stepprof_scope_begin(const char* name) noexcept {
 }
 
 void stepprof_scope_end(std::uint32_t id) noexcept {
-    Recorder* recorder = locals.usual;
-    if (recorder == nullptr || !recorder->try_end(NameId{id}, usual_clock)) [[unlikely]] {
+    if (!end_as_usual(locals.usual, NameId{id})) [[unlikely]] {
         end_in_general(id);
     }
 }
@@ -139,7 +120,7 @@ void stepprof_begin(const char* name) noexcept {
 
 void stepprof_end(const char* name) noexcept {
     const NameId id = look_up(name);
-    if (id == NameId::None || !locals.usual->try_end(id, usual_clock)) [[unlikely]] {
+    if (id == NameId::None || !end_as_usual(locals.usual, id)) [[unlikely]] {
         end_in_general(nullptr, name);
     }
 }
@@ -164,12 +145,7 @@ int stepprof_dump(const char* phase, std::int64_t step) noexcept {
         Session& session = entry.session();
         const NameId name =
             phase != nullptr ? session.intern(EntryKind::Phase, phase) : NameId::None;
-        session.threads().note_openmp_threads();
-        // Counters can be read only by their own thread, so these are the only ones read at a cut.
-        if (locals.thread != nullptr && !session.options().counters.empty()) {
-            locals.thread->recorder.catch_up();
-        }
-        return session.dumper().dump(name, step);
+        return session.dump(name, step, locals.thread);
     });
 }
 

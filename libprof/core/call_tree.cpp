@@ -20,6 +20,13 @@ arena::ThreadSlot& new_slot(arena::Heap& heap) {
     return heap.at<arena::ThreadSlot>(offset);
 }
 
+/// Room for a cell and its entry in `table`, or 0. Threads never write to the same cache line.
+template <class Cell>
+arena::Offset allocate_cell(arena::Heap& heap, ChildTable& table) noexcept {
+    static_assert(sizeof(Cell) <= 2 * arena::kCacheLine);
+    return table.reserve() ? heap.allocate(2 * arena::kCacheLine, arena::kCacheLine) : 0;
+}
+
 } // namespace
 
 CallTree::CallTree(arena::Heap& heap, std::size_t counters)
@@ -77,9 +84,7 @@ arena::ValueCell* CallTree::value(NameId name, arena::Epoch generation) noexcept
     if (const ChildTable::Entry* entry = children_.find(kValues, name)) {
         return &heap_.at<arena::ValueCell>(entry->offset);
     }
-    static_assert(sizeof(arena::ValueCell) <= 2 * arena::kCacheLine);
-    const auto offset =
-        children_.reserve() ? heap_.allocate(2 * arena::kCacheLine, arena::kCacheLine) : 0;
+    const arena::Offset offset = allocate_cell<arena::ValueCell>(heap_, children_);
     if (offset == 0) {
         return nullptr;
     }
@@ -89,6 +94,22 @@ arena::ValueCell* CallTree::value(NameId name, arena::Epoch generation) noexcept
     cell.fields.create_in(generation);
     slot_.first_value.store(offset, std::memory_order_release);
     children_.insert(kValues, name, offset, 0);
+    return &cell;
+}
+
+arena::TallyCell* CallTree::add_tally(const arena::TallyKey& key,
+                                      arena::Epoch generation) noexcept {
+    const arena::Offset offset = allocate_cell<arena::TallyCell>(heap_, tallies_);
+    if (offset == 0) {
+        return nullptr;
+    }
+    auto& cell = heap_.at<arena::TallyCell>(offset);
+    cell.next = std::exchange(first_tally_, offset);
+    cell.key = key;
+    cell.fields.live.shortest = std::numeric_limits<Nanoseconds>::max();
+    cell.fields.create_in(generation);
+    slot_.first_tally.store(offset, std::memory_order_release);
+    tallies_.insert(upper_half(key), lower_half(key), offset, 0);
     return &cell;
 }
 

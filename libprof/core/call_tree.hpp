@@ -48,7 +48,7 @@ public:
         return {node, entry->index};
     }
 
-    // The next three create the record if need be, and give nothing if there is no room.
+    // The next four create the record if need be, and give nothing if there is no room.
 
     NodeRef child(NodeIndex parent, NameId region, arena::Epoch generation) noexcept;
 
@@ -57,6 +57,13 @@ public:
 
     arena::ValueCell* value(NameId name, arena::Epoch generation) noexcept;
 
+    [[gnu::always_inline]] arena::TallyCell* tally(const arena::TallyKey& key,
+                                                   arena::Epoch generation) noexcept {
+        const ChildTable::Entry* entry = tallies_.find(upper_half(key), lower_half(key));
+        return entry != nullptr ? reinterpret_cast<arena::TallyCell*>(base_ + entry->offset)
+                                : add_tally(key, generation);
+    }
+
     /// Takes time in proportion to the number of paths.
     [[nodiscard]] Figures figures(NameId region) const;
 
@@ -64,6 +71,17 @@ private:
     /// Marks on the parent in a key of the table, above every index.
     static constexpr NodeIndex kHidden = NodeIndex{1} << 30U;
     static constexpr NodeIndex kValues = NodeIndex{1} << 31U;
+
+    /// A tally's key as the table takes it. A node's index has 20 bits, and the half is never 0.
+    [[gnu::always_inline]] static NodeIndex upper_half(const arena::TallyKey& key) noexcept {
+        static_assert(arena::kMaxNodes <= 1U << 20U);
+        return key.node | static_cast<std::uint32_t>(key.kind) << 20U |
+               static_cast<std::uint32_t>(key.size + 2) << 22U;
+    }
+    [[gnu::always_inline]] static NameId lower_half(const arena::TallyKey& key) noexcept {
+        return static_cast<NameId>(key.subject);
+    }
+    arena::TallyCell* add_tally(const arena::TallyKey& key, arena::Epoch generation) noexcept;
 
     [[nodiscard]] arena::Offset offset_of(NodeIndex index) const noexcept;
     [[nodiscard]] arena::Node& node_at(NodeIndex index) const noexcept {
@@ -78,7 +96,9 @@ private:
     std::size_t node_size_;
     NodeIndex nodes_ = 0;
     arena::Offset first_value_ = 0;
+    arena::Offset first_tally_ = 0;
     std::array<arena::Offset, arena::kNodeBlocks> blocks_{};
+    ChildTable tallies_;
 };
 
 } // namespace stepprof::runtime

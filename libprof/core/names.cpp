@@ -52,26 +52,24 @@ NameId Names::find_surely(EntryKind kind, std::string_view text) const noexcept 
     return find(kind, text);
 }
 
-NameId Names::intern(EntryKind kind, std::string_view text, const char* file,
-                     std::uint32_t line) noexcept {
+NameId Names::intern(EntryKind kind, std::string_view text, const Declaration& declared) noexcept {
     if (const NameId name = find(kind, text); name != NameId::None) {
         return name;
     }
     const std::scoped_lock lock{mutex_};
-    arena::SourceLocation location;
-    if (file != nullptr) {
-        location = {find_or_add(EntryKind::SourceFile, file, {}), line};
-    }
-    return find_or_add(kind, text, location);
+    const NameId file = declared.file != nullptr
+                            ? find_or_add(EntryKind::SourceFile, declared.file, {})
+                            : NameId::None;
+    return find_or_add(kind, text, {file, declared.line, declared.category});
 }
 
-NameId Names::find_or_add(EntryKind kind, std::string_view text, arena::SourceLocation location) {
+NameId Names::find_or_add(EntryKind kind, std::string_view text, arena::Traits traits) {
     if (const NameId name = find(kind, text); name != NameId::None) {
         return name;
     }
     text = text.substr(0, kMaxTextSize);
     const std::uint32_t count = count_.load() + 1;
-    const arena::Offset entry = count <= kMaxNames ? journal_.append(kind, text, location) : 0;
+    const arena::Offset entry = count <= kMaxNames ? journal_.append(kind, text, traits) : 0;
     if (entry == 0) {
         return kOverflowName;
     }
@@ -113,7 +111,7 @@ void Names::inherit(const Names& parent) noexcept {
     for (std::uint32_t id = count_.load() + 1; id <= parent.count_.load(); ++id) {
         const Known& name = parent.known(NameId{id});
         const auto& entry = parent.heap_.at<arena::JournalEntry>(name.entry);
-        find_or_add(name.kind(), parent.text(NameId{id}), {entry.file, entry.line});
+        find_or_add(name.kind(), parent.text(NameId{id}), {entry.file, entry.line, entry.category});
     }
 }
 

@@ -17,6 +17,13 @@ inline constexpr std::size_t kMaxTextSize = std::size_t{1} << 16U;
 /// Stands in for every name, and every call path, past a limit.
 inline constexpr NameId kOverflowName{1};
 
+/// Where a region is in the source, if that is known, and what kind it is.
+struct Declaration {
+    const char* file = nullptr;
+    std::uint32_t line = 0;
+    Category category = Category::User;
+};
+
 /// The texts of a process: it numbers each distinct name, and is the one writer of the journal.
 /// Thread-safe; looking up a known name takes no lock. It never calls malloc().
 class Names {
@@ -30,8 +37,7 @@ public:
     [[nodiscard]] NameId find_surely(EntryKind kind, std::string_view text) const noexcept;
 
     /// The name's id, which is new if need be, or kOverflowName if there is no room.
-    NameId intern(EntryKind kind, std::string_view text, const char* file = nullptr,
-                  std::uint32_t line = 0) noexcept;
+    NameId intern(EntryKind kind, std::string_view text, const Declaration& declared = {}) noexcept;
 
     [[nodiscard]] std::string_view text(NameId name) const noexcept;
 
@@ -59,7 +65,7 @@ private:
     [[nodiscard]] std::span<Slot> table(unsigned bits) const noexcept;
     [[nodiscard]] const Known& known(NameId name) const noexcept;
 
-    NameId find_or_add(EntryKind kind, std::string_view text, arena::SourceLocation location);
+    NameId find_or_add(EntryKind kind, std::string_view text, arena::Traits traits);
     void index(NameId name, unsigned bits) noexcept;
 
     arena::Heap& heap_;

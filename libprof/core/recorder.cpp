@@ -22,8 +22,7 @@ Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& se
     position.last_event = settings.origin;
 }
 
-Mishap Recorder::begin(NameId region) noexcept {
-
+Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
     if (top_ == bottom_ && leader_has_moved()) {
@@ -36,7 +35,7 @@ Mishap Recorder::begin(NameId region) noexcept {
         if (const NodeRef child = tree_.child(parent, region, generation_)) {
             touch(event, *child.node);
             charge_counters(event);
-            push(event, child, region, time_.now());
+            push(event, child, region, time_.now() - ago);
             complete_begin(region);
             return {};
         }

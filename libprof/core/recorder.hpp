@@ -55,7 +55,6 @@ public:
 
     template <class Clock>
     [[gnu::always_inline]] bool try_begin(NameId region, const Clock& clock) noexcept {
-
         if (is_busy()) [[unlikely]] {
             return false;
         }
@@ -100,14 +99,38 @@ public:
     // Events in general. They require that the recorder is not busy.
 
     /// Past the limit on depth, or when memory has run out, the call is counted but its time stays
-    /// with the region round it.
-    Mishap begin(NameId region) noexcept;
+    /// with the region round it. A call may have begun `ago`, if there has been no event since.
+    Mishap begin(NameId region, Nanoseconds ago = 0) noexcept;
 
     /// Ending a region also ends any that were left open inside it. If it is not open, nothing
     /// happens.
     Mishap end(NameId region) noexcept;
 
     Mishap add_value(NameId name, double value) noexcept;
+
+    // The next two return false if memory has run out.
+
+    /// Counts a message of the innermost open region.
+    [[gnu::always_inline]] bool add_message(Direction direction, Rank peer,
+                                            std::int64_t bytes) noexcept {
+        const auto kind = direction == Direction::Sent ? arena::TallyKey::Kind::Sent
+                                                       : arena::TallyKey::Kind::Received;
+        return tally({top_->node_index, kind, size_class_of(bytes), peer}, bytes, 0);
+    }
+
+    /// Counts the call of `region` that has just ended under the site that made it, and its size.
+    [[gnu::always_inline]] bool add_ended_call(NameId region, NameId site,
+                                               std::int64_t bytes) noexcept {
+        // The frame is still there, unless the call had none or a signal handler has come between.
+        if (!folded_.empty() || top_ == bottom_ + kMaxDepth || top_[1].region.get() != region)
+            [[unlikely]] {
+            return true;
+        }
+        const Nanoseconds time = tree_.slot().position.live.last_event.get() - top_[1].start;
+        return tally({top_[1].node_index, arena::TallyKey::Kind::Calls, size_class_of(bytes),
+                      static_cast<std::int32_t>(site)},
+                     std::max<std::int64_t>(bytes, 0), time);
+    }
 
     /// Brings the time and counts of the innermost region up to the present.
     void catch_up() noexcept;
@@ -198,6 +221,30 @@ private:
         if (anchor_.get() == frame->index.get()) {
             anchor_ = frame[-1].node_index;
         }
+    }
+
+    [[gnu::always_inline]] bool tally(const arena::TallyKey& key, std::int64_t bytes,
+                                      Nanoseconds time) noexcept {
+        const Event event{tree_.slot()};
+        if (epoch_.load(std::memory_order_relaxed) != usual_epoch_) [[unlikely]] {
+            follow_epoch(event);
+        }
+        arena::TallyCell* cell = tree_.tally(key, generation_);
+        if (cell == nullptr) [[unlikely]] {
+            return false;
+        }
+        arena::TallyFields& fields = cell->fields.live;
+        if (!cell->fields.is_in(generation_)) [[unlikely]] {
+            cell->fields.advance_to(generation_);
+            fields.shortest = time;
+        }
+        fields.shortest = std::min(fields.shortest.get(), time);
+        fields.time += time;
+        fields.bytes += bytes;
+        // As with a value, the count comes last.
+        std::atomic_signal_fence(std::memory_order_release);
+        fields.count += 1;
+        return true;
     }
 
     /// Whether this is a worker whose leader has opened a team somewhere else.

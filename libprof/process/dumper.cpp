@@ -60,7 +60,8 @@ void Dumper::finish() {
         // A collector with no other client hangs up by exiting.
         wait_for([&] { return channel_.wait(0) != Channel::State::Open; }, kSecond, false);
     } else if (result == STEPPROF_ERROR_TIMEOUT) {
-        warnings_.give("the collector does not answer; exiting without waiting for the last files");
+        warnings_.give_directly(
+            "the collector does not answer; exiting without waiting for the last files");
     }
 }
 
@@ -112,7 +113,7 @@ int Dumper::wake() {
         return STEPPROF_OK;
     }
     collector_gone_ = true;
-    warnings_.give("the collector has gone, so nothing more is published");
+    warnings_.give_directly("the collector has gone, so nothing more is published");
     return STEPPROF_ERROR_UNAVAILABLE;
 }
 

@@ -7,6 +7,10 @@
 #include <pthread.h>
 #include <unistd.h>
 
+/// Under `stepprof run` this library may be loaded only at the first MPI call. The one that is
+/// preloaded tells when the process began, on CLOCK_MONOTONIC.
+extern "C" [[gnu::weak, gnu::visibility("default")]] stepprof::Nanoseconds stepprof_preloaded_at;
+
 namespace stepprof::runtime {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local ThreadLocals locals{};
@@ -64,9 +68,12 @@ void on_fork_in_child() {
 void note_beginning() {
     Origin& origin = process.origin;
     if (origin.founder == 0) {
-        origin.began = monotonic_now();
+        const Nanoseconds now = monotonic_now();
+        origin.began = &stepprof_preloaded_at != nullptr && stepprof_preloaded_at > 0
+                           ? stepprof_preloaded_at
+                           : now;
         origin.founder = getpid();
-        origin.founded_unix = unix_now();
+        origin.founded_unix = unix_now() - (now - origin.began);
     }
 }
 
@@ -115,7 +122,7 @@ void start_session() {
                 locals.thread->recorder.catch_up();
             }
             if (!interrupted) {
-                entry.session().threads().note_openmp_threads();
+                entry.session().take_stock();
             }
             entry.session().dumper().finish();
             return STEPPROF_OK;
@@ -127,6 +134,11 @@ void start_session() {
 }
 
 } // namespace
+
+void suggest_place(const JobPlace& place) noexcept {
+    const std::scoped_lock lock{process.starting};
+    process.origin.place = place;
+}
 
 Entry::Entry() noexcept : saved_errno_{errno} {
     locals.entered = true;
@@ -158,7 +170,8 @@ bool Entry::open_session() {
             }
         } catch (const std::exception& error) {
             process.stage = Stage::Over;
-            tell_user(std::string{error.what()} + "; this process is not recorded");
+            tell_user_once_per_machine(std::string{error.what()} +
+                                       "; this process is not recorded");
         }
     }
     session_ = process.stage == Stage::Recording ? process.session : nullptr;

@@ -29,6 +29,9 @@ struct ThreadLocals {
 [[gnu::visibility("hidden")]] extern constinit arena::CycleClock usual_clock;
 [[gnu::visibility("hidden")]] extern constinit const Names* usual_names;
 
+/// Gives the process its rank, if no launcher has and nothing has been recorded yet.
+void suggest_place(const JobPlace& place) noexcept;
+
 /// What an action may use.
 class Entry {
 public:

@@ -60,13 +60,15 @@ std::string pair_of(std::string_view key, std::string_view value) {
 
 } // namespace
 
+constinit std::atomic<NameId> trigger_region{NameId::None};
+
 Session::Session(RecordingOptions options, const Origin& origin)
     : options_{std::move(options)}, place_{job_place().value_or(origin.place.value_or(JobPlace{}))},
       calibration_{options_.cycle_counter}, collector_{origin.parent != nullptr
                                                            ? origin.parent->collector_
                                                            : claim_run(options_, origin)},
       channel_{collector_, helper_path(STEPPROF_LIB_TO_HELPERS, arena::kCollectorProgram)},
-      names_{heap_}, warnings_{names_},
+      names_{heap_}, warnings_{names_, place_.ranks > 1},
       // Any use of PAPI in a child acts on the parent's counters.
       counters_{options_.counters, origin.parent != nullptr ? "this process is a fork" : nullptr,
                 [this](const std::string& name, const std::string& reason) {
@@ -84,6 +86,7 @@ Session::Session(RecordingOptions options, const Origin& origin)
     }
     describe_process(origin);
     attach();
+    warnings_.connect(channel_);
 }
 
 Recorder::Settings Session::recorder_settings(Nanoseconds began) const {
@@ -98,7 +101,7 @@ void Session::describe_process(const Origin& origin) {
         .pid = getpid(),
         .rank = place_.rank,
         .ranks = place_.ranks,
-        .ranks_on_node = place_.ranks_on_node,
+        .ranks_on_node = options_.node.empty() ? place_.ranks_on_node : 0,
         .cores = cores_available(),
         .counters = static_cast<std::uint32_t>(settings_.counters),
         .forked = origin.forked ? 1U : 0U,
@@ -130,9 +133,12 @@ void Session::attach() {
     }
 }
 
-NameId Session::intern(EntryKind kind, const char* name, const char* file, std::uint32_t line) {
-    const std::string_view text = text_of(name);
-    const NameId id = names_.intern(kind, text, file, line);
+NameId Session::intern(EntryKind kind, std::string_view text, const Declaration& declared) {
+    const NameId id = names_.intern(kind, text, declared);
+    if (kind == EntryKind::Region && !text.empty() && text == options_.dump_after &&
+        id != kOverflowName) {
+        trigger_region = id;
+    }
     if (id == kOverflowName && text != names_.text(id)) {
         warnings_.give("names", "there is no room for more than " + std::to_string(kMaxNames) +
                                     " names; further ones are counted as (overflow)");
@@ -141,6 +147,34 @@ NameId Session::intern(EntryKind kind, const char* name, const char* file, std::
                                    " bytes, the first being " + quote(text));
     }
     return id;
+}
+
+int Session::dump(NameId phase, std::int64_t step, Thread* caller) {
+    threads_.note_openmp_threads();
+    // Counters can be read only by their own thread, so these are the only ones read at a cut.
+    if (caller != nullptr && !options_.counters.empty()) {
+        caller->recorder.catch_up();
+    }
+    return dumper_.dump(phase, step);
+}
+
+void Session::count_trigger(Thread* caller) {
+    if (const std::int64_t ends = ++trigger_ends_; ends % options_.dump_stride == 0) {
+        dump(intern(EntryKind::Phase, options_.dump_after), ends, caller);
+    }
+}
+
+void Session::take_stock() {
+    threads_.note_openmp_threads();
+    if (!options_.dump_after.empty() && trigger_region == NameId::None) {
+        warnings_.give("--dump-after made no dump, since there was no region " +
+                       quote(options_.dump_after));
+    }
+}
+
+void Session::set_clock_offset(Nanoseconds ahead, Nanoseconds error) noexcept {
+    heap_.header().clock_offset.ahead = ahead;
+    heap_.header().clock_offset.error = std::max(error, Nanoseconds{1});
 }
 
 void Session::set_metadata(std::string_view key, std::string_view value) {

@@ -11,6 +11,9 @@ namespace stepprof::runtime {
 
 class Session;
 
+/// The region of --dump-after, once it has a name. Its ends never take the usual path.
+[[gnu::visibility("hidden")]] extern constinit std::atomic<NameId> trigger_region;
+
 /// Where a process has come from.
 struct Origin {
     Nanoseconds began = 0; ///< On CLOCK_MONOTONIC.
@@ -31,15 +34,26 @@ public:
     [[nodiscard]] const RecordingOptions& options() const noexcept { return options_; }
     [[nodiscard]] const JobPlace& place() const noexcept { return place_; }
     [[nodiscard]] const arena::Clock& clock() const noexcept { return clock_; }
+    [[nodiscard]] const arena::CollectorSettings& collector() const noexcept { return collector_; }
     Names& names() noexcept { return names_; }
     Warnings& warnings() noexcept { return warnings_; }
     Threads& threads() noexcept { return threads_; }
     Dumper& dumper() noexcept { return dumper_; }
 
     /// As Names::intern(), with a warning when a limit is reached.
-    NameId intern(EntryKind kind, const char* name, const char* file = nullptr,
-                  std::uint32_t line = 0);
+    NameId intern(EntryKind kind, std::string_view text, const Declaration& declared = {});
 
+    /// Ends the interval, and returns a STEPPROF_* code. `caller` is null if the thread has not
+    /// recorded.
+    int dump(NameId phase, std::int64_t step, Thread* caller);
+
+    /// For each end of `trigger_region`.
+    void count_trigger(Thread* caller);
+
+    /// For the exit, when it has interrupted nothing.
+    void take_stock();
+
+    void set_clock_offset(Nanoseconds ahead, Nanoseconds error) noexcept;
     void set_metadata(std::string_view key, std::string_view value);
 
     /// In a forked child, for the parent's session. Safe between fork() and exec().
@@ -64,6 +78,7 @@ private:
     Recorder::Settings settings_;
     Threads threads_;
     Dumper dumper_;
+    std::atomic<std::int64_t> trigger_ends_{0};
     std::mutex metadata_mutex_;
     std::map<std::string, std::string> metadata_;
 };

@@ -4,6 +4,7 @@
 #include "libprof/core/recorder.hpp"
 #include "libprof/meters/calibration.hpp"
 #include "libprof/meters/counters.hpp"
+#include "libprof/process/call_sites.hpp"
 
 #include <mutex>
 
@@ -15,6 +16,7 @@ inline constexpr std::size_t kEndedThreadsKept = 256;
 
 struct Thread {
     Recorder recorder;
+    CallSites sites = {};
     std::unique_ptr<CounterSet> counters = nullptr;
     std::uint32_t number = 0;
     Thread* next_ended = nullptr;

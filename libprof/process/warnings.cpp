@@ -29,6 +29,13 @@ void tell_user(std::string_view message) {
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
+void tell_user_once_per_machine(const std::string& message) {
+    const auto job = job_key();
+    if (!job || arena::is_first_to_claim(job->text + message)) {
+        tell_user(message);
+    }
+}
+
 bool Warnings::is_new(const std::string& topic) {
     const std::scoped_lock lock{mutex_};
     return topics_.insert(topic).second;
@@ -43,10 +50,32 @@ std::string Warnings::name(NameId region) const {
     return quote(names_.text(region));
 }
 
+void Warnings::connect(const arena::Channel& channel) {
+    channel_ = &channel;
+    if (shared_ && !topics_.empty()) {
+        static_cast<void>(pass_on());
+    }
+}
+
+bool Warnings::pass_on() const {
+    const std::array stream{STDERR_FILENO};
+    return channel_ == nullptr ||
+           channel_->send(arena::Request::Warn, stream) == arena::Channel::State::Open;
+}
+
 void Warnings::give(const std::string& topic, const std::string& message) {
     if (is_new(topic)) {
+        const bool stored = names_.note(EntryKind::Warning, message);
+        if (!stored || !shared_ || !pass_on()) {
+            tell_user(message);
+        }
+    }
+}
+
+void Warnings::give_directly(const std::string& message) {
+    if (is_new(message)) {
         names_.note(EntryKind::Warning, message);
-        tell_user(message);
+        tell_user_once_per_machine(message);
     }
 }
 

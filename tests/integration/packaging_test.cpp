@@ -62,9 +62,10 @@ TEST_CASE_METHOD(Packaging, "programs and the command load only what they should
 }
 
 TEST_CASE_METHOD(Packaging, "the library exports its header's functions and nothing else") {
-    const std::string exported = run("nm -D --defined-only $BUILD/lib*/libstepprof.so | "
-                                     "awk '$2 != \"A\" { sub(/@.*/, \"\", $3); print $3 }' | sort")
-                                     .out;
+    const std::string exported =
+        run("nm -D --defined-only $BUILD/lib*/libstepprof.so | "
+            "awk '$2 != \"A\" && !/@STEPPROF_PRIVATE_/ { sub(/@.*/, \"\", $3); print $3 }' | sort")
+            .out;
     CHECK(exported == run("grep ^STEPPROF_API_ $SOURCE/include/stepprof/stepprof.h | "
                           "grep -oE 'stepprof_[a-z_]+[(]' | tr -d '(' | sort")
                           .out);

@@ -19,7 +19,7 @@ ScriptedProcess::ScriptedProcess(const Settings& settings)
     : heap{settings.arena_size}, source{heap.view(),
                                         identify(heap, settings.counters),
                                         {},
-                                        paths,
+                                        dictionary,
                                         settings.every,
                                         [this](model::Series series, collector::Slice slice) {
                                             (series == model::Series::Tick ? ticks : intervals)
@@ -69,7 +69,7 @@ std::map<std::string, model::Sample> ScriptedProcess::samples(const collector::S
     std::map<std::string, model::Sample> result;
     for (const model::Sample& sample : slice.samples) {
         if (sample.key.thread == thread) {
-            result[joined(paths.names(sample.path), "/")] = sample;
+            result[joined(dictionary.paths.names(sample.path), "/")] = sample;
         }
     }
     return result;

@@ -76,7 +76,7 @@ public:
     ScriptedTime clock;
     arena::Heap heap;
     runtime::Names names{heap};
-    model::PathTable paths;
+    collector::Dictionary dictionary;
     std::deque<collector::Slice> intervals;
     std::deque<collector::Slice> ticks;
     collector::Source source;

@@ -91,10 +91,28 @@ void set_node(RecordingOptions& options, std::string_view text) {
     options.node = checked_name(text);
 }
 
-constexpr std::array<RecordingOption, 8> kOptions{{
+void set_mpi(RecordingOptions& options, std::string_view text) {
+    options.mpi = parse_switch(text);
+}
+
+void set_dump_after(RecordingOptions& options, std::string_view text) {
+    if (text.empty()) {
+        throw Error{"the region has no name"};
+    }
+    options.dump_after = text;
+}
+
+void set_dump_stride(RecordingOptions& options, std::string_view text) {
+    options.dump_stride = parse_count(text);
+}
+
+constexpr std::array<RecordingOption, 11> kOptions{{
     {"output", 'o', "DIR", false, "The run directory; by default stepprof-<program>-<date>-<time>",
      set_output},
     {"every", 0, "DURATION", false, "Also publish a tick at this period, as in 5s", set_every},
+    {"dump-after", 0, "REGION", false, "Dump whenever this region or MPI call ends",
+     set_dump_after},
+    {"dump-stride", 0, "N", false, "With --dump-after, dump only every Nth time", set_dump_stride},
     {"counters", 0, "LIST", true, "PAPI events to count per thread and region", set_counters},
     {"param", 0, "KEY=VALUE", true, "A parameter to store with the run, as in workers=4",
      set_params},
@@ -103,6 +121,7 @@ constexpr std::array<RecordingOption, 8> kOptions{{
     {"run-id", 0, "ID", false, "Processes with the same ID and directory form one run", set_run_id},
     {"node", 0, "NAME", false, "The node's name; processes with the same one share a collector",
      set_node},
+    {"mpi", 0, "0|1", false, "0 leaves MPI calls unrecorded", set_mpi},
     {"enable", 0, "0|1", false, "0 turns recording off", set_enable},
 }};
 
@@ -150,6 +169,10 @@ RecordingOptions read_recording_options(const char* const* environment,
         } catch (const Error& error) {
             problems.push_back(printable(name) + ": " + error.what());
         }
+    }
+    if (options.dump_stride > 1 && options.dump_after.empty()) {
+        problems.emplace_back(
+            "STEPPROF_DUMP_STRIDE: --dump-stride needs a region to count, from --dump-after");
     }
     return options;
 }

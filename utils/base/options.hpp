@@ -26,6 +26,9 @@ struct RecordingOptions {
     bool cycle_counter = true;
     std::string run_id; ///< Empty for the job's own, or for a run of this process alone.
     std::string node;   ///< Empty for the host's name.
+    bool mpi = true;
+    std::string dump_after; ///< Empty for no region.
+    int dump_stride = 1;
 };
 
 struct RecordingOption {

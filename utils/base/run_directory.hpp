@@ -15,6 +15,9 @@ namespace stepprof {
 
 inline constexpr std::string_view kKeyFileName = ".stepprof-run";
 
+/// Says why a run has no data, where that is known.
+inline constexpr std::string_view kEmptyFileName = ".stepprof-empty";
+
 struct RunDirectory {
     std::filesystem::path path; ///< Absolute.
     std::string key;

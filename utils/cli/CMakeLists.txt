@@ -1,10 +1,21 @@
 add_executable(stepprof_cli
-    child.cpp collector_hold.cpp commands.cpp console.cpp main.cpp shared_options.cpp
-    counters.cpp diff.cpp info.cpp report.cpp run.cpp speedup.cpp watch.cpp)
+    child.cpp collector_hold.cpp commands.cpp console.cpp main.cpp mpi_launch.cpp program_file.cpp
+    shared_options.cpp
+    comm.cpp counters.cpp diff.cpp info.cpp report.cpp run.cpp speedup.cpp watch.cpp)
 add_executable(stepprof::cli ALIAS stepprof_cli)
 set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)
-target_compile_definitions(stepprof_cli PRIVATE STEPPROF_VERSION="${PROJECT_VERSION}"
-                           STEPPROF_BIN_TO_HELPERS="${STEPPROF_BIN_TO_HELPERS}")
 target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena CLI11::CLI11)
 add_dependencies(stepprof_cli stepprof)
 stepprof_install(stepprof_cli "${CMAKE_INSTALL_BINDIR}" EXPORT stepprof)
+
+set(wrapped "")
+foreach(abi IN LISTS EveryMPI_ABIS)
+    list(GET EveryMPI_${abi}_SONAMES 0 soname)
+    list(APPEND wrapped ${soname})
+    add_dependencies(stepprof_cli stepprof-preload)
+endforeach()
+list(JOIN wrapped "," wrapped)
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(stepprof_cli PRIVATE
+    STEPPROF_VERSION="${PROJECT_VERSION}" STEPPROF_WRAPPED_MPIS="${wrapped}"
+    STEPPROF_BIN_TO_HELPERS="${STEPPROF_BIN_TO_HELPERS}" STEPPROF_BIN_TO_LIB="${bin_to_lib}")

@@ -2,7 +2,6 @@
 
 #include "utils/base/error.hpp"
 #include "utils/base/file.hpp"
-#include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/cli/command.hpp"
 #include "utils/cli/console.hpp"
@@ -12,6 +11,7 @@
 #include <functional>
 
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -64,30 +64,6 @@ Descriptor memory_file(std::string_view contents) {
 
 } // namespace
 
-void require_program(const std::string& program) {
-    const auto is_runnable = [](const std::filesystem::path& path) {
-        if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-            errno = EISDIR;
-            return false;
-        }
-        return access(path.c_str(), X_OK) == 0;
-    };
-    if (program.find('/') != std::string::npos) {
-        if (!is_runnable(program)) {
-            throw system_failure("cannot run " + quote(program));
-        }
-        return;
-    }
-    const char* path = std::getenv("PATH"); // NOLINT(concurrency-mt-unsafe): there is one thread
-    for (const std::string& directory : split(path != nullptr ? path : "/bin:/usr/bin", ':')) {
-        if (is_runnable(std::filesystem::path{directory} / program)) {
-            return;
-        }
-    }
-    throw Error{"cannot run " + quote(program) + ": it is not on the PATH" +
-                (is_runnable(program) ? "; did you mean ./" + program + "?" : "")};
-}
-
 Supervisor::Supervisor() {
     sigemptyset(&handled_);
     for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGCHLD}) {
@@ -121,12 +97,26 @@ int Supervisor::run(const std::vector<std::string>& command) {
             kill(child, signal);
         }
     }
+    fatal_signal_ = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     // A shell would have said so, had we not stood in between.
-    if (WIFSIGNALED(status) && !interrupted_ && WTERMSIG(status) != SIGPIPE) {
+    if (fatal_signal_ != 0 && fatal_signal_ != SIGPIPE && !interrupted_) {
         // NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread
-        tell(quote(command.front()) + " was ended by a signal: " + strsignal(WTERMSIG(status)));
+        tell(quote(command.front()) + " was ended by a signal: " + strsignal(fatal_signal_));
     }
     return shell_status(status);
+}
+
+void Supervisor::die_as_command_did() const {
+    if (fatal_signal_ == 0) {
+        return;
+    }
+    prctl(PR_SET_DUMPABLE, 0); // Our core would take the place of the command's.
+    static_cast<void>(std::signal(fatal_signal_, SIG_DFL));
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, fatal_signal_);
+    pthread_sigmask(SIG_UNBLOCK, &fatal, nullptr);
+    static_cast<void>(std::raise(fatal_signal_));
 }
 
 bool Supervisor::was_interrupted() {

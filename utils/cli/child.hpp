@@ -9,9 +9,6 @@
 
 namespace stepprof::cli {
 
-/// Throws an Error unless `program` can be found and executed.
-void require_program(const std::string& program);
-
 /// While it lives, the signals that a user or a batch system sends to end or nudge a job do not act
 /// on this process, which has to outlive its command.
 class Supervisor {
@@ -25,6 +22,9 @@ public:
     /// returns its status.
     int run(const std::vector<std::string>& command);
 
+    /// If a signal ended the latest command, ends this process with it too.
+    void die_as_command_did() const;
+
     /// Whether one of them has asked the job to end.
     [[nodiscard]] bool was_interrupted();
 
@@ -33,6 +33,7 @@ private:
     sigset_t original_mask_{};
     struct sigaction original_child_action_ {};
     bool interrupted_ = false;
+    int fatal_signal_ = 0;
 };
 
 /// Runs a shell command with `input` on its standard input, and returns its status.

@@ -68,6 +68,7 @@ std::unique_ptr<Command> make_watch();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_speedup();
+std::unique_ptr<Command> make_comm();
 std::unique_ptr<Command> make_counters();
 
 } // namespace stepprof::cli

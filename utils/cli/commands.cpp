@@ -5,11 +5,13 @@
 namespace stepprof::cli {
 
 std::span<const CommandRow> commands() {
-    static constexpr std::array<CommandRow, 7> rows{{
+    static constexpr std::array<CommandRow, 8> rows{{
         {"run", "Run a program and record it",
          "stepprof run -o base -- ./solver input.dat\n"
          "stepprof run --every 5s --counters PAPI_TOT_INS,PAPI_TOT_CYC -- ./solver\n"
-         "stepprof run -o base --repeat 5 -- ./solver",
+         "stepprof run -o base --repeat 5 -- ./solver\n"
+         "stepprof run --dump-after MPI_Allreduce --dump-stride 100 -- mpirun -np 4 ./solver\n"
+         "mpirun -np 4 stepprof run -o base -- ./solver",
          make_run},
         {"report", "Show the call tree or the flat profile of a run",
          "stepprof report base\n"
@@ -28,6 +30,10 @@ std::span<const CommandRow> commands() {
          make_diff},
         {"speedup", "Show how the run and each region scale with the number of workers",
          "stepprof speedup threads-1 threads-2 threads-4", make_speedup},
+        {"comm", "Show who sent what to whom, and from where MPI was called",
+         "stepprof comm base\n"
+         "stepprof comm base --phase solve --shade messages --by size",
+         make_comm},
         {"counters", "List the PAPI counters that work on this machine", "stepprof counters",
          make_counters},
     }};

@@ -1,3 +1,4 @@
+#include "analysis/run/listing.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/host.hpp"
 #include "utils/base/options.hpp"
@@ -7,11 +8,13 @@
 #include "utils/cli/collector_hold.hpp"
 #include "utils/cli/command.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/environment.hpp"
+#include "utils/cli/mpi_launch.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <fstream>
 #include <map>
 
 #include <unistd.h>
@@ -21,8 +24,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void set_variable(const std::string& name, const std::string& value) {
-    setenv(name.c_str(), value.c_str(), 1); // NOLINT(concurrency-mt-unsafe): there is one thread
+/// Ranks on other nodes have collectors of their own. One whose rank has died is still publishing
+/// when the launcher returns. One that goes on adding nothing is not waited for.
+void wait_for_other_nodes(const fs::path& directory) {
+    constexpr Nanoseconds patience = 5 * kSecond;
+    std::ptrdiff_t files = 0;
+    for (Nanoseconds deadline = monotonic_now() + patience; monotonic_now() < deadline;
+         nap(20 * kMillisecond)) {
+        std::error_code gone;
+        const auto listing = fs::is_directory(directory, gone) ? analysis::list_directory(directory)
+                                                               : analysis::Listing{};
+        if (!listing.running) {
+            return;
+        }
+        const auto intervals =
+            std::count_if(listing.files.begin(), listing.files.end(), [](const auto& file) {
+                return file.name.series == model::Series::Interval;
+            });
+        if (std::exchange(files, intervals) != intervals) {
+            deadline = monotonic_now() + patience;
+        }
+    }
+}
+
+bool has_snapshots(const fs::path& directory) {
+    std::error_code ignored;
+    return std::any_of(fs::directory_iterator{directory, ignored}, fs::directory_iterator{},
+                       [](const auto& entry) { return entry.path().extension() == ".h5"; });
 }
 
 std::string as_typed(const fs::path& path) {
@@ -51,16 +79,42 @@ public:
         if (command_.empty()) {
             throw Error{"run needs a command, as in: stepprof run -- ./solver"};
         }
+        if (repeats_ && place_ && place_->ranks > 1) {
+            throw Error{"--repeat: the ranks of a job start only once; use stepprof run --repeat N "
+                        "-- mpirun ..."};
+        }
         const RecordingOptions options = export_options();
         require_program(command_.front());
         Supervisor supervisor;
-        const fs::path directory = options.output.empty()
-                                       ? default_run_name(command_.front(), unix_now())
-                                       : options.output;
-        if (repeats_) {
-            return repeat(options, directory, supervisor);
+        if (!options.enabled) {
+            return repeats_
+                       ? repeat([&](int /*run*/) { return supervisor.run(command_); }, supervisor)
+                       : supervisor.run(command_);
         }
-        return options.enabled ? record(options, directory, supervisor) : supervisor.run(command_);
+        // One look at the program's file is enough for a job, however many ranks it has.
+        if (is_first()) {
+            binaries_ = binaries_in(command_);
+        }
+        if (options.mpi) {
+            require_wrappers_for(binaries_);
+            preload_wrappers();
+        }
+        const RunDirectory run = claim(options, options.output);
+        if (repeats_) {
+            return repeat(
+                [&](int number) {
+                    return record(options,
+                                  claim(options, run.path / fmt::format("run-{:03}", number)),
+                                  supervisor);
+                },
+                supervisor);
+        }
+        const int status = record(options, run, supervisor);
+        // A launcher tells a rank's death from its exit, and has to see what it would without us.
+        if (place_) {
+            supervisor.die_as_command_did();
+        }
+        return status;
     }
 
 private:
@@ -84,27 +138,41 @@ private:
         return options;
     }
 
-    static RunDirectory claim(const RecordingOptions& options, const fs::path& directory) {
-        const Claim claimed = claim_run_directory(
-            directory, {options.run_id.empty() ? unique_name() : options.run_id}, unix_now());
+    /// Whether this is the one to speak, where a launcher has started a `stepprof run` for each
+    /// rank.
+    [[nodiscard]] bool is_first() const { return !place_ || place_->rank == 0; }
+
+    /// An empty `directory` stands for the default one.
+    [[nodiscard]] RunDirectory claim(const RecordingOptions& options,
+                                     const fs::path& directory) const {
+        const std::optional<RunKey> job = place_ && place_->ranks > 1 ? job_key() : std::nullopt;
+        const RunKey key =
+            options.run_id.empty() ? job.value_or(RunKey{unique_name()}) : RunKey{options.run_id};
+        const Claim claimed = directory.empty()
+                                  ? claim_default_directory(program(), key, unix_now())
+                                  : claim_run_directory(directory, key, unix_now());
         if (claimed.notice) {
             tell(*claimed.notice);
         }
         return claimed.run;
     }
 
-    int repeat(const RecordingOptions& options, const fs::path& directory,
-               Supervisor& supervisor) const {
-        const fs::path set = options.enabled ? claim(options, directory).path : directory;
-        for (int repeat = 1; repeat <= repeats_; ++repeat) {
-            const int status =
-                options.enabled
-                    ? record(options, set / fmt::format("run-{:03}", repeat), supervisor)
-                    : supervisor.run(command_);
+    /// What is profiled, rather than the launcher that starts it.
+    [[nodiscard]] std::string program() const {
+        const std::string first = fs::path{command_.front()}.filename();
+        const bool launcher =
+            first.starts_with("mpirun") || first.starts_with("mpiexec") || first == "srun";
+        const auto word = std::find_if(command_.begin() + 1, command_.end(), find_program);
+        return launcher && word != command_.end() ? *word : command_.front();
+    }
+
+    int repeat(const std::function<int(int number)>& once, Supervisor& supervisor) const {
+        for (int number = 1; number <= repeats_; ++number) {
+            const int status = once(number);
             if (status != 0 || supervisor.was_interrupted()) {
-                if (repeat < repeats_) {
+                if (number < repeats_) {
                     tell(fmt::format("stopping after run {} of {}, which ended with status {}",
-                                     repeat, *repeats_, status));
+                                     number, repeats_.value_or(0), status));
                 }
                 return status;
             }
@@ -112,37 +180,37 @@ private:
         return kSuccess;
     }
 
-    int record(const RecordingOptions& options, const fs::path& directory,
+    int record(const RecordingOptions& options, const RunDirectory& run,
                Supervisor& supervisor) const {
-        const RunDirectory run = claim(options, directory);
         set_variable("STEPPROF_OUTPUT", run.path);
         set_variable("STEPPROF_RUN_ID", run.key);
         CollectorHold collector{
             {run, options.every, options.node.empty() ? host_name() : options.node}};
+        std::optional<OpenMpiExports> exports;
+        if (!place_) {
+            exports.emplace(run.path);
+        }
 
         const int status = supervisor.run(command_);
 
         const auto answer = collector.finish();
-        if (answer == arena::kAllPublished ||
-            (answer == arena::kNothingRecorded && was_published_elsewhere(run))) {
-            tell("recorded; see it with: stepprof report " + as_typed(run.path));
-        } else if (answer == arena::kNothingRecorded) {
-            tell("nothing was recorded: " + quote(command_.front()) +
-                 " made no stepprof call; is it linked with libstepprof, and built without "
-                 "-DSTEPPROF_DISABLE?");
-        } else {
+        if (!place_ && options.run_id.empty()) {
+            wait_for_other_nodes(run.path);
+        }
+        if (answer != arena::kAllPublished && answer != arena::kNothingRecorded) {
             tell(answer.value_or("the collector has gone or is stuck") + "; the run is incomplete");
+        } else if (is_first() && (answer == arena::kAllPublished || has_snapshots(run.path))) {
+            tell("recorded; see it with: stepprof report " + as_typed(run.path));
+        } else if (is_first()) {
+            const std::string reason = why_nothing_was_recorded(program(), binaries_, options.mpi);
+            tell("nothing was recorded: " + reason);
+            std::ofstream{run.path / kEmptyFileName} << reason;
         }
         return status;
     }
 
-    /// The command may have started its processes on other nodes.
-    static bool was_published_elsewhere(const RunDirectory& run) {
-        std::error_code ignored;
-        return std::any_of(fs::directory_iterator{run.path, ignored}, fs::directory_iterator{},
-                           [](const auto& entry) { return entry.path().extension() == ".h5"; });
-    }
-
+    std::optional<JobPlace> place_ = job_place();
+    std::vector<Binary> binaries_;
     std::vector<std::string> command_;
     std::map<std::string, std::string> variables_;
     std::optional<int> repeats_;

@@ -107,6 +107,24 @@ analysis::Reading Input::read(const std::string& path, const analysis::Query& qu
     return read_selected(analysis::Run::open(path, on_damage()), query);
 }
 
+void Input::visit(const std::string& path, const Selection& selection,
+                  const std::function<void(const model::Snapshot&)>& take) const {
+    const analysis::Run run = analysis::Run::open(path, on_damage());
+    analysis::OverviewBuilder overview;
+    bool selected = false;
+    run.for_each(model::Series::Interval, [&](const model::Snapshot& snapshot) {
+        overview.add(snapshot);
+        for (const model::Process& process : snapshot.processes) {
+            selected |= analysis::selects(selection, process);
+        }
+        take(snapshot);
+    });
+    if (!selected) {
+        throw Error{run.path().string() + ": " +
+                    why_empty(overview.finish(run.listing()), {.selection = selection, .by = {}})};
+    }
+}
+
 std::vector<analysis::Reading> Input::read_repeats(const std::string& path,
                                                    const analysis::Query& query) const {
     std::vector<analysis::Reading> readings;

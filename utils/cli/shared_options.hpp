@@ -66,7 +66,11 @@ public:
     [[nodiscard]] analysis::Reading read(const std::string& path,
                                          const analysis::Query& query) const;
 
-    /// The same for each run of a set of repeats. Says so if one of them is not complete.
+    /// Visits the intervals of a run. Throws an Error if nothing in them is selected.
+    void visit(const std::string& path, const Selection& selection,
+               const std::function<void(const model::Snapshot&)>& take) const;
+
+    /// As read(), for each run of a set of repeats. Says so if one of them is not complete.
     [[nodiscard]] std::vector<analysis::Reading> read_repeats(const std::string& path,
                                                               const analysis::Query& query) const;
 

@@ -73,6 +73,7 @@ public:
             if (!listing.running) {
                 break;
             }
+            tell_of_wait(follower);
             nap(std::max(kPollPeriod, 10 * listing_time));
         }
         if (shown_ == 0) {
@@ -144,6 +145,18 @@ private:
         }
     }
 
+    /// Ranks that never dump hold up every interval, so the same ones are named only once.
+    void tell_of_wait(const analysis::Follower& follower) {
+        const auto wait = follower.wait();
+        if (wait && monotonic_now() - wait->since > kSecond &&
+            std::exchange(awaited_, wait->ranks) != wait->ranks) {
+            tell(fmt::format("{} {} is waiting for {} {}",
+                             model::word_for(series_.value_or(Series::Interval)), wait->index,
+                             wait->ranks.size() == 1 ? "rank" : "ranks",
+                             format_ranks(wait->ranks)));
+        }
+    }
+
     void report_gap(const analysis::Period& period, bool run_is_over) const {
         const std::string gap =
             fmt::format("{}: {} {} is missing", paths_.front(), model::word_for(period.series),
@@ -197,6 +210,7 @@ private:
     Output output_;
     Input input_;
     std::set<std::string> seen_;
+    std::vector<Rank> awaited_;
     bool replaying_ = false;
     std::int64_t shown_ = 0;
 };

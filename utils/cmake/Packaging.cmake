@@ -6,12 +6,19 @@ include(CMakePackageConfigHelpers)
 install(DIRECTORY include/stepprof TYPE INCLUDE)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/stepprof")
-install(EXPORT stepprof NAMESPACE stepprof:: FILE stepprof-config.cmake
+install(EXPORT stepprof NAMESPACE stepprof:: FILE stepprof-targets.cmake
         DESTINATION "${package_dir}")
 write_basic_package_version_file(stepprof-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES "${PROJECT_BINARY_DIR}/stepprof-config-version.cmake" DESTINATION "${package_dir}")
+install(FILES "${PROJECT_BINARY_DIR}/stepprof-config-version.cmake" utils/cmake/stepprof-config.cmake
+              utils/cmake/stepprof-mpi.cmake DESTINATION "${package_dir}")
+include(stepprof-mpi)
 
 file(RELATIVE_PATH STEPPROF_LIB_TO_INCLUDE "${CMAKE_INSTALL_FULL_LIBDIR}"
      "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(utils/cmake/stepprof.pc.in stepprof.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/stepprof.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+foreach(abi IN LISTS EveryMPI_ABIS)
+    configure_file(utils/cmake/stepprof-abi.pc.in stepprof-${abi}.pc @ONLY)
+    install(FILES "${PROJECT_BINARY_DIR}/stepprof-${abi}.pc"
+            DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()

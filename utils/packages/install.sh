@@ -2,7 +2,7 @@
 # Installs the system packages that are missing for a purpose, on Debian or Ubuntu. Elsewhere it
 # lists what it cannot find, and leaves the rest to the configure step.
 #
-# Usage: install.sh build|test|lint
+# Usage: install.sh build|demo|test|lint
 set -euo pipefail
 
 # Each row: the purpose, the Debian package, and a command that succeeds if it is there.
@@ -17,13 +17,24 @@ build  libfmt-dev          has_header fmt/core.h
 build  libcli11-dev        has_header CLI/Version.hpp
 build  nlohmann-json3-dev  has_header nlohmann/json_fwd.hpp
 build  libpapi-dev         has_header papi.h
+build  libdw-dev           has_header elfutils/libdwfl.h
+demo   libopenmpi-dev      command -v mpicc
+demo   openmpi-bin         command -v mpiexec
+test   libopenmpi-dev      command -v mpicc.openmpi
+test   openmpi-bin         command -v mpiexec.openmpi
+test   libmpich-dev        command -v mpicc.mpich
+test   mpich               command -v mpiexec.mpich
+test   gfortran            command -v gfortran
+test   python3-mpi4py      has_module mpi4py
+test   lammps              command -v lmp
+test   lammps-examples     test -e /usr/share/lammps/examples/melt/in.melt
+test   scalapack-mpi-test  compgen -G '/usr/lib/*/scalapack/mpich-tests/xdlu'
 test   git                 command -v git
 test   catch2              has_header catch2/catch.hpp || has_header catch2/catch_all.hpp
 test   python3-h5py        has_module h5py
 test   python3-pandas      has_module pandas
 lint   clang-format-14     command -v clang-format-14
-lint   clang-tidy-14       command -v clang-tidy-14
-lint   libomp-14-dev       test -e /usr/lib/llvm-14/lib/libomp.so
+lint   clang-tidy-22       command -v clang-tidy-22
 lint   shellcheck          command -v shellcheck
 lint   flake8              command -v flake8
 lint   mypy                command -v mypy
@@ -35,10 +46,11 @@ has_module() { python3 -c "import $1" || /usr/bin/python3 -c "import $1"; }
 
 case "${1:-}" in
 build) purposes="build" ;;
+demo) purposes="build demo" ;;
 test) purposes="build test" ;;
 lint) purposes="build test lint" ;;
 *)
-    echo "usage: $0 build|test|lint" >&2
+    echo "usage: $0 build|demo|test|lint" >&2
     exit 2
     ;;
 esac

@@ -40,7 +40,7 @@ TEST_CASE("a flush ends the wait for its intervals only") {
     Batcher batcher;
     batcher.add(slice_of(0, 0), 0, false);
     batcher.add(slice_of(0, 1), 0, false);
-    batcher.hurry(0);
+    batcher.hurry(0, 1);
     CHECK(batcher.take_ready(1, kSomeoneIsBehind).value().index == 0);
     CHECK_FALSE(batcher.take_ready(1, kSomeoneIsBehind));
 }
@@ -59,7 +59,8 @@ TEST_CASE("intervals are merged and flagged while the file system is behind") {
 }
 
 TEST_CASE("a file holds the counters of all its processes and only the paths in use") {
-    model::PathTable paths;
+    collector::Dictionary dictionary;
+    model::PathTable& paths = dictionary.paths;
     paths.intern({0, "unused", model::Category::User, "", 0});
     const model::PathId outer = paths.intern({0, "outer", model::Category::User, "", 0});
     collector::Slice first = slice_of(0, 0);
@@ -68,7 +69,7 @@ TEST_CASE("a file holds the counters of all its processes and only the paths in 
     second.counters = {"faults"};
     second.samples[0].counts = {7};
 
-    const model::Snapshot snapshot = collector::assemble({}, {second, first}, paths);
+    const model::Snapshot snapshot = collector::assemble({}, {second, first}, dictionary);
     CHECK(snapshot.paths.size() == 3);
     CHECK(model::names_along(snapshot.paths, snapshot.samples.at(0).path) ==
           std::vector<std::string>{"outer", "inner"});

@@ -108,7 +108,7 @@ TEST_CASE("a death in the middle of an event loses no time") {
     const collector::Slice& last = process.intervals.back();
     CHECK(last.process.ending == model::Ending::Death);
     CHECK(describe(process.samples(last)) == "work=0x 23, work/inner=1x 5 5..5");
-    CHECK(process.paths[last.threads.at(0).open_path].name == "work");
+    CHECK(process.dictionary.paths[last.threads.at(0).open_path].name == "work");
 }
 
 TEST_CASE("a full backlog says so and starts over once it has been read") {
@@ -158,7 +158,7 @@ TEST_CASE("scribbling on the arena crashes neither side") {
         CAPTURE(seed);
         REQUIRE(process.source.has_ended());
         const collector::Slice& last = process.intervals.back();
-        REQUIRE_NOTHROW(model::validate(collector::assemble({}, {last}, process.paths)));
+        REQUIRE_NOTHROW(model::validate(collector::assemble({}, {last}, process.dictionary)));
         noticed += last.notes.empty() ? 0 : 1;
     }
     CHECK(noticed > 50);

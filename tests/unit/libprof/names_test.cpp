@@ -45,7 +45,7 @@ TEST_CASE("names past the limit share the overflow name") {
 TEST_CASE("a forked child keeps the ids of its parent's names") {
     arena::Heap parent_heap;
     Names parent{parent_heap};
-    const NameId region = parent.intern(EntryKind::Region, "halo", "halo.c", 12);
+    const NameId region = parent.intern(EntryKind::Region, "halo", {"halo.c", 12});
     const NameId value = parent.intern(EntryKind::Value, "halo");
 
     arena::Heap heap;

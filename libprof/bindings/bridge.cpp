@@ -1,0 +1,142 @@
+// As in the public interface, each event tries the usual path inline, and otherwise goes through an
+// Entry in a function of its own.
+
+#include "libprof/bindings/bridge.hpp"
+
+#include "libprof/bindings/events.hpp"
+
+namespace stepprof::bridge {
+namespace {
+
+using namespace runtime;
+
+/// Set once the options are known to leave MPI calls out.
+constinit std::atomic<bool> unwanted{false};
+
+[[gnu::always_inline]] inline NameId region_of(const Routine& routine) noexcept {
+    return NameId{routine.region.load(std::memory_order_relaxed)};
+}
+
+bool is_wanted() noexcept {
+    if (!unwanted.load(std::memory_order_relaxed)) {
+        Entry::run([](const Entry& entry) {
+            unwanted.store(!entry.session().options().mpi, std::memory_order_relaxed);
+            return STEPPROF_OK;
+        });
+    }
+    return !unwanted.load(std::memory_order_relaxed);
+}
+
+[[gnu::noinline]] void report_no_room() noexcept {
+    Entry::run([](const Entry& entry) {
+        entry.session().warnings().give("there is no room for more message statistics");
+        return STEPPROF_OK;
+    });
+}
+
+[[gnu::noinline]] void end_in_general(NameId region, const void* caller,
+                                      std::int64_t bytes) noexcept {
+    bool room = true;
+    record(known(region), [&](const Entry& entry, Thread& thread, NameId /*region*/) {
+        const Mishap mishap = thread.recorder.end(region);
+        if (mishap.kind == Mishap::Kind::NotOpen) {
+            return mishap;
+        }
+        NameId site = thread.sites.find(caller);
+        if (site == NameId::None) {
+            site = entry.session().intern(EntryKind::CallSite, describe_call_site(caller));
+            thread.sites.add(caller, site);
+        }
+        room = thread.recorder.add_ended_call(region, site, bytes);
+        if (is_trigger(region)) {
+            entry.session().count_trigger(&thread);
+        }
+        return mishap;
+    });
+    if (!room) {
+        report_no_room();
+    }
+}
+
+} // namespace
+
+bool begin_call(Routine& routine) noexcept {
+    Recorder* recorder = locals.usual;
+    const NameId region = region_of(routine);
+    if (recorder == nullptr || region == NameId::None || !recorder->try_begin(region, usual_clock))
+        [[unlikely]] {
+        return begin_past_call(routine, 0);
+    }
+    recorder->complete_begin(region);
+    return true;
+}
+
+[[gnu::noinline]] bool begin_past_call(Routine& routine, Nanoseconds ago) noexcept {
+    // Starting to record takes time too, and the call has been under way meanwhile.
+    const Nanoseconds began = ago > 0 ? monotonic_now() - ago : 0;
+    if (region_of(routine) == NameId::None && !is_wanted()) {
+        return false;
+    }
+    const auto identify = [&routine](const Entry& entry) {
+        if (region_of(routine) == NameId::None) {
+            routine.region = static_cast<std::uint32_t>(entry.session().intern(
+                EntryKind::Region, routine.name, {.category = routine.category}));
+        }
+        return region_of(routine);
+    };
+    return record(identify, [=](const Entry& /*entry*/, Thread& thread, NameId region) {
+               return thread.recorder.begin(region, ago > 0 ? monotonic_now() - began : 0);
+           }) != kNotBegun;
+}
+
+void add_message(Direction direction, Rank peer, std::int64_t bytes) noexcept {
+    // The begin has admitted the thread, unless this is a child that the call has forked.
+    if (locals.thread != nullptr && !locals.thread->recorder.add_message(direction, peer, bytes))
+        [[unlikely]] {
+        report_no_room();
+    }
+}
+
+void end_call(const Routine& routine, const void* caller, std::int64_t bytes) noexcept {
+    Recorder* recorder = locals.usual;
+    const NameId region = region_of(routine);
+    const NameId site = recorder != nullptr ? locals.thread->sites.find(caller) : NameId::None;
+    if (site == NameId::None || !end_as_usual(recorder, region)) [[unlikely]] {
+        end_in_general(region, caller, bytes);
+    } else if (!recorder->add_ended_call(region, site, bytes)) [[unlikely]] {
+        report_no_room();
+    }
+}
+
+void suggest_place(const JobPlace& place) noexcept {
+    runtime::suggest_place(place);
+}
+
+Whereabouts whereabouts() noexcept {
+    Whereabouts result;
+    Entry::run([&result](const Entry& entry) {
+        const Session& session = entry.session();
+        const JobPlace& place = session.place();
+        const bool together = session.options().node.empty() && place.ranks_on_node == place.ranks;
+        result = {session.collector().run.path.c_str(), session.collector().node.c_str(), place,
+                  together || place.ranks == 1};
+        return STEPPROF_OK;
+    });
+    return result;
+}
+
+void set_clock_offset(Nanoseconds ahead, Nanoseconds error) noexcept {
+    Entry::run([=](const Entry& entry) {
+        entry.session().set_clock_offset(ahead, error);
+        return STEPPROF_OK;
+    });
+}
+
+void warn(const char* message) noexcept {
+    Entry::run([=](const Entry& entry) {
+        entry.session().warnings().give(message);
+        return STEPPROF_OK;
+    });
+}
+
+} // namespace stepprof::bridge

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "libprof/bindings/bridge.hpp"
+#include "pmpi/arguments.hpp"
+#include "pmpi/world.hpp"
+
+#include <algorithm>
+
+namespace stepprof::pmpi {
+
+/// Set during a Fortran call, which is counted by its own wrapper whatever it calls in turn.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool inside_fortran = false;
+
+/// The size of `count` elements. The type is not looked at if there are none.
+inline std::int64_t bytes_of(Count count, MPI_Datatype type) noexcept {
+    MPI_Count size = 0;
+    if (count > 0) {
+        PMPI_Type_size_x(type, &size);
+    }
+    return count * std::max<MPI_Count>(size, 0);
+}
+
+/// One call of the application's. A rule makes it, once, and then says what it moved. The region
+/// ends with this object, even if the application's error handler throws.
+class Call {
+public:
+    /// `real` calls the routine and returns its error code.
+    template <class Real>
+    Call(bridge::Routine& routine, const void* caller, const Real& real) noexcept
+        : routine_{routine}, caller_{caller}, real_{&real}, invoke_{[](const void* function)
+                                                                        -> int {
+              return (*static_cast<const Real*>(function))();
+          }} {}
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call() {
+        if (begun_) {
+            bridge::end_call(routine_, caller_, bytes_);
+        }
+    }
+
+    /// Returns whether it was recorded and has succeeded. Only then are its arguments known to be
+    /// valid, so only then may a rule ask MPI about them.
+    bool make() {
+        begin();
+        invoke();
+        return has_succeeded();
+    }
+
+    // The parts of make().
+    bool begin() noexcept { return begun_ = bridge::begin_call(routine_); }
+    bool begin_in_the_past(Nanoseconds ago) noexcept {
+        return begun_ = bridge::begin_past_call(routine_, ago);
+    }
+    void invoke() { result_ = invoke_(real_); }
+    [[nodiscard]] bool has_succeeded() const noexcept {
+        return begun_ && result_ == MPI_SUCCESS && World::get() != nullptr;
+    }
+
+    [[nodiscard]] int result() const noexcept { return result_; }
+
+    /// Adds to the call's size.
+    void moved(std::int64_t bytes) noexcept { bytes_ = std::max<std::int64_t>(bytes_, 0) + bytes; }
+
+    /// Counts a point-to-point message with a world rank.
+    void passed(Direction direction, Rank peer, std::int64_t bytes) noexcept {
+        bridge::add_message(direction, peer, bytes);
+        moved(bytes);
+    }
+
+    /// Counts the message that a status describes, if there was one.
+    void received(const PeersOf& peers, const MPI_Status& status) noexcept {
+        if (status.MPI_SOURCE < 0) { // MPI_PROC_NULL, or MPI_ANY_SOURCE in an empty status.
+            return;
+        }
+        int small = 0;
+        PMPI_Get_count(&status, MPI_BYTE, &small);
+        MPI_Count bytes = small;
+        if (small == MPI_UNDEFINED) {
+            PMPI_Get_elements_x(&status, MPI_BYTE, &bytes);
+        }
+        passed(Direction::Received, world_rank(peers, status.MPI_SOURCE),
+               std::max<MPI_Count>(bytes, 0));
+    }
+
+private:
+    bridge::Routine& routine_;
+    const void* caller_;
+    const void* real_;
+    int (*invoke_)(const void* real);
+    std::int64_t bytes_ = kNoSize;
+    int result_ = MPI_SUCCESS;
+    bool begun_ = false;
+};
+
+} // namespace stepprof::pmpi

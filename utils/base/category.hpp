@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+namespace stepprof {
+
+/// What kind of region it is, which separates waiting from work.
+enum class Category : std::uint32_t {
+    User,
+    MpiPointToPoint,
+    MpiCollective,
+    MpiOneSided,
+    MpiStartup,
+    MpiLocal,
+    Io,
+    Lock,
+    OpenMpWait,
+    Profiler,
+};
+
+} // namespace stepprof

@@ -1,0 +1,127 @@
+#include "utils/cli/mpi_launch.hpp"
+
+#include "utils/base/error.hpp"
+#include "utils/base/file.hpp"
+#include "utils/base/host.hpp"
+#include "utils/base/options.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/environment.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace stepprof::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The sonames of the MPIs that this build has wrappers for, between commas.
+constexpr std::string_view kWrapped = STEPPROF_WRAPPED_MPIS;
+
+bool is_an_mpi(const std::string& soname) {
+    constexpr std::array starts{"libmpi.so.",  "libmpich.so.", "libmpi_gnu",
+                                "libmpi_cray", "libmpi_intel", "libmpi_ibm."};
+    return std::any_of(starts.begin(), starts.end(),
+                       [&](const char* start) { return soname.starts_with(start); });
+}
+
+bool is_wrapped(const std::string& soname) {
+    const auto wrapped = split(kWrapped, ',');
+    return std::find(wrapped.begin(), wrapped.end(), soname) != wrapped.end();
+}
+
+} // namespace
+
+void require_wrappers_for(const std::vector<Binary>& binaries) {
+    for (const auto& [name, is_static, is_privileged, libraries] : binaries) {
+        const auto mpi = std::find_if(libraries.begin(), libraries.end(), is_an_mpi);
+        if (mpi != libraries.end() && std::none_of(mpi, libraries.end(), is_wrapped)) {
+            throw Error{
+                fmt::format("{} uses {}, and this stepprof has MPI wrappers for {}; build it with "
+                            "that MPI's mpicc in "
+                            "STEPPROF_MPI_COMPILERS, or leave MPI calls out with --mpi 0",
+                            quote(name), *mpi,
+                            kWrapped.empty() ? "none" : joined(split(kWrapped, ','), " and "))};
+        }
+    }
+}
+
+void preload_wrappers() {
+    if (kWrapped.empty()) {
+        return;
+    }
+    const fs::path library = helper_path(STEPPROF_BIN_TO_LIB, "libstepprof-preload.so");
+    if (std::error_code ignored;
+        !fs::exists(library, ignored) || library.string().find(':') != std::string::npos) {
+        return tell("MPI calls are not recorded: " + library.string() +
+                    " is missing or has a colon in its path");
+    }
+    if (library.string().find(' ') == std::string::npos) {
+        extend_variable("LD_PRELOAD", ':', library);
+    } else { // The loader splits that list at blanks too.
+        extend_variable("LD_LIBRARY_PATH", ':', library.parent_path());
+        extend_variable("LD_PRELOAD", ':', library.filename());
+    }
+    // A program that is built with AddressSanitizer would refuse to start behind a preload.
+    extend_variable("ASAN_OPTIONS", ':', "verify_asan_link_order=0");
+}
+
+OpenMpiExports::OpenMpiExports(const fs::path& run_directory) {
+    std::vector<std::string> names{"LD_PRELOAD", "ASAN_OPTIONS"};
+    for (const RecordingOption& option : recording_options()) {
+        if (option.name != "node") {
+            names.push_back(option.variable());
+        }
+    }
+    std::erase_if(names, [](const std::string& name) { return !variable(name); });
+
+    std::string addition;
+    char separator = ',';
+    if (variable("OMPI_MCA_mca_base_env_list")) {
+        changed_ = "OMPI_MCA_mca_base_env_list";
+        separator = variable("OMPI_MCA_mca_base_env_list_delimiter").value_or(";").front();
+        addition = joined(names, {&separator, 1});
+    } else if (run_directory.string().find_first_of(",:") == std::string::npos) {
+        changed_ = "OMPI_MCA_mca_base_envar_file_prefix";
+        addition = file_ = run_directory / (".stepprof-exports-" + unique_name());
+        replace_file(file_, "-x " + joined(names, "\n-x ") + "\n");
+    } else {
+        return;
+    }
+    before_ = variable(changed_);
+    extend_variable(changed_, separator, addition);
+}
+
+OpenMpiExports::~OpenMpiExports() {
+    std::error_code ignored;
+    fs::remove(file_, ignored);
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread
+    before_ ? setenv(changed_.c_str(), before_->c_str(), 1) : unsetenv(changed_.c_str());
+}
+
+std::string why_nothing_was_recorded(const std::string& program,
+                                     const std::vector<Binary>& binaries, bool with_mpi) {
+    for (const Binary& binary : binaries) {
+        if (binary.is_static) {
+            return quote(binary.name) + " is statically linked, so its MPI calls cannot be "
+                                        "intercepted; link it dynamically";
+        }
+        if (binary.is_privileged) {
+            return quote(binary.name) +
+                   " is set-user-ID or set-group-ID, so the loader adds nothing to it";
+        }
+    }
+    std::string mpi = "called no shared MPI library";
+    if (!with_mpi || kWrapped.empty()) {
+        mpi = with_mpi ? "this stepprof was built without MPI" : "--mpi 0 leaves MPI calls out";
+    }
+    return fmt::format("{} made no stepprof call, and {}; is it linked with libstepprof, and built "
+                       "without -DSTEPPROF_DISABLE?",
+                       quote(program), mpi);
+}
+
+} // namespace stepprof::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+// What can be learnt of a command before it runs.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stepprof::cli {
+
+/// The file that a shell would run for this word.
+std::optional<std::filesystem::path> find_program(const std::string& word);
+
+/// Throws an Error that says why unless `word` can be run.
+void require_program(const std::string& word);
+
+/// A compiled program, as opposed to a script.
+struct Binary {
+    std::string name; ///< As the command gives it.
+    bool is_static = false;
+    bool is_privileged = false;         ///< Set-user-ID or set-group-ID.
+    std::vector<std::string> libraries; ///< The sonames of all that it loads at start-up.
+};
+
+/// Those that any of the command's words name, since all but one may belong to launchers.
+std::vector<Binary> binaries_in(const std::vector<std::string>& command);
+
+} // namespace stepprof::cli
