@@ -2,9 +2,22 @@ add_executable(minimal minimal.c)
 target_link_libraries(minimal PRIVATE stepprof::stepprof)
 
 find_package(OpenMP COMPONENTS CXX)
-if(OpenMP_CXX_FOUND)
-    add_executable(heat heat/cg.cpp heat/main.cpp heat/modes.cpp)
-    target_link_libraries(heat PRIVATE stepprof::stepprof OpenMP::OpenMP_CXX)
-else()
+if(NOT OpenMP_CXX_FOUND)
     message(STATUS "The heat example is left out, since the compiler has no OpenMP")
+    return()
+endif()
+
+add_library(heat_solver OBJECT heat/cg.cpp heat/main.cpp heat/modes.cpp)
+target_link_libraries(heat_solver PUBLIC stepprof::stepprof OpenMP::OpenMP_CXX)
+
+add_executable(heat heat/team_alone.cpp)
+target_link_libraries(heat PRIVATE heat_solver)
+
+# A project of your own would link MPI::MPI_CXX and stepprof::mpi. This takes the first MPI that has
+# wrappers, which is the one of the mpicc on the PATH.
+if(EveryMPI_FOUND)
+    list(GET EveryMPI_ABIS 0 abi)
+    add_executable(heat-mpi heat/team_mpi.cpp)
+    target_compile_options(heat-mpi PRIVATE -g) # For the source lines of its MPI calls.
+    target_link_libraries(heat-mpi PRIVATE heat_solver stepprof::${abi} EveryMPI::${abi})
 endif()

@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-utils/packages/install.sh build
-echo "Building; this takes a minute or two." >&2
+utils/packages/install.sh demo
+echo "Building; this takes a few minutes." >&2
 cmake -S . -B build -DSTEPPROF_BUILD_EXAMPLES=ON --log-level=WARNING >/dev/null
 cmake --build build --parallel "$(nproc)" >/dev/null
 
@@ -40,3 +40,16 @@ for ((threads = 1; threads <= most; threads *= 2)); do
     show env OMP_NUM_THREADS=$threads stepprof run -o "threads-$threads" -- heat --steps 12
 done
 show stepprof speedup "${runs[@]}"
+
+if ! command -v heat-mpi >/dev/null; then
+    printf '\nNo MPI was found, so the rest of the demo is left out.\n' >&2
+    exit 0
+fi
+export OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+for ranks in 1 "$most"; do
+    show stepprof run -o "ranks-$ranks" -- mpiexec -n "$ranks" heat-mpi --steps 12
+done
+show stepprof report "ranks-$most" --phase solve --top 10
+show stepprof comm "ranks-$most" --top 5
+show stepprof speedup ranks-1 "ranks-$most" --phase solve --top 8

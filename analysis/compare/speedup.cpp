@@ -88,12 +88,10 @@ Speedup speedup_profile(const std::vector<Reading>& readings) {
         const std::vector<const Reading*>& repeats = runs[point.workers];
         result.runs.push_back({point, std::ssize(repeats)});
         result.has_workers |= repeats.front()->profile.sections.front().has_workers();
-        const Overview& overview = repeats.front()->overview;
-        if (overview.first && overview.first->workers > overview.first->cores) {
-            result.warnings.push_back(fmt::format("the run with {} had {} on {}",
-                                                  counted(point.workers, "worker"),
-                                                  counted(overview.first->workers, "thread"),
-                                                  counted(overview.first->cores, "core")));
+        if (const auto& crowding = repeats.front()->overview.crowding) {
+            result.warnings.push_back(fmt::format(
+                "the run with {} had {} on {}", counted(point.workers, "worker"),
+                counted(crowding->threads, "thread"), counted(crowding->cores, "core")));
         }
     }
     result.rows = rows_of(runs);

@@ -104,12 +104,29 @@ Overview OverviewBuilder::finish(const Listing& listing) const {
         overview.elapsed = ended - began;
         overview.age = std::max(Nanoseconds{0}, listing.taken_unix - overview.started_unix - ended);
     }
+    overview.crowding = crowding();
     add_notes(overview);
     if (const auto given = overview.params.find("workers"); given != overview.params.end()) {
         overview.workers = to_integer(given->second).value_or(overview.workers);
     }
     add_state(overview, listing);
     return overview;
+}
+
+std::optional<Crowding> OverviewBuilder::crowding() const {
+    std::map<std::string, std::int64_t> on_host;
+    std::optional<Crowding> found;
+    for (const auto& [key, latest] : processes_) {
+        const model::Process& process = latest.process;
+        const std::int64_t threads =
+            key.process == 0 ? on_host[process.host] += process.workers : 0;
+        if (threads > process.node_cores) {
+            found = {threads, process.node_cores};
+        } else if (process.workers > process.cores) {
+            found = {process.workers, process.cores};
+        }
+    }
+    return found;
 }
 
 void OverviewBuilder::add_notes(Overview& overview) const {

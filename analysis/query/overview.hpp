@@ -29,6 +29,12 @@ struct NodeClock {
     Nanoseconds error = 0;
 };
 
+/// More threads than there were cores for them, in one process or on one node.
+struct Crowding {
+    std::int64_t threads = 0;
+    std::int64_t cores = 0;
+};
+
 /// What there is to say about a run as a whole.
 struct Overview {
     RunState state = RunState::Running;
@@ -36,7 +42,8 @@ struct Overview {
     std::vector<Rank> missing_ranks;
     std::int64_t processes = 0;
     std::int64_t threads = 0;
-    std::int64_t workers = 0;   ///< The parameter of that name, or else ranks times threads.
+    std::int64_t workers = 0; ///< The parameter of that name, or else ranks times threads.
+    std::optional<Crowding> crowding;
     std::int64_t intervals = 0; ///< Finished ones.
     std::int64_t ticks = 0;
     std::vector<PhaseCount> phases; ///< In order of appearance.
@@ -70,6 +77,7 @@ private:
     };
 
     void count_interval(const model::Process& process);
+    [[nodiscard]] std::optional<Crowding> crowding() const;
     void add_notes(Overview& overview) const;
     void add_state(Overview& overview, const Listing& listing) const;
 

@@ -6,7 +6,7 @@
 namespace stepprof::render {
 namespace {
 
-constexpr std::size_t kPhaseWidth = 12;
+constexpr std::size_t kPhaseWidth = 13;
 constexpr std::size_t kMostRegions = 3;
 constexpr std::size_t kMostValues = 4;
 

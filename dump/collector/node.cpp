@@ -46,6 +46,7 @@ model::ProcessKey Node::attach(const Descriptor& arena_file) {
     process.begin = identity.started_unix - settings_.run.started_unix;
     process.host = settings_.node;
     process.cpu = cpu_;
+    process.node_cores = usable_cores(); // The collector has unbound itself.
 
     ranks_seen_.insert(identity.rank);
     ranks_expected_ = std::max(ranks_expected_, identity.ranks_on_node);

@@ -64,6 +64,7 @@ struct Schema {
         column("pid", row.pid);
         column("workers", row.workers);
         column("cores", row.cores);
+        column("node_cores", row.node_cores);
         column("timer_cost_inner_ns", row.timer_cost_inner);
         column("timer_cost_outer_ns", row.timer_cost_outer);
         column("clock", row.clock);

@@ -75,6 +75,7 @@ struct Process {
     std::int32_t pid = 0;
     std::int32_t workers = 1;
     std::int32_t cores = 1;
+    std::int32_t node_cores = 1;
     double timer_cost_inner = 0;
     double timer_cost_outer = 0;
     std::string clock;

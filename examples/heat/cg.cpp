@@ -3,6 +3,8 @@
 
 #include "cg.hpp"
 
+#include "team.hpp"
+
 #include <stepprof/stepprof.h>
 
 #include <cmath>
@@ -17,12 +19,14 @@ double stencil_at(const Grid& x, std::size_t i, std::size_t j, double diffusion)
            diffusion * (x[i - 1][j] + x[i + 1][j] + x[i][j - 1] + x[i][j + 1]);
 }
 
-/// This thread's share of a sweep over an n by n grid. Returns the sum of what `point` returns.
+/// This thread's share of a sweep over a grid. Returns the sum of what `point` returns.
 template <class Point>
-double sweep(std::size_t n, Point&& point) {
+double sweep(const Grid& grid, Point&& point) {
+    const std::size_t rows = grid.rows();
+    const std::size_t n = grid.n();
     double sum = 0;
 #pragma omp for schedule(static) nowait
-    for (std::size_t i = 1; i <= n; ++i) {
+    for (std::size_t i = 1; i <= rows; ++i) {
 #pragma omp simd reduction(+ : sum)
         for (std::size_t j = 1; j <= n; ++j) {
             sum += point(i, j);
@@ -35,7 +39,7 @@ void stencil(const Grid& x, Grid& result, double diffusion) {
 #pragma omp parallel
     {
         STEPPROF_SCOPE("stencil");
-        sweep(x.n(), [&](auto i, auto j) { return result[i][j] = stencil_at(x, i, j, diffusion); });
+        sweep(x, [&](auto i, auto j) { return result[i][j] = stencil_at(x, i, j, diffusion); });
     }
 }
 
@@ -44,9 +48,9 @@ double dot(const Grid& x, const Grid& y) {
 #pragma omp parallel reduction(+ : sum)
     {
         STEPPROF_SCOPE("dot");
-        sum = sweep(x.n(), [&](auto i, auto j) { return x[i][j] * y[i][j]; });
+        sum = sweep(x, [&](auto i, auto j) { return x[i][j] * y[i][j]; });
     }
-    return sum;
+    return team::sum(sum);
 }
 
 /// y = a x + b y
@@ -54,16 +58,18 @@ void axpby(double a, const Grid& x, double b, Grid& y) {
 #pragma omp parallel
     {
         STEPPROF_SCOPE("update");
-        sweep(x.n(), [&](auto i, auto j) { return y[i][j] = a * x[i][j] + b * y[i][j]; });
+        sweep(x, [&](auto i, auto j) { return y[i][j] = a * x[i][j] + b * y[i][j]; });
     }
 }
 
 } // namespace
 
 Stepper::Stepper(std::size_t n, double diffusion, bool fused)
-    : diffusion_{diffusion}, fused_{fused}, residual_{n}, direction_{n}, product_{n} {}
+    : diffusion_{diffusion}, fused_{fused}, residual_{team::own_strip(n)},
+      direction_{residual_}, product_{residual_} {}
 
 double Stepper::apply_and_dot() {
+    team::exchange_halo(direction_);
     if (!fused_) {
         stencil(direction_, product_, diffusion_);
         return dot(direction_, product_);
@@ -73,12 +79,12 @@ double Stepper::apply_and_dot() {
     {
         STEPPROF_SCOPE("stencil");
         const double diffusion = diffusion_;
-        sum = sweep(product_.n(), [&](auto i, auto j) {
+        sum = sweep(product_, [&](auto i, auto j) {
             product_[i][j] = stencil_at(direction_, i, j, diffusion);
             return direction_[i][j] * product_[i][j];
         });
     }
-    return sum;
+    return team::sum(sum);
 }
 
 double Stepper::update_and_dot(Grid& u, double alpha) {
@@ -91,18 +97,19 @@ double Stepper::update_and_dot(Grid& u, double alpha) {
 #pragma omp parallel reduction(+ : sum)
     {
         STEPPROF_SCOPE("update");
-        sum = sweep(u.n(), [&](auto i, auto j) {
+        sum = sweep(u, [&](auto i, auto j) {
             u[i][j] += alpha * direction_[i][j];
             residual_[i][j] -= alpha * product_[i][j];
             return residual_[i][j] * residual_[i][j];
         });
     }
-    return sum;
+    return team::sum(sum);
 }
 
 void Stepper::advance(Grid& u) {
     STEPPROF_FUNCTION();
     const double goal = kTolerance * kTolerance * dot(u, u);
+    team::exchange_halo(u);
     stencil(u, residual_, diffusion_);
     axpby(1, u, -1, residual_);
     axpby(1, residual_, 0, direction_);

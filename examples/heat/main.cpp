@@ -1,4 +1,5 @@
-// Heat flow in a square plate, with OpenMP. It has three phases and checks its own answer.
+// Heat flow in a square plate, with OpenMP, and as heat-mpi also with MPI. It has three phases and
+// checks its own answer.
 //
 //   heat [--variant plain|tuned] [--size N] [--steps N] [--checkpoint-every N]
 //
@@ -6,6 +7,7 @@
 
 #include "cg.hpp"
 #include "modes.hpp"
+#include "team.hpp"
 
 #include <stepprof/stepprof.h>
 
@@ -56,7 +58,7 @@ void write_checkpoint(const Grid& u, bool binary) {
     STEPPROF_FUNCTION();
     const auto close = [](std::FILE* file) { std::fclose(file); };
     const std::unique_ptr<std::FILE, decltype(close)> file{std::tmpfile()};
-    for (std::size_t i = 1; file && i <= u.n(); ++i) {
+    for (std::size_t i = 1; file && i <= u.rows(); ++i) {
         if (binary) {
             std::fwrite(&u[i][1], sizeof(double), u.n(), file.get());
             continue;
@@ -74,15 +76,18 @@ double verify(const Grid& u, int steps) {
     STEPPROF_FUNCTION();
     const Grid exact = heat::exact_solution(u.n(), kDiffusion, steps);
     double error = 0;
-    for (std::size_t i = 1; i <= u.n(); ++i) {
+    for (std::size_t i = 1; i <= u.rows(); ++i) {
         for (std::size_t j = 1; j <= u.n(); ++j) {
             error += std::pow(u[i][j] - exact[i][j], 2);
         }
     }
-    return std::sqrt(error) / static_cast<double>(u.n());
+    return std::sqrt(heat::team::sum(error)) / static_cast<double>(u.n());
 }
 
 bool simulate(const Options& options) {
+    if (options.size < heat::team::size()) {
+        throw std::runtime_error{"there are more ranks than rows"};
+    }
     stepprof_metadata("variant", options.tuned ? "tuned" : "plain");
     stepprof_metadata("mesh", (std::to_string(options.size) + "^2").c_str());
 
@@ -103,8 +108,10 @@ bool simulate(const Options& options) {
 
     const double error = verify(u, options.steps);
     const bool right = error < 1e-8;
-    std::printf("heat: %d steps, error %.1e: %s\n", options.steps, error,
-                right ? "PASSED" : "FAILED");
+    if (heat::team::rank() == 0) {
+        std::printf("heat: %d steps, error %.1e: %s\n", options.steps, error,
+                    right ? "PASSED" : "FAILED");
+    }
     return right;
 }
 
@@ -112,7 +119,11 @@ bool simulate(const Options& options) {
 
 int main(int count, char** values) {
     try {
-        return simulate(parse({values + 1, values + count})) ? 0 : 1;
+        const Options options = parse({values + 1, values + count});
+        heat::team::join();
+        const bool right = simulate(options);
+        heat::team::leave();
+        return right ? 0 : 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "heat: %s\n", error.what());
         return 2;

@@ -1,5 +1,7 @@
 #include "modes.hpp"
 
+#include "team.hpp"
+
 #include <stepprof/stepprof.h>
 
 #include <algorithm>
@@ -38,7 +40,7 @@ Grid exact_solution(std::size_t n, double diffusion, int steps) {
         waves.emplace_back(number, n);
     }
 
-    Grid grid{n};
+    Grid grid = team::own_strip(n);
     for (const Wave& down : waves) {
         std::vector<double> row(n + 2);
         for (const Wave& across : waves) {
@@ -48,9 +50,9 @@ Grid exact_solution(std::size_t n, double diffusion, int steps) {
                 row[j] += damping * across.shape[j];
             }
         }
-        for (std::size_t i = 1; i <= n; ++i) {
+        for (std::size_t i = 1; i <= grid.rows(); ++i) {
             for (std::size_t j = 1; j <= n; ++j) {
-                grid[i][j] += down.shape[i] * row[j];
+                grid[i][j] += down.shape[grid.rows_above() + i] * row[j];
             }
         }
     }

@@ -5,7 +5,6 @@
 #include "utils/base/job.hpp"
 #include "utils/base/text.hpp"
 
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -46,12 +45,7 @@ std::string command_line() {
 
 int cores_available() {
     // An OpenMP runtime may have bound this thread to one core already, but remembers the rest.
-    if (has_openmp()) {
-        return omp_get_num_procs();
-    }
-    std::array<cpu_set_t, 8> cores{};
-    sched_getaffinity(0, sizeof cores, cores.data());
-    return CPU_COUNT_S(sizeof cores, cores.data());
+    return has_openmp() ? omp_get_num_procs() : usable_cores();
 }
 
 std::string pair_of(std::string_view key, std::string_view value) {

@@ -9,7 +9,7 @@ configure_file(abis.cpp.in abis.cpp @ONLY)
 
 set(jumps "${CMAKE_CURRENT_BINARY_DIR}/jumps.cpp")
 add_custom_command(OUTPUT "${jumps}" DEPENDS generate_jumps.cmake ${symbol_lists} ${generators} VERBATIM
-    COMMAND "${CMAKE_COMMAND}" "-DLISTS=${symbol_lists}" "-DOUTPUT=${jumps}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${symbol_lists}" "-DOUTPUT=${jumps}"
             -P "${CMAKE_CURRENT_SOURCE_DIR}/generate_jumps.cmake")
 
 add_library(stepprof-preload MODULE target.cpp "${CMAKE_CURRENT_BINARY_DIR}/abis.cpp" "${jumps}")

@@ -1,10 +1,10 @@
 # Writes a jump for each routine that any MPI has a wrapper for.
 #
-#   cmake -DLISTS=<each symbols.txt> -DOUTPUT=<file> -P generate_jumps.cmake
+#   cmake -DINPUTS=<each symbols.txt> -DOUTPUT=<file> -P generate_jumps.cmake
 cmake_minimum_required(VERSION 3.22)
 
 set(symbols "")
-foreach(list IN LISTS LISTS)
+foreach(list IN LISTS INPUTS)
     file(STRINGS "${list}" lines)
     list(APPEND symbols ${lines})
 endforeach()

@@ -33,3 +33,10 @@ endif()
 add_executable(bench-dumps dumps.cpp)
 target_link_libraries(bench-dumps PRIVATE stepprof::stepprof Threads::Threads)
 target_include_directories(bench-dumps PRIVATE "${PROJECT_SOURCE_DIR}")
+
+# These know nothing of stepprof, and get the wrappers as they would from `stepprof run`.
+foreach(abi IN LISTS EveryMPI_ABIS)
+    add_executable(bench-mpi-${abi} mpi_calls.cpp)
+    target_link_libraries(bench-mpi-${abi} PRIVATE EveryMPI::${abi})
+    target_include_directories(bench-mpi-${abi} PRIVATE "${PROJECT_SOURCE_DIR}")
+endforeach()

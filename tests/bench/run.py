@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures what stepprof costs, as ratios within one run. docs/performance.md gives the method.
 
-Usage: tests/bench/run.py BUILD_DIR [pairs|counters|stall|memory|solver ...]
+Usage: tests/bench/run.py BUILD_DIR [pairs|counters|stall|memory|solver|mpi ...]
 
 It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
 can miss any.
@@ -22,6 +22,9 @@ from typing import Any, Callable
 PR_SET_CHILD_SUBREAPER = 36
 SHAPES = {"hot": "one region", "deep": "depth 10", "wide": "1,000 siblings", "threads": "2 threads"}
 PATHS = 10_000
+# An MPI process with no launcher, no daemon and no network.
+LONE_RANK = {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self",
+             "UCX_TLS": "self,sm"}
 
 
 @dataclass
@@ -169,9 +172,36 @@ def solver(bench: Bench) -> None:
              added <= 0.02, "2%")
 
 
+def mpi(bench: Bench) -> None:
+    # Each call, the lap that differs from its own only in not wrapping it, and its target.
+    calls = [("Iprobe", "bare-probe", 2), ("Send", "bare-receive", 3), ("Isend", "bare-send", 3),
+             ("Recv", "bare-send", 3), ("Irecv", "bare-receive", 3), ("Wait", "Irecv", 3)]
+    laps, rounds = 5_000, 31
+    for program in sorted(bench.build.glob("tests/bench/bench-mpi-*")):
+        preload = next(bench.build.glob("lib*/libstepprof-preload.so"))
+        launches = [bench.launch(str(program), laps, rounds, LD_PRELOAD=str(preload), **LONE_RANK)
+                    for _ in range(5)]
+        for launch in launches:
+            bench.check_calls(launch, 2 * laps * rounds * 7 + 1)
+            if bench.stepprof("comm", launch.run)["rows"][0]["messages"] != 2 * laps * rounds * 2:
+                sys.exit("the recorded messages are not those that were sent")
+
+        def times(name: str) -> list[float]:
+            return [time for launch in launches for time in launch.figures[name]]
+
+        for comm in ["world", "split"]:
+            floor = times(f"{comm} floor")
+            for call, base, target in calls:
+                added = [a - b for a, b in zip(times(f"{comm} {call}"), times(f"{comm} {base}"))]
+                ratio = statistics.median(time / least for time, least in zip(added, floor))
+                show(f"added to MPI_{call}, {program.name.split('-')[-1]}, {comm}",
+                     f"{ratio:.2f} x  ({statistics.median(added):.1f} ns, "
+                     f"floor {statistics.median(floor):.1f} ns)", ratio <= target, f"{target} x")
+
+
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
-        part.__name__: part for part in [pairs, counters, stall, memory, solver]}
+        part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi]}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     # A collector is an orphan. Adopting it lets us wait for it and learn what it used.

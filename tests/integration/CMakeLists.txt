@@ -44,11 +44,15 @@ stepprof_add_tests(recording
     SOURCES api_test.cpp counters_test.cpp dump_test.cpp life_cycle_test.cpp
     LIBRARIES test_shell)
 stepprof_add_tests(product
-    SOURCES bad_input_test.cpp command_test.cpp docs_test.cpp packaging_test.cpp
+    SOURCES bad_input_test.cpp command_test.cpp docs_test.cpp packaging_test.cpp stress_test.cpp
     LIBRARIES test_shell)
+
+if(EveryMPI_FOUND)
+    add_subdirectory(mpi)
+endif()
 
 foreach(variant plain tuned)
     add_test(NAME "example/heat ${variant}" COMMAND heat --variant ${variant} --size 128 --steps 10)
     set_tests_properties("example/heat ${variant}" PROPERTIES PASS_REGULAR_EXPRESSION PASSED
-                                                               ENVIRONMENT STEPPROF_ENABLE=0)
+                                                               ENVIRONMENT "STEPPROF_ENABLE=0;OMP_WAIT_POLICY=passive")
 endforeach()

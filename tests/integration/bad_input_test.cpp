@@ -23,6 +23,8 @@ TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
     check_refused("reprot run", "did you mean report?");
     check_refused("report", "RUN is required");
     check_refused("report run --frobnicate", "--frobnicate");
+    check_refused("run --dump-stride 5 -- subject", "--dump-after");
+    check_refused("comm run --phase none", "no phase 'none'");
     check_refused("report run run", "not expected: run");
     check_refused("report run --by colour", "--by: 'colour' is not one of");
     check_refused("report run --by tick", "record with --every");

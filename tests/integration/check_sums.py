@@ -20,7 +20,7 @@ for file in files:
         thread = row["thread"]
         own = samples[samples["thread"] == thread]
         assert own["exclusive_ns"].sum() == row["elapsed_ns"], (file, thread)
-        if row["late"]:
+        if row["late"] and row["elapsed_ns"] == 0:
             continue
         # Each interval of a thread starts exactly where its previous one ended.
         start = row["end_ns"] - row["elapsed_ns"]

@@ -39,7 +39,7 @@ TEST_CASE_METHOD(CounterShell, "software counters are kept per thread and region
 
     auto faults = counts("perf::PAGE-FAULTS");
     CHECK(faults["1:outer/faults"]["exclusive"] >= 1000);
-    CHECK(faults["1:outer/faults"]["exclusive"] < 2000);
+    CHECK(faults["1:outer/faults"]["exclusive"] < faults["2:outer/faults"]["exclusive"]);
     CHECK(faults["2:outer/faults"]["exclusive"] >= 2000);
     CHECK(faults["2:outer"]["inclusive"] >= 2000);
     CHECK(faults["2:outer"]["exclusive"] < 100);

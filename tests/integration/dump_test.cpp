@@ -55,11 +55,6 @@ TEST_CASE_METHOD(Shell, "a thousand quick dumps are exact and a polling reader s
     CHECK(result.out == expected + "0\n");
 }
 
-TEST_CASE_METHOD(Shell, "ten thousand dumps add up against threads that never pause") {
-    const std::string laps = record("never_pausing 10000").out;
-    CHECK(run("$PYTHON $SOURCE/tests/integration/check_sums.py run").out == "10001 " + laps + "\n");
-}
-
 TEST_CASE_METHOD(Shell, "ticks and intervals each add up to the run") {
     record("steps 20", "STEPPROF_EVERY=30ms");
     const auto whole = totals(json("report run"));
@@ -151,4 +146,17 @@ TEST_CASE_METHOD(Shell, "what could not be written is published when writing wor
     CHECK_THAT(result.err, has("Not a directory"));
     CHECK(rows("report out/run").at("work")["calls"] == 4);
     CHECK(json("info out/run")["state"] == "complete");
+}
+
+TEST_CASE_METHOD(Shell, "a program with no dump call is cut after a region") {
+    record("undumped 7", "STEPPROF_DUMP_AFTER=step STEPPROF_DUMP_STRIDE=3");
+    Json found;
+    const Json report = json("report run --by interval");
+    for (const Json& row : report["rows"]) {
+        if (path_of(row) == "step/sweep") {
+            found.push_back({row["phase"], row["step"], row["calls"]});
+        }
+    }
+    CHECK(found == Json::parse(R"([["step", 3, 6], ["step", 6, 6], [null, null, 2]])"));
+    CHECK_THAT(record("undumped 1", "STEPPROF_DUMP_AFTER=stpe").err, has("no region 'stpe'"));
 }

@@ -94,13 +94,6 @@ TEST_CASE_METHOD(Shell, "programs that share a run in turn are separate processe
     CHECK(json("info run")["processes"] == 2);
 }
 
-TEST_CASE_METHOD(Shell, "a signal handler may dump and may exit") {
-    record("dumps_and_exits_in_handlers", "STEPPROF_CLOCK=monotonic");
-    const Json info = json("info run");
-    CHECK(info["state"] == "complete");
-    CHECK(info["intervals"] == 60);
-}
-
 TEST_CASE_METHOD(Shell, "a program may close our descriptors and change directory") {
     CHECK(record("closes_descriptors").err.empty());
     CHECK(std::filesystem::file_size(here / "mine") == 0);

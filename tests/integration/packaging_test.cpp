@@ -45,8 +45,7 @@ TEST_CASE_METHOD(Packaging, "a moved installation works through pkg-config") {
 
 TEST_CASE_METHOD(Packaging, "FetchContent from a git repository works even without PAPI") {
     run("mkdir origin && cd origin && for part in CMakeLists.txt include utils dump libprof "
-        "analysis; "
-        "do cp -R $SOURCE/$part .; done && git init -q -b main && git add . && "
+        "pmpi analysis; do cp -R $SOURCE/$part .; done && git init -q -b main && git add . && "
         "git -c user.name=test -c user.email=test@example.invalid commit -qm sources");
     consume(
         "-DSTEPPROF_URL=\"file://$PWD/origin\" -DSTEPPROF_WITH_PAPI=OFF -DCMAKE_BUILD_TYPE=Debug");

@@ -44,12 +44,12 @@ private:
 class Shell {
 public:
     [[nodiscard]] Background start(const std::string& command) const {
-        return {"exec env " + command, here.path()};
+        return {prelude + "exec env " + command, here.path()};
     }
 
     /// Whatever comes of it.
     [[nodiscard]] Result attempt(const std::string& script) const {
-        return Background{script, here.path()}.finish();
+        return Background{prelude + script, here.path()}.finish();
     }
 
     /// Requires status 0.
@@ -79,6 +79,7 @@ public:
     [[nodiscard]] Json final_info() const;
 
     Scratch here;
+    std::string prelude; ///< Shell commands that run before each script.
 };
 
 std::string path_of(const Json& row);

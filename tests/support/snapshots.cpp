@@ -35,7 +35,8 @@ model::Snapshot snapshot_of(const Label& label, const std::vector<Spent>& spent)
     for (const auto& [thread, time] : elapsed) {
         snapshot.threads.push_back({{process.key, thread}, time, time, model::kEmptyPath, 0});
     }
-    process.cores = process.workers = static_cast<std::int32_t>(elapsed.size());
+    process.node_cores = process.cores = process.workers =
+        static_cast<std::int32_t>(elapsed.size());
     snapshot.paths = paths.all();
     return snapshot;
 }

@@ -22,6 +22,10 @@ const std::map<std::string, Prefixes>& may_include() {
         {"dump/collector/",
          {"dump/collector/", "dump/arena/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/",
           "fmt/"}},
+        {"dump/collector/symbols_libdw", {"dump/collector/", "elfutils/"}},
+        {"pmpi/", {"pmpi/", "libprof/bindings/bridge", "utils/base/"}},
+        {"pmpi/mpi.hpp", {"mpi.h"}},
+        {"pmpi/preload/", {"pmpi/preload/", "utils/base/launchers", "utils/base/time"}},
         {"libprof/", {"libprof/", "dump/arena/", "utils/base/", "stepprof/"}},
         {"libprof/meters/papi_", {"libprof/meters/", "utils/base/", "papi.h"}},
         {"analysis/",
@@ -29,7 +33,7 @@ const std::map<std::string, Prefixes>& may_include() {
           "nlohmann/"}},
         {"utils/cli/",
          {"utils/", "analysis/", "dump/arena/channel", "dump/model/", "fmt/", "CLI/"}},
-        {"examples/", {"stepprof/"}},
+        {"examples/", {"stepprof/", "mpi.h"}},
     };
     return table;
 }
@@ -51,11 +55,12 @@ const Prefixes* row_for(const std::string& file) {
 } // namespace
 
 TEST_CASE("each folder includes only what the architecture allows") {
-    const Prefixes governed{"analysis/", "dump/", "libprof/",  "utils/", "tests/",
-                            "stepprof/", "fmt/",  "nlohmann/", "CLI/",   "hdf5.h",
-                            "papi.h",    "mpi.h", "../"};
+    const Prefixes governed{"analysis/", "dump/", "libprof/",  "utils/",    "tests/",
+                            "stepprof/", "fmt/",  "nlohmann/", "CLI/",      "hdf5.h",
+                            "papi.h",    "mpi.h", "pmpi/",     "elfutils/", "../"};
     int includes = 0;
-    for (const char* top : {"include", "utils", "dump", "libprof", "analysis", "examples"}) {
+    for (const char* top :
+         {"include", "utils", "dump", "libprof", "pmpi", "analysis", "examples"}) {
         for (const auto& entry :
              fs::recursive_directory_iterator{fs::path{STEPPROF_SOURCE_DIR} / top}) {
             const std::string file = fs::relative(entry.path(), STEPPROF_SOURCE_DIR);
@@ -64,7 +69,8 @@ TEST_CASE("each folder includes only what the architecture allows") {
                 constexpr std::string_view directive = "#include ";
                 const std::string header =
                     line.starts_with(directive) ? line.substr(directive.size() + 1) : "";
-                if (begins_with_any(header, governed) && !file.ends_with(".sh")) {
+                if (begins_with_any(header, governed) && !file.ends_with(".sh") &&
+                    !file.ends_with(".cmake")) {
                     INFO(file << ": " << line);
                     REQUIRE(row_for(file) != nullptr);
                     CHECK(begins_with_any(header, *row_for(file)));

@@ -4,8 +4,10 @@
 #include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 
+#include <array>
 #include <charconv>
 
+#include <sched.h>
 #include <sys/utsname.h>
 
 namespace stepprof {
@@ -49,6 +51,12 @@ std::string cpu_model() {
     utsname names{};
     uname(&names);
     return names.machine;
+}
+
+int usable_cores() {
+    std::array<cpu_set_t, 8> cores{};
+    sched_getaffinity(0, sizeof cores, cores.data());
+    return CPU_COUNT_S(sizeof cores, cores.data());
 }
 
 std::string pid_space() {

@@ -13,6 +13,9 @@ namespace stepprof {
 std::string host_name();
 std::string cpu_model();
 
+/// Those that the calling thread may run on.
+int usable_cores();
+
 /// Equal in two processes exactly when a pid means the same to both.
 std::string pid_space();
 

@@ -143,3 +143,26 @@ DEFINE_SCENARIO(keeps_errno) {
 }
 
 DEFINE_SCENARIO(nothing) {}
+
+/// Ends "step" in each of the three ways, in turn.
+DEFINE_SCENARIO(undumped) {
+    const auto sweeps = [] {
+        for (int sweep = 0; sweep < 2; ++sweep) {
+            STEPPROF_SCOPE("sweep");
+        }
+    };
+    for (int step = 0; step < number; ++step) {
+        if (step % 3 == 0) {
+            STEPPROF_SCOPE("step");
+            sweeps();
+        } else {
+            STEPPROF_BEGIN("step");
+            sweeps();
+            if (step % 3 == 1) {
+                STEPPROF_END("step");
+            } else {
+                stepprof_end("step");
+            }
+        }
+    }
+}
