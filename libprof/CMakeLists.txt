@@ -1,5 +1,5 @@
 add_library(stepprof_core STATIC
-    core/call_tree.cpp core/child_table.cpp core/names.cpp core/recorder.cpp)
+    core/call_tree.cpp core/names.cpp core/recorder.cpp)
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
@@ -10,6 +10,7 @@ add_library(stepprof::stepprof ALIAS stepprof)
 target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(stepprof PRIVATE STEPPROF_LIB_TO_HELPERS="${STEPPROF_LIB_TO_HELPERS}")
+target_compile_options(stepprof PRIVATE ${STEPPROF_HOT_OPTIONS})
 target_link_libraries(stepprof PRIVATE stepprof_core ${CMAKE_DL_LIBS})
 # nodelete: threads keep recording, and the process has to be dumped, after a plugin is unloaded.
 # now: no symbol is resolved in the middle of an event.

@@ -13,11 +13,12 @@ foreach(abi IN LISTS EveryMPI_ABIS)
     set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
     set(target stepprof-${abi})
-    add_library(${target} SHARED ${generated} abi_${abi}.cpp clock_offset.cpp completion.cpp
-                delegates.cpp from_fortran.cpp point_to_point.cpp sizes.cpp start_up.cpp world.cpp)
+    add_library(${target} SHARED ${generated} clock_offset.cpp delegates.cpp from_fortran.cpp
+                sizes.cpp start_up.cpp world.cpp)
     add_library(stepprof::${abi} ALIAS ${target})
     add_dependencies(${target} stepprof_${abi}_sources)
-    target_compile_options(${target} PRIVATE -fno-plt)
+    target_include_directories(${target} PRIVATE ${abi})
+    target_compile_options(${target} PRIVATE -fno-plt ${STEPPROF_HOT_OPTIONS})
     target_link_libraries(${target} PUBLIC stepprof PRIVATE stepprof_base EveryMPI::${abi} ${CMAKE_DL_LIBS})
     target_link_options(${target} PRIVATE
         "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-z,nodelete")

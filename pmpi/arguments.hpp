@@ -3,10 +3,11 @@
 // The arguments that rules take, the same from C and from Fortran. Those that point into the
 // application's memory read it only when asked, since MPI says of many that they are ignored.
 
-#include "pmpi/abi.hpp"
+#include "abi.hpp" // Of the MPI that this is compiled for.
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace stepprof::pmpi {
 
@@ -66,8 +67,7 @@ public:
         return in_c_ != nullptr ? *in_c_ == MPI_STATUS_IGNORE : is_ignored_in_fortran(*in_fortran_);
     }
 
-    /// Has the call write to `room` instead. Both MPIs give a status the same size in every
-    /// language.
+    /// Has the call write to `room` instead.
     void redirect_to(MPI_Status* room) const noexcept {
         if (in_c_ != nullptr) {
             *in_c_ = room;
@@ -82,7 +82,7 @@ public:
         }
         constexpr std::ptrdiff_t stride = sizeof(MPI_Status) / sizeof(MPI_Fint);
         MPI_Status status{};
-        PMPI_Status_f2c(*in_fortran_ + i * stride, &status);
+        std::memcpy(&status, *in_fortran_ + i * stride, sizeof status);
         return status;
     }
 

@@ -13,6 +13,11 @@ namespace stepprof::pmpi {
 
 /// The size of `count` elements. The type is not looked at if there are none.
 inline std::int64_t bytes_of(Count count, MPI_Datatype type) noexcept {
+    for (const World::KnownType& known : World::get()->common_types) {
+        if (type == known.type) {
+            return count * known.size;
+        }
+    }
     MPI_Count size = 0;
     if (count > 0) {
         PMPI_Type_size_x(type, &size);
@@ -34,7 +39,9 @@ public:
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
     ~Call() {
-        if (begun_) {
+        if (messages_ == 1) {
+            bridge::end_call(routine_, caller_, direction_, peer_, bytes_);
+        } else if (begun_) {
             bridge::end_call(routine_, caller_, bytes_);
         }
     }
@@ -42,9 +49,13 @@ public:
     /// Returns whether it was recorded and has succeeded. Only then are its arguments known to be
     /// valid, so only then may a rule ask MPI about them.
     bool make() {
+        time();
+        return has_succeeded();
+    }
+
+    void time() {
         begin();
         invoke();
-        return has_succeeded();
     }
 
     // The parts of make().
@@ -64,23 +75,25 @@ public:
 
     /// Counts a point-to-point message with a world rank.
     void passed(Direction direction, Rank peer, std::int64_t bytes) noexcept {
-        bridge::add_message(direction, peer, bytes);
+        // Most calls have one, which is then counted along with the call.
+        if (++messages_ == 1) {
+            direction_ = direction;
+            peer_ = peer;
+        } else {
+            if (messages_ == 2) {
+                bridge::add_message(direction_, peer_, bytes_);
+            }
+            bridge::add_message(direction, peer, bytes);
+        }
         moved(bytes);
     }
 
     /// Counts the message that a status describes, if there was one.
-    void received(const PeersOf& peers, const MPI_Status& status) noexcept {
-        if (status.MPI_SOURCE < 0) { // MPI_PROC_NULL, or MPI_ANY_SOURCE in an empty status.
-            return;
+    void received(const Peers* peers, const MPI_Status& status) noexcept {
+        if (status.MPI_SOURCE >=
+            0) { // Not MPI_PROC_NULL, nor the MPI_ANY_SOURCE of an empty status.
+            passed(Direction::Received, world_rank(peers, status.MPI_SOURCE), bytes_in(status));
         }
-        int small = 0;
-        PMPI_Get_count(&status, MPI_BYTE, &small);
-        MPI_Count bytes = small;
-        if (small == MPI_UNDEFINED) {
-            PMPI_Get_elements_x(&status, MPI_BYTE, &bytes);
-        }
-        passed(Direction::Received, world_rank(peers, status.MPI_SOURCE),
-               std::max<MPI_Count>(bytes, 0));
     }
 
 private:
@@ -89,6 +102,9 @@ private:
     const void* real_;
     int (*invoke_)(const void* real);
     std::int64_t bytes_ = kNoSize;
+    int messages_ = 0;
+    Direction direction_ = Direction::Sent; ///< Of the first message, as is the peer.
+    Rank peer_ = 0;
     int result_ = MPI_SUCCESS;
     bool begun_ = false;
 };

@@ -59,11 +59,15 @@ function(write_c_wrapper symbol)
     numbered("p#" ${arity} passed)
     list(JOIN declared ", " declared)
     list(JOIN passed ", " passed)
+    set(attributes "")
+    if(category STREQUAL MpiPointToPoint)
+        set(attributes "[[gnu::flatten]] ") # These are the calls that are quick enough for it to matter.
+    endif()
     file(APPEND "${OUTPUT}/c.cpp" "
-extern \"C\" int ${symbol}(${declared}) {
+extern \"C\" ${attributes}int ${symbol}(${declared}) {
     static constinit bridge::Routine routine{\"MPI_${name}\", Category::${category}};
     const auto real = [&] { return P${symbol}(${passed}); };
-    if (inside_fortran) {
+    if (inside_fortran) [[unlikely]] {
         return real();
     }
     [[maybe_unused]] const FromC in;

@@ -2,13 +2,15 @@
 
 #include "pmpi/handle_table.hpp"
 
+#include <algorithm>
+
 namespace stepprof::pmpi {
 namespace {
 
-using Communicators = HandleTable<MPI_Comm, PeersOf>;
+constinit HandleTable<MPI_Comm, const Peers*> communicators;
 
 int forget_communicator(MPI_Comm comm, int /*keyval*/, void* /*value*/, void* /*state*/) {
-    Communicators::instance().take(comm);
+    Peers::release(communicators.take(comm));
     return MPI_SUCCESS;
 }
 
@@ -26,6 +28,12 @@ World describe_world() {
     PMPI_Comm_size(MPI_COMM_WORLD, &world.place.ranks);
     PMPI_Comm_group(MPI_COMM_WORLD, &world.group);
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_communicator, &world.keyval, nullptr);
+    const std::array types{MPI_DOUBLE, MPI_BYTE, MPI_INT, MPI_CHAR, MPI_FLOAT, MPI_PACKED};
+    std::transform(types.begin(), types.end(), world.common_types.begin(), [](MPI_Datatype type) {
+        int size = 0;
+        PMPI_Type_size(type, &size);
+        return World::KnownType{type, size};
+    });
     int level = MPI_THREAD_MULTIPLE;
     PMPI_Query_thread(&level);
     threads_may_overlap = level == MPI_THREAD_MULTIPLE;
@@ -33,9 +41,29 @@ World describe_world() {
 }
 
 /// Stands in for the peers of a communicator for which there was no memory. It knows none of them.
-PeersOf nobody() noexcept {
+const Peers* nobody() noexcept {
     static const Peers none{MPI_COMM_NULL};
-    return {PeersOf{}, &none};
+    return &none;
+}
+
+/// Of two threads that get here, only one may set the attribute, as a second deletes the first.
+[[gnu::noinline]] const Peers* meet(MPI_Comm comm) noexcept {
+    const Peers* own = nullptr;
+    try {
+        own = new Peers{comm};
+    } catch (const std::bad_alloc&) {
+        return nobody();
+    }
+    const Peers* kept = nobody();
+    if (const auto table = communicators.access(); const Peers** entry = table.add(comm)) {
+        kept = *entry = *entry != nullptr ? *entry : own;
+    }
+    if (kept == own) {
+        PMPI_Comm_set_attr(comm, World::get()->keyval, nullptr);
+    } else {
+        Peers::release(own);
+    }
+    return kept;
 }
 
 } // namespace
@@ -67,43 +95,35 @@ Peers::~Peers() {
     }
 }
 
-Rank Peers::world_rank(int rank) const noexcept {
-    constexpr Rank bias = 1 - kOutsideWorld;
+Rank Peers::translate(int rank) const noexcept {
     if (rank < 0 || rank >= std::ssize(known_)) {
         return kOutsideWorld;
     }
-    std::atomic<Rank>& known = known_[static_cast<std::size_t>(rank)];
-    if (known.load(std::memory_order_relaxed) == 0) {
-        int translated = MPI_UNDEFINED;
-        PMPI_Group_translate_ranks(group_, 1, &rank, World::get()->group, &translated);
-        known.store((translated >= 0 ? translated : kOutsideWorld) + bias,
-                    std::memory_order_relaxed);
-    }
-    return known.load(std::memory_order_relaxed) - bias;
+    int translated = MPI_UNDEFINED;
+    PMPI_Group_translate_ranks(group_, 1, &rank, World::get()->group, &translated);
+    translated = translated >= 0 ? translated : kOutsideWorld;
+    known_[static_cast<std::size_t>(rank)].store(translated + kBias, std::memory_order_relaxed);
+    return translated;
 }
 
-PeersOf peers_of_other(MPI_Comm comm) noexcept {
-    PeersOf peers;
-    Communicators::instance().use([&](const auto& map) {
-        if (const auto known = map.find(comm); known != map.end()) {
-            peers = known->second;
-        }
-    });
-    if (peers) {
-        return peers;
-    }
-    try {
-        peers = std::make_shared<const Peers>(comm);
-    } catch (const std::bad_alloc&) {
-        return nobody();
-    }
-    // Of two threads that get here, only one may set the attribute, as a second deletes the first.
-    bool first = false;
-    Communicators::instance().use([&](auto& map) { first = map.try_emplace(comm, peers).second; });
-    if (first) {
-        PMPI_Comm_set_attr(comm, World::get()->keyval, nullptr);
+const Peers* Peers::hold(const Peers* peers) noexcept {
+    if (peers != nullptr) {
+        ++peers->holders_;
     }
     return peers;
+}
+
+void Peers::release(const Peers* peers) noexcept {
+    if (peers != nullptr && --peers->holders_ == 0) {
+        delete peers;
+    }
+}
+
+const Peers* peers_of_other(MPI_Comm comm) noexcept {
+    if (const auto table = communicators.access(); const Peers** known = table.find(comm)) {
+        return *known;
+    }
+    return meet(comm);
 }
 
 } // namespace stepprof::pmpi

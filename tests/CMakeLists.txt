@@ -28,12 +28,14 @@ endfunction()
 stepprof_add_tests(runtime
     SOURCES support/scripted_process.cpp unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
             unit/libprof/names_test.cpp unit/libprof/recorder_test.cpp
-            unit/libprof/reference_model_test.cpp
+            unit/libprof/reference_model_test.cpp unit/libprof/tally_test.cpp
+            unit/pmpi/handle_table_test.cpp
     LIBRARIES stepprof_core stepprof_collector)
 
 stepprof_add_tests(unit
     SOURCES support/snapshots.cpp unit/analysis/compare_test.cpp unit/analysis/follower_test.cpp
             unit/analysis/profile_test.cpp unit/analysis/render_test.cpp
+            unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
     LIBRARIES stepprof_analysis)
 

@@ -15,14 +15,13 @@ constexpr std::size_t kCellWidth = 2;
 constexpr std::array<std::string_view, 4> kShades{"░░", "▒▒", "▓▓", "██"};
 
 /// The first rank of a column wherever there is room for its number.
-std::string column_labels(std::size_t cells, std::size_t block) {
+std::string column_labels(std::size_t cells, std::size_t block, std::size_t width) {
     const std::size_t digits = std::to_string((cells - 1) * block).size();
-    const std::size_t stride = digits == 1 ? 1 : 4;
+    const std::size_t stride = digits < width ? 1 : 4;
     std::string labels;
     for (std::size_t cell = 0;
-         cell < cells && (cell == 0 || cell * kCellWidth + digits <= cells * kCellWidth);
-         cell += stride) {
-        labels.resize(cell * kCellWidth, ' ');
+         cell < cells && (cell == 0 || cell * width + digits <= cells * width); cell += stride) {
+        labels.resize(cell * width, ' ');
         labels += std::to_string(cell * block);
     }
     return labels;
@@ -41,6 +40,8 @@ std::string heat_map(const analysis::Traffic& traffic, Measure measure, const Te
     }
     const std::size_t cells = (ranks + block - 1) / block;
 
+    const std::string_view gap = 2 * cells <= std::min(room, kMostCells) ? " " : "";
+
     // A cell with only empty messages is 0, and one with none is -1.
     std::vector<std::int64_t> amounts(cells * cells, -1);
     for (const auto& [from, to, volume] : traffic.pairs) {
@@ -55,12 +56,14 @@ std::string heat_map(const analysis::Traffic& traffic, Measure measure, const Te
         std::max<std::int64_t>(1, *std::max_element(amounts.begin(), amounts.end()));
 
     std::string text =
-        terminal.styled(fmt::format("{:>{}}  {}", "to", margin, column_labels(cells, block)),
+        terminal.styled(fmt::format("{:>{}}  {}", "to", margin,
+                                    column_labels(cells, block, kCellWidth + gap.size())),
                         Style::Bold) +
         "\n";
     for (std::size_t row = 0; row < cells; ++row) {
         text += terminal.styled(fmt::format("{:>{}}", row * block, margin), Style::Bold) + "  ";
         for (std::size_t column = 0; column < cells; ++column) {
+            text += column > 0 ? gap : "";
             const std::int64_t amount = amounts[row * cells + column];
             const auto shade = static_cast<std::size_t>(std::max<std::int64_t>(amount - 1, 0) *
                                                         std::ssize(kShades) / most);

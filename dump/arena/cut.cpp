@@ -46,13 +46,17 @@ Offset follow(Offset from, const Word<Offset>& link) {
     return next;
 }
 
-ValueReading read_value(const ValueCell& cell, const ValueFields& fields) {
+ValueReading read_value(Offset /*offset*/, const ValueCell& cell, const ValueFields& fields) {
     return {cell.name.get(),  fields.count.get(), fields.sum.get(),      fields.min.get(),
             fields.max.get(), fields.last.get(),  fields.last_time.get()};
 }
 
-TallyReading read_tally(const TallyCell& cell, const TallyFields& fields) {
-    return {cell.key, fields.count.get(), fields.bytes.get(), fields.time.get(),
+TallyReading read_tally(Offset offset, const TallyCell& cell, const TallyFields& fields) {
+    return {offset,
+            cell.key,
+            fields.count.get(),
+            fields.bytes.get(),
+            fields.time.get(),
             fields.shortest.get()};
 }
 
@@ -150,7 +154,7 @@ private:
         }
     }
 
-    /// Adds `copy(cell, fields)` to `readings` for each cell of a list that changed in
+    /// Adds `copy(offset, cell, fields)` to `readings` for each cell of a list that changed in
     /// `generation`.
     template <class Cell, class Reading, class Copy>
     void read_cells(const std::atomic<Offset>& first, Epoch generation,
@@ -159,7 +163,7 @@ private:
             const auto& cell = view_.at<Cell>(offset);
             Reading reading{};
             if (cell.fields.read_at(epoch_, [&](const auto& fields) {
-                    reading = copy(cell, fields);
+                    reading = copy(offset, cell, fields);
                 }) == generation) {
                 readings.push_back(reading);
             }

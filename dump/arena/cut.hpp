@@ -34,6 +34,7 @@ struct ValueReading {
 };
 
 struct TallyReading {
+    Offset cell; ///< Sites that share a name, as past the limit on names, share a key too.
     TallyKey key;
     std::int64_t count;
     std::int64_t bytes;

@@ -122,19 +122,19 @@ struct ValueCell {
     Versioned<ValueFields> fields;
 };
 
-/// What a tally counts: the calls that a node got from one site, or its messages with one peer.
+/// What a tally counts for a node: the calls of one size from a site, its messages of one size with
+/// a peer, or both at once, where each call has passed one such message.
 struct TallyKey {
-    enum class Kind : std::uint32_t { Sent, Received, Calls };
+    enum class Flow : std::uint32_t { None, Sent, Received };
 
     NodeIndex node;
-    Kind kind;
+    NameId site; ///< None for messages alone.
     SizeClass size;
-    std::int32_t subject; ///< The peer, or the site's NameId.
-
-    auto operator<=>(const TallyKey&) const = default;
+    Flow flow;
+    Rank peer;
 };
 
-/// The sums are cumulative, and `shortest` covers one generation. Messages have no time.
+/// The sums are cumulative, and `shortest` covers one generation.
 struct TallyFields {
     Word<std::int64_t> count;
     Word<std::int64_t> bytes;

@@ -255,31 +255,30 @@ void Ledger::account_values(const arena::ThreadCut& thread, ThreadAccount& accou
 }
 
 void Ledger::account_tallies(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice) {
-    using Kind = arena::TallyKey::Kind;
-    for (const auto& [key, total_count, total_bytes, total_time, shortest] : thread.tallies) {
-        TallyAccount& tally = account.tallies[key];
+    using Flow = arena::TallyKey::Flow;
+    for (const auto& [cell, key, total_count, total_bytes, total_time, shortest] : thread.tallies) {
+        TallyAccount& tally = account.tallies[cell];
         const std::int64_t count = rise(tally.count, total_count);
         if (count == 0) {
             continue;
         }
         const std::int64_t bytes = rise(tally.bytes, total_bytes);
         const Nanoseconds time = rise(tally.time, total_time);
-        const bool calls = key.kind == Kind::Calls;
-        if (key.kind > Kind::Calls || key.size < (calls ? kNoSize : 0) ||
-            key.size > kLargestSizeClass || key.subject < kOutsideWorld || shortest < 0 ||
+        if (key.flow > Flow::Received || key.size < (key.flow == Flow::None ? kNoSize : 0) ||
+            key.size > kLargestSizeClass || key.peer < kOutsideWorld || shortest < 0 ||
             shortest > time) {
             throw Corrupt{"a tally is impossible"};
         }
         const model::PathId path = path_of(account, key.node);
-        if (calls) {
-            slice.calls.push_back({account.row.key, path,
-                                   site(static_cast<arena::NameId>(key.subject)), key.size, count,
-                                   bytes, time, shortest});
-        } else {
+        if (key.site != arena::NameId::None) {
+            slice.calls.push_back(
+                {account.row.key, path, site(key.site), key.size, count, bytes, time, shortest});
+        }
+        if (key.flow != Flow::None) {
             const Direction direction =
-                key.kind == Kind::Sent ? Direction::Sent : Direction::Received;
+                key.flow == Flow::Sent ? Direction::Sent : Direction::Received;
             slice.messages.push_back(
-                {account.row.key, path, direction, key.subject, key.size, count, bytes});
+                {account.row.key, path, direction, key.peer, key.size, count, bytes});
         }
     }
 }

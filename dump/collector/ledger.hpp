@@ -51,7 +51,7 @@ private:
         std::vector<NodeAccount> nodes{{.path = model::kEmptyPath}};
         std::vector<std::int64_t> counts;
         std::map<arena::NameId, std::int64_t> value_counts;
-        std::map<arena::TallyKey, TallyAccount> tallies;
+        std::unordered_map<arena::Offset, TallyAccount> tallies;
         arena::Epoch latest_cut = 0;
         Nanoseconds elapsed = 0;
         Nanoseconds recorded = 0; ///< The sum of the nodes' own exclusive times.

@@ -152,6 +152,11 @@ void Slice::sort() {
     sort_rows(values);
     sort_rows(messages);
     sort_rows(calls);
+    // Several tallies may be part of one row.
+    std::vector<model::Messages> no_messages;
+    std::vector<model::Calls> no_calls;
+    messages = merged(no_messages, messages);
+    calls = merged(no_calls, calls);
 }
 
 void Slice::extend(Slice later) {

@@ -31,7 +31,7 @@ struct Slice {
     std::vector<model::Messages> messages; ///< By thread, and then their other keys.
     std::vector<model::Calls> calls;       ///< Likewise.
 
-    /// Puts the rows in the order given above.
+    /// Puts the rows in the order given above, and adds up those with the same keys.
     void sort();
 
     /// Extends this slice over the one that follows it, whose description it takes.

@@ -27,34 +27,46 @@ bool is_wanted() noexcept {
     return !unwanted.load(std::memory_order_relaxed);
 }
 
-[[gnu::noinline]] void report_no_room() noexcept {
-    Entry::run([](const Entry& entry) {
-        entry.session().warnings().give("there is no room for more message statistics");
-        return STEPPROF_OK;
+[[gnu::always_inline]] inline arena::TallyKey::Flow flow_of(Direction direction) noexcept {
+    return direction == Direction::Sent ? arena::TallyKey::Flow::Sent
+                                        : arena::TallyKey::Flow::Received;
+}
+
+// These two take the tally in parts, so that the usual path can keep it in registers.
+
+[[gnu::noinline]] void add_in_general(Direction direction, Rank peer, std::int64_t bytes) noexcept {
+    record(known(NameId::None), [&](const Entry& /*entry*/, Thread& thread, NameId /*region*/) {
+        return thread.recorder.add_message({nullptr, bytes, flow_of(direction), peer});
     });
 }
 
-[[gnu::noinline]] void end_in_general(NameId region, const void* caller,
-                                      std::int64_t bytes) noexcept {
-    bool room = true;
+[[gnu::noinline]] void end_in_general(NameId region, const void* caller, std::int64_t bytes,
+                                      arena::TallyKey::Flow flow, Rank peer) noexcept {
     record(known(region), [&](const Entry& entry, Thread& thread, NameId /*region*/) {
-        const Mishap mishap = thread.recorder.end(region);
-        if (mishap.kind == Mishap::Kind::NotOpen) {
-            return mishap;
+        const Mishap ending = thread.recorder.end(region);
+        if (ending.kind == Mishap::Kind::NotOpen) {
+            return ending;
         }
         NameId site = thread.sites.find(caller);
         if (site == NameId::None) {
             site = entry.session().intern(EntryKind::CallSite, describe_call_site(caller));
             thread.sites.add(caller, site);
         }
-        room = thread.recorder.add_ended_call(region, site, bytes);
+        const Mishap counting =
+            thread.recorder.add_ended_call(region, site, {caller, bytes, flow, peer});
         if (is_trigger(region)) {
             entry.session().count_trigger(&thread);
         }
-        return mishap;
+        return ending.kind != Mishap::Kind::None ? ending : counting;
     });
-    if (!room) {
-        report_no_room();
+}
+
+[[gnu::always_inline]] inline void end(const Routine& routine, const Tally& tally) noexcept {
+    Recorder* recorder = locals.usual;
+    const NameId region = region_of(routine);
+    if (recorder == nullptr || is_trigger(region) ||
+        !recorder->try_end_call(region, tally, usual_clock)) [[unlikely]] {
+        end_in_general(region, tally.caller, tally.bytes, tally.flow, tally.peer);
     }
 }
 
@@ -90,22 +102,20 @@ bool begin_call(Routine& routine) noexcept {
 }
 
 void add_message(Direction direction, Rank peer, std::int64_t bytes) noexcept {
-    // The begin has admitted the thread, unless this is a child that the call has forked.
-    if (locals.thread != nullptr && !locals.thread->recorder.add_message(direction, peer, bytes))
-        [[unlikely]] {
-        report_no_room();
+    Recorder* recorder = locals.usual;
+    if (recorder == nullptr ||
+        !recorder->try_add_message({nullptr, bytes, flow_of(direction), peer})) [[unlikely]] {
+        add_in_general(direction, peer, bytes);
     }
 }
 
 void end_call(const Routine& routine, const void* caller, std::int64_t bytes) noexcept {
-    Recorder* recorder = locals.usual;
-    const NameId region = region_of(routine);
-    const NameId site = recorder != nullptr ? locals.thread->sites.find(caller) : NameId::None;
-    if (site == NameId::None || !end_as_usual(recorder, region)) [[unlikely]] {
-        end_in_general(region, caller, bytes);
-    } else if (!recorder->add_ended_call(region, site, bytes)) [[unlikely]] {
-        report_no_room();
-    }
+    end(routine, {caller, bytes});
+}
+
+void end_call(const Routine& routine, const void* caller, Direction direction, Rank peer,
+              std::int64_t bytes) noexcept {
+    end(routine, {caller, bytes, flow_of(direction), peer});
 }
 
 void suggest_place(const JobPlace& place) noexcept {

@@ -32,6 +32,10 @@ void add_message(Direction direction, Rank peer, std::int64_t bytes) noexcept;
 /// `caller` is the call's return address. `bytes` may be kNoSize.
 void end_call(const Routine& routine, const void* caller, std::int64_t bytes) noexcept;
 
+/// add_message() and end_call() at the cost of one, for a call that has passed just that message.
+void end_call(const Routine& routine, const void* caller, Direction direction, Rank peer,
+              std::int64_t bytes) noexcept;
+
 /// Gives the process its rank, if no launcher has and nothing has been recorded yet.
 void suggest_place(const JobPlace& place) noexcept;
 

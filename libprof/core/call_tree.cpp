@@ -22,7 +22,7 @@ arena::ThreadSlot& new_slot(arena::Heap& heap) {
 
 /// Room for a cell and its entry in `table`, or 0. Threads never write to the same cache line.
 template <class Cell>
-arena::Offset allocate_cell(arena::Heap& heap, ChildTable& table) noexcept {
+arena::Offset allocate_cell(arena::Heap& heap, auto& table) noexcept {
     static_assert(sizeof(Cell) <= 2 * arena::kCacheLine);
     return table.reserve() ? heap.allocate(2 * arena::kCacheLine, arena::kCacheLine) : 0;
 }
@@ -70,7 +70,7 @@ NodeRef CallTree::child(NodeIndex parent, NameId region, arena::Epoch generation
     if (!result && children_.reserve()) {
         result = append(parent & ~kHidden, region, generation);
         if (result) {
-            children_.insert(parent, region, offset_of(result.index), result.index);
+            children_.insert({{parent, region}, offset_of(result.index), result.index});
         }
     }
     return result;
@@ -81,7 +81,7 @@ NodeRef CallTree::hidden_child(NodeIndex parent, NameId region, arena::Epoch gen
 }
 
 arena::ValueCell* CallTree::value(NameId name, arena::Epoch generation) noexcept {
-    if (const ChildTable::Entry* entry = children_.find(kValues, name)) {
+    if (const auto* entry = children_.find({kValues, name})) {
         return &heap_.at<arena::ValueCell>(entry->offset);
     }
     const arena::Offset offset = allocate_cell<arena::ValueCell>(heap_, children_);
@@ -93,31 +93,34 @@ arena::ValueCell* CallTree::value(NameId name, arena::Epoch generation) noexcept
     cell.name = name;
     cell.fields.create_in(generation);
     slot_.first_value.store(offset, std::memory_order_release);
-    children_.insert(kValues, name, offset, 0);
+    children_.insert({{kValues, name}, offset, 0});
     return &cell;
 }
 
-arena::TallyCell* CallTree::add_tally(const arena::TallyKey& key,
-                                      arena::Epoch generation) noexcept {
+arena::TallyCell* CallTree::tally(NodeIndex node, const Tally& tally, NameId site,
+                                  arena::Epoch generation) noexcept {
+    if (arena::TallyCell* known = find_tally(node, tally)) {
+        return known;
+    }
     const arena::Offset offset = allocate_cell<arena::TallyCell>(heap_, tallies_);
     if (offset == 0) {
         return nullptr;
     }
     auto& cell = heap_.at<arena::TallyCell>(offset);
     cell.next = std::exchange(first_tally_, offset);
-    cell.key = key;
+    cell.key = {node, site, size_class_of(tally.bytes), tally.flow, tally.peer};
     cell.fields.live.shortest = std::numeric_limits<Nanoseconds>::max();
     cell.fields.create_in(generation);
     slot_.first_tally.store(offset, std::memory_order_release);
-    tallies_.insert(upper_half(key), lower_half(key), offset, 0);
+    tallies_.insert({{node, tally}, offset, 0});
     return &cell;
 }
 
 Figures CallTree::figures(NameId region) const {
-    std::vector<const ChildTable::Entry*> entries(nodes_);
-    for (const ChildTable::Entry& entry : children_.entries()) {
-        if (entry.key != 0 && entry.parent() != kValues) {
-            entries[entry.index] = &entry;
+    std::vector<ChildKey> keys(nodes_);
+    for (const auto& entry : children_.entries()) {
+        if (entry.key != ChildKey{} && entry.key.parent() != kValues) {
+            keys[entry.index] = entry.key;
         }
     }
     // A node counts toward the inclusive time if it is in the region or below it, once.
@@ -125,8 +128,8 @@ Figures CallTree::figures(NameId region) const {
     std::vector<bool> within(nodes_);
     for (NodeIndex index = 1; index < nodes_; ++index) {
         const arena::Times& times = node_at(index).times.live;
-        const bool named = entries[index]->name() == region;
-        within[index] = named || within[entries[index]->parent() & ~kHidden];
+        const bool named = keys[index].name() == region;
+        within[index] = named || within[keys[index].parent() & ~kHidden];
         if (within[index]) {
             figures.inclusive += times.exclusive.get();
         }

@@ -1,11 +1,22 @@
 #pragma once
 
 #include "dump/arena/memory.hpp"
-#include "libprof/core/child_table.hpp"
+#include "libprof/core/record_table.hpp"
 
 #include <array>
 
 namespace stepprof::runtime {
+
+using arena::NameId;
+using arena::NodeIndex;
+
+/// An MPI call that is ending, or one message of it.
+struct Tally {
+    const void* caller = nullptr; ///< The call's return address; null for a message alone.
+    std::int64_t bytes = kNoSize;
+    arena::TallyKey::Flow flow = arena::TallyKey::Flow::None;
+    Rank peer = 0;
+};
 
 /// A node, as the thread that owns it knows it.
 struct NodeRef {
@@ -37,7 +48,7 @@ public:
     [[nodiscard]] NodeRef overflow() const noexcept { return {&node_at(1), 1}; }
 
     [[nodiscard, gnu::always_inline]] NodeRef find(NodeIndex parent, NameId region) const noexcept {
-        const ChildTable::Entry* entry = children_.find(parent, region);
+        const auto* entry = children_.find({parent, region});
         if (entry == nullptr) {
             return {};
         }
@@ -57,11 +68,15 @@ public:
 
     arena::ValueCell* value(NameId name, arena::Epoch generation) noexcept;
 
-    [[gnu::always_inline]] arena::TallyCell* tally(const arena::TallyKey& key,
-                                                   arena::Epoch generation) noexcept {
-        const ChildTable::Entry* entry = tallies_.find(upper_half(key), lower_half(key));
+    /// `site` is the name of the tally's caller.
+    arena::TallyCell* tally(NodeIndex node, const Tally& tally, NameId site,
+                            arena::Epoch generation) noexcept;
+
+    [[nodiscard, gnu::always_inline]] arena::TallyCell*
+    find_tally(NodeIndex node, const Tally& tally) const noexcept {
+        const auto* entry = tallies_.find({node, tally});
         return entry != nullptr ? reinterpret_cast<arena::TallyCell*>(base_ + entry->offset)
-                                : add_tally(key, generation);
+                                : nullptr;
     }
 
     /// Takes time in proportion to the number of paths.
@@ -72,16 +87,39 @@ private:
     static constexpr NodeIndex kHidden = NodeIndex{1} << 30U;
     static constexpr NodeIndex kValues = NodeIndex{1} << 31U;
 
-    /// A tally's key as the table takes it. A node's index has 20 bits, and the half is never 0.
-    [[gnu::always_inline]] static NodeIndex upper_half(const arena::TallyKey& key) noexcept {
-        static_assert(arena::kMaxNodes <= 1U << 20U);
-        return key.node | static_cast<std::uint32_t>(key.kind) << 20U |
-               static_cast<std::uint32_t>(key.size + 2) << 22U;
-    }
-    [[gnu::always_inline]] static NameId lower_half(const arena::TallyKey& key) noexcept {
-        return static_cast<NameId>(key.subject);
-    }
-    arena::TallyCell* add_tally(const arena::TallyKey& key, arena::Epoch generation) noexcept;
+    /// A name under a parent. No name has the id 0.
+    struct ChildKey {
+        std::uint64_t word = 0;
+
+        ChildKey() = default;
+        ChildKey(NodeIndex parent, NameId name) noexcept
+            : word{std::uint64_t{parent} << 32U | static_cast<std::uint32_t>(name)} {}
+
+        [[nodiscard]] NodeIndex parent() const noexcept {
+            return static_cast<NodeIndex>(word >> 32U);
+        }
+        [[nodiscard]] NameId name() const noexcept { return static_cast<NameId>(word); }
+        [[nodiscard]] std::uint64_t bits() const noexcept { return word; }
+        bool operator==(const ChildKey&) const = default;
+    };
+
+    /// It has the caller's address rather than the site's name, which saves looking that up.
+    struct CallKey {
+        std::uint64_t rest = 0;
+        std::uintptr_t caller = 0;
+
+        CallKey() = default;
+        [[gnu::always_inline]] CallKey(NodeIndex node, const Tally& tally) noexcept
+            : rest{std::uint64_t{static_cast<std::uint32_t>(tally.peer)} << 32U | node << 9U |
+                   static_cast<std::uint32_t>(tally.flow) << 7U |
+                   static_cast<std::uint32_t>(size_class_of(tally.bytes) + 2)},
+              caller{reinterpret_cast<std::uintptr_t>(tally.caller)} {
+            static_assert(arena::kMaxNodes <= 1U << 23U);
+        }
+
+        [[nodiscard]] std::uint64_t bits() const noexcept { return rest + (caller << 16U); }
+        bool operator==(const CallKey&) const = default;
+    };
 
     [[nodiscard]] arena::Offset offset_of(NodeIndex index) const noexcept;
     [[nodiscard]] arena::Node& node_at(NodeIndex index) const noexcept {
@@ -91,14 +129,14 @@ private:
 
     arena::ThreadSlot& slot_;
     std::byte* base_;
-    ChildTable children_;
+    RecordTable<ChildKey> children_;
     arena::Heap& heap_;
     std::size_t node_size_;
     NodeIndex nodes_ = 0;
     arena::Offset first_value_ = 0;
     arena::Offset first_tally_ = 0;
     std::array<arena::Offset, arena::kNodeBlocks> blocks_{};
-    ChildTable tallies_;
+    RecordTable<CallKey> tallies_;
 };
 
 } // namespace stepprof::runtime

@@ -95,6 +95,37 @@ Mishap Recorder::add_value(NameId name, double value) noexcept {
     return {};
 }
 
+Mishap Recorder::add_message(const Tally& tally) noexcept {
+    return add_tally(top_->node_index, NameId::None, tally, 0);
+}
+
+Mishap Recorder::add_ended_call(NameId region, NameId site, const Tally& tally) noexcept {
+    // The frame is still there, unless the call had none. Its message counts in any case.
+    if (!folded_.empty() || top_ == bottom_ + kMaxDepth || top_[1].region.get() != region) {
+        return tally.flow != arena::TallyKey::Flow::None
+                   ? add_message({nullptr, tally.bytes, tally.flow, tally.peer})
+                   : Mishap{};
+    }
+    return add_tally(top_[1].node_index, site, tally,
+                     tree_.slot().position.live.last_event.get() - top_[1].start);
+}
+
+Mishap Recorder::add_tally(NodeIndex node, NameId site, const Tally& tally,
+                           Nanoseconds time) noexcept {
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    arena::TallyCell* cell = tree_.tally(node, tally, site, generation_);
+    if (cell == nullptr) {
+        return {Mishap::Kind::NoRoom, top_->region.get()};
+    }
+    if (!cell->fields.is_in(generation_)) {
+        cell->fields.advance_to(generation_);
+        cell->fields.live.shortest = time;
+    }
+    count(event, *cell, tally, time);
+    return {};
+}
+
 void Recorder::catch_up() noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);

@@ -91,6 +91,34 @@ public:
         return true;
     }
 
+    /// try_end() and add_ended_call() in one.
+    template <class Clock>
+    [[gnu::always_inline]] bool try_end_call(NameId region, const Tally& tally,
+                                             const Clock& clock) noexcept {
+        if (is_busy()) [[unlikely]] {
+            return false;
+        }
+        const Event event{tree_.slot()};
+        arena::TallyCell* cell = top_->region.get() == region ? usual_tally(tally) : nullptr;
+        if (cell == nullptr) [[unlikely]] {
+            return false;
+        }
+        count(event, *cell, tally, pop(event, clock.now()));
+        return true;
+    }
+
+    [[gnu::always_inline]] bool try_add_message(const Tally& tally) noexcept {
+        if (is_busy()) [[unlikely]] {
+            return false;
+        }
+        const Event event{tree_.slot()};
+        arena::TallyCell* cell = usual_tally(tally);
+        if (cell != nullptr) [[likely]] {
+            count(event, *cell, tally, 0);
+        }
+        return cell != nullptr;
+    }
+
     /// Whether an event is under way, which a signal handler must then leave alone.
     [[nodiscard, gnu::always_inline]] bool is_busy() const noexcept {
         return tree_.slot().busy.load(std::memory_order_relaxed) != 0;
@@ -108,29 +136,11 @@ public:
 
     Mishap add_value(NameId name, double value) noexcept;
 
-    // The next two return false if memory has run out.
-
     /// Counts a message of the innermost open region.
-    [[gnu::always_inline]] bool add_message(Direction direction, Rank peer,
-                                            std::int64_t bytes) noexcept {
-        const auto kind = direction == Direction::Sent ? arena::TallyKey::Kind::Sent
-                                                       : arena::TallyKey::Kind::Received;
-        return tally({top_->node_index, kind, size_class_of(bytes), peer}, bytes, 0);
-    }
+    Mishap add_message(const Tally& tally) noexcept;
 
-    /// Counts the call of `region` that has just ended under the site that made it, and its size.
-    [[gnu::always_inline]] bool add_ended_call(NameId region, NameId site,
-                                               std::int64_t bytes) noexcept {
-        // The frame is still there, unless the call had none or a signal handler has come between.
-        if (!folded_.empty() || top_ == bottom_ + kMaxDepth || top_[1].region.get() != region)
-            [[unlikely]] {
-            return true;
-        }
-        const Nanoseconds time = tree_.slot().position.live.last_event.get() - top_[1].start;
-        return tally({top_[1].node_index, arena::TallyKey::Kind::Calls, size_class_of(bytes),
-                      static_cast<std::int32_t>(site)},
-                     std::max<std::int64_t>(bytes, 0), time);
-    }
+    /// Counts the call of `region` that has just ended under the site that made it.
+    Mishap add_ended_call(NameId region, NameId site, const Tally& tally) noexcept;
 
     /// Brings the time and counts of the innermost region up to the present.
     void catch_up() noexcept;
@@ -206,7 +216,8 @@ private:
         event.position().current = child.index;
     }
 
-    [[gnu::always_inline]] void pop(const Event& event, Nanoseconds now) noexcept {
+    /// Returns how long the call has taken.
+    [[gnu::always_inline]] Nanoseconds pop(const Event& event, Nanoseconds now) noexcept {
         Frame* frame = top_;
         arena::Times& times = frame->node->times.live;
         const Nanoseconds duration = charge(event, times, now) - frame->start;
@@ -221,30 +232,30 @@ private:
         if (anchor_.get() == frame->index.get()) {
             anchor_ = frame[-1].node_index;
         }
+        return duration;
     }
 
-    [[gnu::always_inline]] bool tally(const arena::TallyKey& key, std::int64_t bytes,
-                                      Nanoseconds time) noexcept {
-        const Event event{tree_.slot()};
+    /// The innermost region's cell, if the usual path is open and the cell is in this generation.
+    [[nodiscard, gnu::always_inline]] arena::TallyCell*
+    usual_tally(const Tally& tally) const noexcept {
         if (epoch_.load(std::memory_order_relaxed) != usual_epoch_) [[unlikely]] {
-            follow_epoch(event);
+            return nullptr;
         }
-        arena::TallyCell* cell = tree_.tally(key, generation_);
-        if (cell == nullptr) [[unlikely]] {
-            return false;
-        }
-        arena::TallyFields& fields = cell->fields.live;
-        if (!cell->fields.is_in(generation_)) [[unlikely]] {
-            cell->fields.advance_to(generation_);
+        arena::TallyCell* cell = tree_.find_tally(top_->node_index, tally);
+        return cell != nullptr && cell->fields.is_in(generation_) ? cell : nullptr;
+    }
+
+    [[gnu::always_inline]] static void count(const Event& /*event*/, arena::TallyCell& cell,
+                                             const Tally& tally, Nanoseconds time) noexcept {
+        arena::TallyFields& fields = cell.fields.live;
+        if (time < fields.shortest.get()) [[unlikely]] {
             fields.shortest = time;
         }
-        fields.shortest = std::min(fields.shortest.get(), time);
         fields.time += time;
-        fields.bytes += bytes;
+        fields.bytes += std::max<std::int64_t>(tally.bytes, 0);
         // As with a value, the count comes last.
         std::atomic_signal_fence(std::memory_order_release);
         fields.count += 1;
-        return true;
     }
 
     /// Whether this is a worker whose leader has opened a team somewhere else.
@@ -260,6 +271,7 @@ private:
     [[gnu::always_inline]] inline void charge_counters(const Event& event) noexcept;
     void join_team(const Event& event) noexcept;
     [[gnu::always_inline]] inline void unwind_to(const Event& event, const Frame* frame) noexcept;
+    Mishap add_tally(NodeIndex node, NameId site, const Tally& tally, Nanoseconds time) noexcept;
     void choose_path() noexcept;
 
     static inline const arena::Word<NodeIndex> kNoAnchor{};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libprof/core/child_table.hpp"
+#include "libprof/core/record_table.hpp"
 
 #include <string>
 
@@ -10,28 +10,28 @@ namespace stepprof::runtime {
 class CallSites {
 public:
     /// None for an address that is new.
-    [[nodiscard, gnu::always_inline]] NameId find(const void* address) const noexcept {
-        const ChildTable::Entry* entry = table_.find(upper_half(address), lower_half(address));
-        return entry != nullptr ? NameId{entry->index} : NameId::None;
+    [[nodiscard]] arena::NameId find(const void* address) const noexcept {
+        const auto* entry = table_.find({address});
+        return entry != nullptr ? arena::NameId{entry->index} : arena::NameId::None;
     }
 
-    void add(const void* address, NameId site) noexcept {
+    void add(const void* address, arena::NameId site) noexcept {
         if (table_.reserve()) {
-            table_.insert(upper_half(address), lower_half(address), 0,
-                          static_cast<NodeIndex>(site));
+            table_.insert({{address}, 0, static_cast<std::uint32_t>(site)});
         }
     }
 
 private:
-    static NodeIndex upper_half(const void* address) noexcept {
-        return static_cast<NodeIndex>(std::uint64_t{reinterpret_cast<std::uintptr_t>(address)} >>
-                                      32U);
-    }
-    static NameId lower_half(const void* address) noexcept {
-        return static_cast<NameId>(reinterpret_cast<std::uintptr_t>(address));
-    }
+    struct Key {
+        const void* address;
 
-    ChildTable table_;
+        [[nodiscard]] std::uint64_t bits() const noexcept {
+            return reinterpret_cast<std::uintptr_t>(address);
+        }
+        bool operator==(const Key&) const = default;
+    };
+
+    RecordTable<Key> table_;
 };
 
 /// The journal's text for the call that returns to `address`. It is the same in every process,

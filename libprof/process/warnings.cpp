@@ -91,8 +91,8 @@ void Warnings::explain(const Mishap& mishap, NameId region, std::uint32_t thread
         }
         break;
     case Mishap::Kind::NoRoom:
-        give("no room", "there is no room for more call paths or values; further calls on new "
-                        "paths are counted under (overflow)");
+        give("no room", "there is no room for more call paths, values or messages; further calls "
+                        "on new paths are counted under (overflow)");
         break;
     case Mishap::Kind::NotOpen:
         if (first_about(region)) {

@@ -10,7 +10,7 @@ foreach(list IN LISTS INPUTS)
 endforeach()
 list(REMOVE_DUPLICATES symbols)
 
-set(text "// Generated. Each call is a tail call, so a wrapper sees the application's return address.
+set(text "// Generated from the lists of wrappers.
 
 #include \"pmpi/preload/target.hpp\"
 
@@ -30,7 +30,7 @@ foreach(symbol IN LISTS symbols)
     string(APPEND text "
 extern \"C\" [[gnu::visibility(\"default\")]] Word ${name}(${declared}) {
     static constinit Target target{\"${name}\"};
-    return target.as(${name}, __builtin_return_address(0))(${passed});
+    return jump<target>(${passed});
 }
 ")
 endforeach()

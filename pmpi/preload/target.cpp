@@ -117,17 +117,17 @@ void* choose(const char* name, void* unwrapped, const void* caller) {
 
 void* Target::find(const void* caller) noexcept {
     const int saved_errno = errno;
-    void* unwrapped = find_unwrapped(name_, caller);
+    void* unwrapped = find_unwrapped(name, caller);
     if (unwrapped == nullptr) {
         // This is what the loader would have done.
-        dprintf(STDERR_FILENO, "%s: undefined symbol: %s\n", program_invocation_name, name_);
+        dprintf(STDERR_FILENO, "%s: undefined symbol: %s\n", program_invocation_name, name);
         _exit(127);
     }
-    void* address = choose(name_, unwrapped, caller);
-    address_.store(address, std::memory_order_release);
+    void* chosen = choose(name, unwrapped, caller);
+    address.store(chosen, std::memory_order_release);
     dlerror(); // NOLINT(concurrency-mt-unsafe): our failed lookups are not the application's
     errno = saved_errno;
-    return address;
+    return chosen;
 }
 
 } // namespace stepprof::preload

@@ -25,22 +25,26 @@ struct Abi {
 extern const std::span<const Abi> kAbis;
 
 /// Where one routine's jump goes.
-class Target {
-public:
-    explicit constexpr Target(const char* name) noexcept : name_{name} {}
+struct Target {
+    const char* name;
+    std::atomic<void*> address{nullptr};
 
-    /// With the type of `jump`.
-    template <class Function>
-    [[gnu::always_inline]] Function* as(Function* /*jump*/, const void* caller) noexcept {
-        void* address = address_.load(std::memory_order_acquire);
-        return reinterpret_cast<Function*>(address != nullptr ? address : find(caller));
-    }
-
-private:
+    /// Sets the address, and returns it.
     void* find(const void* caller) noexcept;
-
-    const char* name_;
-    std::atomic<void*> address_{nullptr};
 };
+
+// Each call below is a tail call, so a wrapper sees the application's return address.
+
+template <Target& target, class... Words>
+[[gnu::noinline, gnu::cold]] Word jump_first(Words... words) {
+    return reinterpret_cast<Word (*)(Words...)>(target.find(__builtin_return_address(0)))(words...);
+}
+
+template <Target& target, class... Words>
+[[gnu::always_inline]] inline Word jump(Words... words) {
+    void* address = target.address.load(std::memory_order_acquire);
+    return address != nullptr ? reinterpret_cast<Word (*)(Words...)>(address)(words...)
+                              : jump_first<target>(words...);
+}
 
 } // namespace stepprof::preload

@@ -26,6 +26,18 @@ if(STEPPROF_SANITIZE)
     add_link_options(-fsanitize=${STEPPROF_SANITIZE})
 endif()
 
+# Intel's processors from Skylake to Cascade Lake decode a branch slowly if it touches a 32-byte
+# boundary, and the hot paths are full of branches.
+include(CheckCXXCompilerFlag)
+set(STEPPROF_HOT_OPTIONS -Wa,-mbranches-within-32B-boundaries)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    set(STEPPROF_HOT_OPTIONS -mbranches-within-32B-boundaries)
+endif()
+check_cxx_compiler_flag(${STEPPROF_HOT_OPTIONS} STEPPROF_CAN_ALIGN_BRANCHES)
+if(NOT STEPPROF_CAN_ALIGN_BRANCHES)
+    set(STEPPROF_HOT_OPTIONS "")
+endif()
+
 # The library and the command find their helpers by relative paths. The build tree is laid out like
 # an installation, so that the same paths work in both.
 set(STEPPROF_HELPER_DIR "${CMAKE_INSTALL_LIBEXECDIR}/stepprof")

@@ -1,12 +1,12 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
-#include "tests/support/catch.hpp"
+#include "tests/support/golden.hpp"
 #include "tests/support/snapshots.hpp"
-#include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
 using namespace stepprof;
+using test::check_golden;
 using test::has;
 using test::reading_of;
 using test::snapshot_of;
@@ -31,16 +31,6 @@ analysis::Reading solver(Nanoseconds halo, int threads, const std::string& name 
     analysis::Query query;
     query.trends = true;
     return reading_of(run, query);
-}
-
-/// With UPDATE_GOLDEN set, rewrites the file instead; the change is then there to be reviewed.
-void check_golden(const char* name, const std::string& text) {
-    const auto file =
-        std::filesystem::path{STEPPROF_SOURCE_DIR} / "tests/unit/analysis/golden" / name;
-    if (std::getenv("UPDATE_GOLDEN") != nullptr) { // NOLINT(concurrency-mt-unsafe)
-        replace_file(file, text);
-    }
-    CHECK(text == read_file(file).value_or(""));
 }
 
 } // namespace

@@ -76,3 +76,12 @@ TEST_CASE("a file holds the counters of all its processes and only the paths in 
     CHECK(snapshot.samples.at(0).counts.at(0) == model::kNotMeasured);
     CHECK(snapshot.samples.at(1).counts.at(0) == 7);
 }
+
+TEST_CASE("a file waits while ranks keep arriving but not for ever") {
+    Batcher batcher;
+    for (Rank rank = 0; rank < 6; ++rank) {
+        batcher.add(slice_of(rank, 0), rank * kSecond, false);
+        CHECK_FALSE(batcher.take_ready(rank * kSecond, kSomeoneIsBehind));
+    }
+    CHECK(batcher.take_ready(Batcher::kLongestWait, kSomeoneIsBehind).value().slices.size() == 6);
+}

@@ -25,7 +25,7 @@ program bindings
 #endif
     call MPI_Comm_rank(MPI_COMM_WORLD, rank, error)
     do i = 1, 10
-        call MPI_Barrier(MPI_COMM_WORLD, error) ! barrier
+        call MPI_Barrier(MPI_COMM_WORLD, error)
     end do
     total = rank + 1
     call MPI_Allreduce(MPI_IN_PLACE, total, 1, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, error)

@@ -58,11 +58,15 @@ void around_mpi(int number) {
     STEPPROF_SCOPE("after");
 }
 
+/* Rank 1 exits with this status while the others wait. */
 void no_finalize(int number) {
     start();
     pass_round();
     PMPI_Barrier(WORLD);
-    exit(number); /* NOLINT(concurrency-mt-unsafe) */
+    if (rank == 1) {
+        exit(number); /* NOLINT(concurrency-mt-unsafe) */
+    }
+    pause_at("never");
 }
 
 /* Every rank makes the same mistake, and then `number` dumps. */

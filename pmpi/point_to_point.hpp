@@ -1,0 +1,176 @@
+#pragma once
+
+// The rules for sends and receives. A send counts when it is started, and a receive when it
+// completes. They are inline, so that the C wrappers can be flattened.
+
+#include "pmpi/pending.hpp"
+
+namespace stepprof::pmpi::rules {
+
+using Kind = Pending::Kind;
+
+/// The receive that each matched message is to become.
+inline constinit HandleTable<MPI_Message, Pending> matched_messages;
+
+/// A receive, which holds its communicator's peers only if it has to.
+inline Pending receive_from(int from, MPI_Comm comm, Kind kind = Kind::Receive) {
+    const Peers* peers = peers_of(comm);
+    const bool any = from == MPI_ANY_SOURCE;
+    return {.kind = kind,
+            .receiving = kind == Kind::Receive,
+            .peer = any ? std::nullopt : std::optional{world_rank(peers, from)},
+            .peers = any ? Peers::hold(peers) : nullptr};
+}
+
+/// An entry that the handle still has is about to be settled by the thread that has completed it,
+/// and that thread lets go of its peers.
+inline void remember(MPI_Request request, const Pending& pending) {
+    static constinit std::uint32_t serial = 0; // Under the table's lock.
+    const auto table = pending_requests.access();
+    if (Pending* entry = table.add(request)) {
+        *entry = pending;
+        entry->serial = ++serial;
+    }
+}
+
+inline void count_posted(Call& call, Direction direction, Count count, MPI_Datatype type, int peer,
+                         MPI_Comm comm) {
+    if (peer >= 0) {
+        call.passed(direction, world_rank(peers_of(comm), peer), bytes_of(count, type));
+    }
+}
+
+/// Makes the call, and returns whether `status` then tells what it has received.
+inline bool make_with(Call& call, Statuses status, MPI_Status& room) {
+    if (status.are_ignored()) {
+        status.redirect_to(&room);
+    }
+    return call.make() && !status.are_ignored();
+}
+
+/// It is not `receiving` if the message is not known.
+inline Pending take_matched(const Message& message) {
+    return message ? matched_messages.take(message[0]) : Pending{};
+}
+
+inline void send(Call& call, Count count, MPI_Datatype type, int to, MPI_Comm comm) {
+    if (call.make()) {
+        count_posted(call, Direction::Sent, count, type, to, comm);
+    }
+}
+
+inline void receive(Call& call, MPI_Comm comm, Statuses status) {
+    if (MPI_Status room{}; make_with(call, status, room)) {
+        call.received(peers_of(comm), status[0]);
+    }
+}
+
+inline void post_receive(Call& call, int from, MPI_Comm comm, const Requests& request) {
+    if (call.make() && from != MPI_PROC_NULL) {
+        remember(request[0], receive_from(from, comm));
+    }
+}
+
+inline void exchange(Call& call, Count count, MPI_Datatype type, int to, MPI_Comm comm,
+                     Statuses status) {
+    if (MPI_Status room{}; make_with(call, status, room)) {
+        call.received(peers_of(comm), status[0]);
+    }
+    if (call.has_succeeded()) {
+        count_posted(call, Direction::Sent, count, type, to, comm);
+    }
+}
+
+/// MPICH leaves the status of such a request empty, so its receive counts as it is posted.
+inline void post_exchange(Call& call, Count count, MPI_Datatype type, int to, Count count_in,
+                          MPI_Datatype type_in, int from, MPI_Comm comm) {
+    if (call.make()) {
+        count_posted(call, Direction::Sent, count, type, to, comm);
+        count_posted(call, Direction::Received, count_in, type_in, from, comm);
+    }
+}
+
+inline void post_replacement(Call& call, Count count, MPI_Datatype type, int to, int from,
+                             MPI_Comm comm) {
+    post_exchange(call, count, type, to, count, type, from, comm);
+}
+
+inline void prepare_send(Call& call, Count count, MPI_Datatype type, int to, MPI_Comm comm,
+                         const Requests& request) {
+    if (call.make() && to != MPI_PROC_NULL) {
+        remember(request[0], {.kind = Kind::PersistentSend,
+                              .peer = world_rank(peers_of(comm), to),
+                              .bytes = bytes_of(count, type)});
+    }
+}
+
+inline void prepare_partitions(Call& call, int partitions, Count count, MPI_Datatype type, int to,
+                               MPI_Comm comm, const Requests& request) {
+    prepare_send(call, partitions * count, type, to, comm, request);
+}
+
+inline void prepare_receive(Call& call, int from, MPI_Comm comm, const Requests& request) {
+    if (call.make() && from != MPI_PROC_NULL) {
+        remember(request[0], receive_from(from, comm, Kind::PersistentReceive));
+    }
+}
+
+inline void start_all(Call& call, int length, const Requests& requests) {
+    if (!call.make()) {
+        return;
+    }
+    for (int i = 0; i < length; ++i) {
+        MPI_Request request = requests[i];
+        const auto table = pending_requests.access();
+        if (Pending* pending = table.find(request)) {
+            pending->receiving = pending->kind == Kind::PersistentReceive;
+            if (pending->kind == Kind::PersistentSend) {
+                call.passed(Direction::Sent, pending->peer.value_or(kOutsideWorld), pending->bytes);
+            }
+        }
+    }
+}
+
+inline void start(Call& call, const Requests& request) {
+    start_all(call, 1, request);
+}
+
+inline void free_request(Call& call, const Requests& request) {
+    if (request) {
+        Peers::release(pending_requests.take(request[0]).peers);
+    }
+    call.time();
+}
+
+inline void try_match(Call& call, int from, MPI_Comm comm, const int* found,
+                      const Message& message) {
+    if (call.make() && *found != 0 && from != MPI_PROC_NULL) {
+        const Pending receive = receive_from(from, comm);
+        MPI_Message handle = message[0];
+        if (const auto table = matched_messages.access(); Pending* entry = table.add(handle)) {
+            *entry = receive;
+        }
+    }
+}
+
+inline void match(Call& call, int from, MPI_Comm comm, const Message& message) {
+    const int found = 1;
+    try_match(call, from, comm, &found, message);
+}
+
+inline void receive_matched(Call& call, const Message& message, Statuses status) {
+    const Pending matched = take_matched(message);
+    if (MPI_Status room{}; make_with(call, status, room) && matched.receiving) {
+        count_received(call, matched, status[0]);
+    }
+    Peers::release(matched.peers);
+}
+
+inline void post_receive_matched(Call& call, const Message& message, const Requests& request) {
+    const Pending matched = take_matched(message);
+    if (call.make() && matched.receiving) {
+        remember(request[0], matched);
+    }
+}
+
+} // namespace stepprof::pmpi::rules
