@@ -25,16 +25,7 @@ TEST_CASE_METHOD(Shell, "the h5py example of the format page works") {
 
 TEST_CASE_METHOD(Shell, "the format page names every table and column of a file") {
     record("odd_names");
-    here.write("names.py", R"(
-import glob, h5py
-for name, table in h5py.File(min(glob.glob("run/*.h5"))).items():
-    print(name, *table.dtype.names, end=" ")
-print("stepprof_format")
-)");
-    const std::string names = run("$PYTHON names.py").out;
-    for (const std::string& name : stepprof::split(names, ' ')) {
-        CHECK_THAT(page("format.md"), has("`" + name + "`"));
-    }
+    CHECK(run("$PYTHON $SOURCE/tests/integration/undocumented_names.py run").out.empty());
 }
 
 TEST_CASE("the recording page has a line for each option") {

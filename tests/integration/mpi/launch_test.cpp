@@ -111,7 +111,9 @@ TEST_CASE_METHOD(MpiShell,
         CAPTURE(form.inside);
         const int status =
             attempt("rm -rf run; " + form.command("3", "unmodified " + scenario)).status;
-        CHECK(status == unprofiled);
+        // After an exit, MPICH's launcher gives the status or its own SIGKILL, even unprofiled.
+        const bool varies = abi == "mpich" && scenario == "no_finalize 3";
+        CHECK((varies ? status == 3 || status == SIGKILL : status == unprofiled));
         CHECK(final_info()["missing_ranks"].empty());
         CHECK(pairs() == "0>1 1x 8B, 1>2 1x 8B, 2>0 1x 8B");
     }

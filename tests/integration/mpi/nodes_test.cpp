@@ -101,6 +101,12 @@ TEST_CASE_METHOD(MpiShell, "ranks that MPICH starts through several proxies find
     }
 }
 
+TEST_CASE_METHOD(MpiShell, "the format page names every table and column of an MPI run") {
+    use(built_abis().front());
+    run("STEPPROF_OUTPUT=run mpirun -n 2 linked ring 1");
+    CHECK(run("$PYTHON $SOURCE/tests/integration/undocumented_names.py run").out.empty());
+}
+
 TEST_CASE_METHOD(MpiShell, "diff and speedup work over rank counts") {
     use(built_abis().front());
     for (const std::string ranks : {"1", "3"}) {
