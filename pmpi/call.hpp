@@ -5,11 +5,13 @@
 #include "pmpi/world.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stepprof::pmpi {
 
-/// Set during a Fortran call, which is counted by its own wrapper whatever it calls in turn.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool inside_fortran = false;
+/// The Fortran call that is under way. It counts in place of any C calls that its binding makes.
+[[gnu::tls_model(
+    "initial-exec")]] inline constinit thread_local const bridge::Routine* inside_fortran = nullptr;
 
 /// The size of `count` elements. The type is not looked at if there are none.
 inline std::int64_t bytes_of(Count count, MPI_Datatype type) noexcept {
@@ -39,7 +41,7 @@ public:
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
     ~Call() {
-        if (messages_ == 1) {
+        if (holds_message_) {
             bridge::end_call(routine_, caller_, direction_, peer_, bytes_);
         } else if (begun_) {
             bridge::end_call(routine_, caller_, bytes_);
@@ -65,27 +67,32 @@ public:
     }
     void invoke() { result_ = invoke_(real_); }
     [[nodiscard]] bool has_succeeded() const noexcept {
-        return begun_ && result_ == MPI_SUCCESS && World::get() != nullptr;
+        return begun_ && result_ == MPI_SUCCESS && World::exists_or_warn();
     }
 
     [[nodiscard]] int result() const noexcept { return result_; }
 
     /// Adds to the call's size.
-    void moved(std::int64_t bytes) noexcept { bytes_ = std::max<std::int64_t>(bytes_, 0) + bytes; }
+    void moved(std::int64_t bytes) noexcept {
+        if (std::exchange(holds_message_, false)) {
+            bridge::add_message(direction_, peer_, bytes_);
+        }
+        bytes_ = std::max<std::int64_t>(bytes_, 0) + bytes;
+    }
+
+    /// Leaves the call without the size that moved() has given it, and returns that.
+    std::int64_t take_size() noexcept { return std::exchange(bytes_, kNoSize); }
 
     /// Counts a point-to-point message with a world rank.
     void passed(Direction direction, Rank peer, std::int64_t bytes) noexcept {
-        // Most calls have one, which is then counted along with the call.
-        if (++messages_ == 1) {
-            direction_ = direction;
-            peer_ = peer;
-        } else {
-            if (messages_ == 2) {
-                bridge::add_message(direction_, peer_, bytes_);
-            }
-            bridge::add_message(direction, peer, bytes);
+        if (bytes_ != kNoSize) {
+            moved(bytes);
+            return bridge::add_message(direction, peer, bytes);
         }
-        moved(bytes);
+        holds_message_ = true;
+        direction_ = direction;
+        peer_ = peer;
+        bytes_ = bytes;
     }
 
     /// Counts the message that a status describes, if there was one.
@@ -102,8 +109,9 @@ private:
     const void* real_;
     int (*invoke_)(const void* real);
     std::int64_t bytes_ = kNoSize;
-    int messages_ = 0;
-    Direction direction_ = Direction::Sent; ///< Of the first message, as is the peer.
+    /// Most calls have one message, which is held back to be counted along with the call.
+    bool holds_message_ = false;
+    Direction direction_ = Direction::Sent;
     Rank peer_ = 0;
     int result_ = MPI_SUCCESS;
     bool begun_ = false;

@@ -50,15 +50,19 @@ private:
 class FromFortran {
 public:
     /// `error` is optional in mpi_f08, and is given somewhere to point.
-    FromFortran(const FortranSymbol& symbol, MPI_Fint*& error) noexcept
-        : symbol_{symbol}, nested_{std::exchange(inside_fortran, true)} {
+    FromFortran(const bridge::Routine& routine, const FortranSymbol& symbol,
+                MPI_Fint*& error) noexcept
+        : symbol_{symbol}, outer_{std::exchange(inside_fortran, &routine)} {
         error = error != nullptr ? error : &own_error_;
     }
     FromFortran(const FromFortran&) = delete;
     FromFortran& operator=(const FromFortran&) = delete;
-    ~FromFortran() { inside_fortran = nested_; }
+    ~FromFortran() { inside_fortran = outer_; }
 
-    [[nodiscard]] bool is_nested() const noexcept { return nested_; }
+    /// Whether one binding is calling the same routine of another. Any other call is a callback's.
+    [[nodiscard]] bool is_counted_already() const noexcept {
+        return outer_ != nullptr && std::string_view{outer_->name} == inside_fortran->name;
+    }
 
     [[nodiscard]] Count count(const MPI_Fint* value) const noexcept { return counts(value)[0]; }
     [[nodiscard]] Counts counts(const MPI_Fint* values) const noexcept {
@@ -89,7 +93,7 @@ public:
 
 private:
     const FortranSymbol& symbol_;
-    bool nested_;
+    const bridge::Routine* outer_;
     mutable MPI_Fint own_error_ = MPI_SUCCESS;
 };
 

@@ -51,7 +51,12 @@ function(applied_rule result)
         endif()
         math(EXPR number "${number} + 1")
     endforeach()
-    set(${result} "rules::${rule}(${arguments})" PARENT_SCOPE)
+    set(applied "rules::${rule}(${arguments})")
+    if(category STREQUAL MpiCollective AND name MATCHES "_init$")
+        math(EXPR last "${arity} - 1")
+        string(APPEND applied ", rules::prepare_collective(call, in.requests(p${last}))")
+    endif()
+    set(${result} "${applied}" PARENT_SCOPE)
 endfunction()
 
 function(write_c_wrapper symbol)
@@ -67,7 +72,7 @@ function(write_c_wrapper symbol)
 extern \"C\" ${attributes}int ${symbol}(${declared}) {
     static constinit bridge::Routine routine{\"MPI_${name}\", Category::${category}};
     const auto real = [&] { return P${symbol}(${passed}); };
-    if (inside_fortran) [[unlikely]] {
+    if (inside_fortran != nullptr) [[unlikely]] {
         return real();
     }
     [[maybe_unused]] const FromC in;
@@ -97,9 +102,9 @@ extern \"C\" [[gnu::visibility(\"default\")]] void ${symbol}(${declared}) {
     static constinit bridge::Routine routine{\"MPI_${name}\", Category::${category}};
     static constinit FortranSymbol symbol{\"${symbol}\", \"${soname}\"};
     const auto real = [&] { return symbol.as(${symbol})(${passed}), *error; };
-    const FromFortran in{symbol, error};
+    const FromFortran in{routine, symbol, error};
     Call call{routine, __builtin_return_address(0), real};
-    in.is_nested() ? call.invoke() : ${action};
+    in.is_counted_already() ? call.invoke() : (${action});
 }
 ")
     file(APPEND "${OUTPUT}/symbols.txt" "${symbol} ${count}\n")

@@ -11,7 +11,12 @@
 namespace stepprof::pmpi {
 
 struct Pending {
-    enum class Kind : std::uint8_t { Receive, PersistentReceive, PersistentSend };
+    enum class Kind : std::uint8_t {
+        Receive,
+        PersistentReceive,
+        PersistentSend,
+        PersistentCollective
+    };
 
     Kind kind = Kind::Receive;
     bool receiving = false; ///< A message is on its way to it.
@@ -20,7 +25,7 @@ struct Pending {
     std::uint32_t serial = 0;
     std::optional<Rank> peer;     ///< A world rank. Nothing for a receive from any source.
     const Peers* peers = nullptr; ///< Held, for translating that source.
-    std::int64_t bytes = 0;       ///< Of a send.
+    std::int64_t bytes = 0;       ///< Of a send or a collective.
 };
 
 inline constinit HandleTable<MPI_Request, Pending> pending_requests;

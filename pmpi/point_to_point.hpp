@@ -115,6 +115,14 @@ inline void prepare_receive(Call& call, int from, MPI_Comm comm, const Requests&
     }
 }
 
+/// After the rule that has made the call.
+inline void prepare_collective(Call& call, const Requests& request) {
+    if (const std::int64_t bytes = call.take_size(); bytes != kNoSize) {
+        remember(request[0],
+                 {.kind = Kind::PersistentCollective, .peer = std::nullopt, .bytes = bytes});
+    }
+}
+
 inline void start_all(Call& call, int length, const Requests& requests) {
     if (!call.make()) {
         return;
@@ -126,6 +134,8 @@ inline void start_all(Call& call, int length, const Requests& requests) {
             pending->receiving = pending->kind == Kind::PersistentReceive;
             if (pending->kind == Kind::PersistentSend) {
                 call.passed(Direction::Sent, pending->peer.value_or(kOutsideWorld), pending->bytes);
+            } else if (pending->kind == Kind::PersistentCollective) {
+                call.moved(pending->bytes);
             }
         }
     }

@@ -15,6 +15,7 @@ inline void timed(Call& call) {
 // start_up.cpp
 
 void start_up(Call& call);
+void spawn(Call& call);
 
 // sizes.cpp. These give a call the size of one buffer, which is never the one that MPI_IN_PLACE or
 // being off the root lets the application leave undefined.

@@ -2,6 +2,12 @@
 #include "pmpi/delegates.hpp"
 #include "pmpi/rules.hpp"
 
+#include <array>
+#include <cstdio>
+#include <string_view>
+
+#include <unistd.h>
+
 namespace stepprof::pmpi::rules {
 namespace {
 
@@ -31,6 +37,18 @@ void start_without_launcher(Call& call) {
     }
 }
 
+/// A program that has linked the wrappers of the other MPI is about to fail, obscurely.
+void check_library() {
+    std::array<char, 8192> version{}; // The longer of the two MPIs' limits.
+    int length = 0;
+    PMPI_Get_library_version(version.data(), &length);
+    if (std::string_view{version.data()}.starts_with(kOtherMpi)) {
+        dprintf(STDERR_FILENO,
+                "stepprof: this program uses %s, but is linked with the wrappers of another MPI\n",
+                kOtherMpi);
+    }
+}
+
 bool has_launcher() noexcept {
     try {
         return job_place().has_value();
@@ -41,7 +59,16 @@ bool has_launcher() noexcept {
 
 } // namespace
 
+void spawn(Call& call) {
+    if (call.make()) {
+        bridge::warn("spawned processes have a world of their own; if they are recorded here, it "
+                     "is as further "
+                     "processes of the ranks with the same numbers");
+    }
+}
+
 void start_up(Call& call) {
+    check_library();
     if (!has_launcher()) {
         return start_without_launcher(call);
     }

@@ -1,5 +1,6 @@
 #include "pmpi/world.hpp"
 
+#include "libprof/bindings/bridge.hpp"
 #include "pmpi/handle_table.hpp"
 
 #include <algorithm>
@@ -75,6 +76,16 @@ const World* World::find() noexcept {
     static const World world = describe_world();
     known.store(&world, std::memory_order_release);
     return &world;
+}
+
+bool World::find_or_warn() noexcept {
+    static constinit std::atomic<bool> warned{false};
+    const bool found = find() != nullptr;
+    if (!found && !warned.exchange(true)) {
+        bridge::warn(
+            "messages and sizes are not measured in a program that uses MPI without MPI_Init");
+    }
+    return found;
 }
 
 Peers::Peers(MPI_Comm comm) {

@@ -30,6 +30,12 @@ struct World {
         return world != nullptr ? world : find();
     }
 
+    /// For a call that has succeeded, and whose size goes uncounted if this is false.
+    static bool exists_or_warn() noexcept {
+        return known.load(std::memory_order_acquire) != nullptr || find_or_warn();
+    }
+
+    static bool find_or_warn() noexcept;
     static const World* find() noexcept;
     static inline constinit std::atomic<const World*> known{nullptr};
 };

@@ -251,8 +251,8 @@ std::string legend(const Profile& profile, Over over, const Terminal& terminal) 
             "Calls, total and self are sums over threads; mean and max are totals per thread.");
     } else if (over == Over::Ranks) {
         sentences.emplace_back(
-            "Calls, total and self are sums over ranks; min, mean and max are totals per rank, "
-            "over all ranks. Imbalance is how far max is above the mean.");
+            "Calls, total and self are sums over ranks; min, mean and max are totals per rank, of "
+            "its slowest thread. Imbalance is how far max is above the mean.");
     }
     if (over != Over::Nothing) {
         sentences.emplace_back(profile.query.flat ? "Share is self over all the work."

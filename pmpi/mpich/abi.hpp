@@ -12,6 +12,8 @@
 
 namespace stepprof::pmpi {
 
+inline constexpr const char* kOtherMpi = "Open MPI";
+
 inline std::int64_t bytes_in(const MPI_Status& status) noexcept {
     const std::int64_t high = static_cast<std::uint32_t>(status.count_hi_and_cancelled) >> 1U;
     return high << 32 | static_cast<std::uint32_t>(status.count_lo);

@@ -11,6 +11,9 @@
 
 namespace stepprof::pmpi {
 
+/// How the version string of the MPI begins that these wrappers must not be linked with.
+inline constexpr const char* kOtherMpi = "MPICH";
+
 inline std::int64_t bytes_in(const MPI_Status& status) noexcept {
     return static_cast<std::int64_t>(status._ucount);
 }

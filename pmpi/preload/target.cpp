@@ -119,8 +119,10 @@ void* Target::find(const void* caller) noexcept {
     const int saved_errno = errno;
     void* unwrapped = find_unwrapped(name, caller);
     if (unwrapped == nullptr) {
-        // This is what the loader would have done.
-        dprintf(STDERR_FILENO, "%s: undefined symbol: %s\n", program_invocation_name, name);
+        // The loader would have ended the program too, unless it has only probed for the routine.
+        dprintf(STDERR_FILENO,
+                "stepprof: %s calls %s and has no MPI; if it probes for one, use --mpi 0\n",
+                program_invocation_name, name);
         _exit(127);
     }
     void* chosen = choose(name, unwrapped, caller);

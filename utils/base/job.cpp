@@ -54,14 +54,16 @@ std::optional<RunKey> open_mpi_key(const JobPlace& place) {
                   random.empty() ? std::optional{place.rank} : std::nullopt};
 }
 
-std::optional<RunKey> slurm_key() {
+/// A step may be a shell, in which any number of programs are run.
+std::optional<RunKey> slurm_key(const JobPlace& place) {
     const std::string job = text_in("SLURM_JOB_ID");
     const std::string step = text_in("SLURM_STEP_ID");
     if (job.empty() || step.empty()) {
         return std::nullopt;
     }
     return RunKey{"slurm-" + job + "." + step + "." +
-                  std::to_string(std::max(0, number_in("SLURM_RESTART_COUNT")))};
+                      std::to_string(std::max(0, number_in("SLURM_RESTART_COUNT"))),
+                  place.rank};
 }
 
 std::string identity_of(pid_t pid) {
@@ -106,7 +108,7 @@ std::optional<RunKey> job_key() {
     if (kind != Launcher::Kind::Slurm) {
         key = kind == Launcher::Kind::OpenMpi ? open_mpi_key(place) : hydra_key(place);
     }
-    key = key ? key : slurm_key();
+    key = key ? key : slurm_key(place);
     return key ? key
                : RunKey{"parent-" + identity_of(getppid()) + "-" + std::to_string(place.ranks),
                         place.rank};

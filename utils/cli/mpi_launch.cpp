@@ -34,24 +34,55 @@ bool is_wrapped(const std::string& soname) {
     return std::find(wrapped.begin(), wrapped.end(), soname) != wrapped.end();
 }
 
+bool links_mpi(const Binary& binary) {
+    return std::any_of(binary.libraries.begin(), binary.libraries.end(), is_an_mpi);
+}
+
+/// Whether the command line or a file of parameters sets the list, which we then cannot extend.
+bool has_fixed_list(const std::vector<std::string>& command) {
+    std::vector<std::string> lines = command;
+    const fs::path prefix = find_program(command.front()).value_or("").parent_path().parent_path();
+    for (const fs::path& file :
+         {fs::path{variable("HOME").value_or("")} / ".openmpi/mca-params.conf",
+          prefix / "etc/openmpi-mca-params.conf",
+          fs::path{"/etc/openmpi/openmpi-mca-params.conf"}}) {
+        const auto more = split(read_file(file).value_or(""), '\n');
+        lines.insert(lines.end(), more.begin(), more.end());
+    }
+    return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+        return line.starts_with("mca_base_env_list");
+    });
+}
+
 } // namespace
 
+bool is_launcher(const std::string& program) {
+    const std::string name = fs::path{program}.filename();
+    return name.starts_with("mpirun") || name.starts_with("mpiexec") || name == "srun";
+}
+
 void require_wrappers_for(const std::vector<Binary>& binaries) {
-    for (const auto& [name, is_static, is_privileged, libraries] : binaries) {
+    for (const Binary& binary : binaries) {
+        const std::vector<std::string>& libraries = binary.libraries;
         const auto mpi = std::find_if(libraries.begin(), libraries.end(), is_an_mpi);
         if (mpi != libraries.end() && std::none_of(mpi, libraries.end(), is_wrapped)) {
             throw Error{
                 fmt::format("{} uses {}, and this stepprof has MPI wrappers for {}; build it with "
                             "that MPI's mpicc in "
                             "STEPPROF_MPI_COMPILERS, or leave MPI calls out with --mpi 0",
-                            quote(name), *mpi,
+                            quote(binary.name), *mpi,
                             kWrapped.empty() ? "none" : joined(split(kWrapped, ','), " and "))};
         }
     }
 }
 
-void preload_wrappers() {
-    if (kWrapped.empty()) {
+void preload_wrappers(const std::vector<Binary>& binaries) {
+    const bool only_probed =
+        std::none_of(binaries.begin(), binaries.end(), links_mpi) &&
+        std::any_of(binaries.begin(), binaries.end(), [](const Binary& binary) {
+            return binary.names_mpi && !is_launcher(binary.name);
+        });
+    if (kWrapped.empty() || only_probed) {
         return;
     }
     const fs::path library = helper_path(STEPPROF_BIN_TO_LIB, "libstepprof-preload.so");
@@ -70,7 +101,8 @@ void preload_wrappers() {
     extend_variable("ASAN_OPTIONS", ':', "verify_asan_link_order=0");
 }
 
-OpenMpiExports::OpenMpiExports(const fs::path& run_directory) {
+OpenMpiExports::OpenMpiExports(const std::vector<std::string>& command,
+                               const fs::path& run_directory) {
     std::vector<std::string> names{"LD_PRELOAD", "ASAN_OPTIONS"};
     for (const RecordingOption& option : recording_options()) {
         if (option.name != "node") {
@@ -79,6 +111,11 @@ OpenMpiExports::OpenMpiExports(const fs::path& run_directory) {
     }
     std::erase_if(names, [](const std::string& name) { return !variable(name); });
 
+    if (has_fixed_list(command)) {
+        tell("ranks on other nodes are recorded only if mca_base_env_list has " +
+             joined(names, ";"));
+        return;
+    }
     std::string addition;
     char separator = ',';
     if (variable("OMPI_MCA_mca_base_env_list")) {
@@ -103,7 +140,7 @@ OpenMpiExports::~OpenMpiExports() {
     before_ ? setenv(changed_.c_str(), before_->c_str(), 1) : unsetenv(changed_.c_str());
 }
 
-std::string why_nothing_was_recorded(const std::string& program,
+std::string why_nothing_was_recorded(const std::string& program, int status,
                                      const std::vector<Binary>& binaries, bool with_mpi) {
     for (const Binary& binary : binaries) {
         if (binary.is_static) {
@@ -114,6 +151,15 @@ std::string why_nothing_was_recorded(const std::string& program,
             return quote(binary.name) +
                    " is set-user-ID or set-group-ID, so the loader adds nothing to it";
         }
+    }
+    const auto parallel = std::find_if(binaries.begin(), binaries.end(), links_mpi);
+    if (status != 0) {
+        return fmt::format(
+            "the command ended with status {} before any stepprof or MPI call was seen", status);
+    }
+    if (parallel != binaries.end() && with_mpi) {
+        return "no MPI call of " + quote(parallel->name) +
+               " was seen; does the command replace LD_PRELOAD?";
     }
     std::string mpi = "called no shared MPI library";
     if (!with_mpi || kWrapped.empty()) {

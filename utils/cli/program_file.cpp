@@ -6,7 +6,6 @@
 #include "utils/cli/child.hpp"
 #include "utils/cli/environment.hpp"
 
-#include <array>
 #include <fstream>
 
 #include <unistd.h>
@@ -25,17 +24,25 @@ bool is_runnable(const fs::path& path) {
     return access(path.c_str(), X_OK) == 0;
 }
 
-bool is_elf(const fs::path& path) {
-    constexpr std::string_view magic = "\177ELF";
-    std::array<char, magic.size()> start{};
+/// Enough of a file to hold the names of the symbols that a program imports.
+std::string start_of(const fs::path& path) {
+    std::string start(std::size_t{1} << 20U, '\0');
     if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
-        std::ifstream{path, std::ios::binary}.read(start.data(), start.size());
+        std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
     }
-    return std::string_view{start.data(), start.size()} == magic;
+    return start;
 }
 
-Binary examine(const std::string& word, const fs::path& path) {
+std::optional<Binary> examine(const std::string& word, const fs::path& path) {
+    using namespace std::string_view_literals;
+    const std::string start = start_of(path);
+    if (!start.starts_with("\177ELF")) {
+        return std::nullopt;
+    }
     Binary binary{.name = word, .libraries = {}};
+    for (const std::string_view name : {"\0MPI_Init\0"sv, "\0MPI_Comm_rank\0"sv}) {
+        binary.names_mpi |= start.find(name) != std::string::npos;
+    }
     std::error_code ignored;
     binary.is_privileged = (fs::status(path, ignored).permissions() &
                             (fs::perms::set_uid | fs::perms::set_gid)) != fs::perms::none;
@@ -79,9 +86,9 @@ std::vector<Binary> binaries_in(const std::vector<std::string>& command) {
     std::vector<Binary> binaries;
     for (const std::string& word : command) {
         // mpirun also looks in the working directory.
-        if (const fs::path path = find_program(word).value_or(word);
-            is_runnable(path) && is_elf(path)) {
-            binaries.push_back(examine(word, path));
+        const fs::path path = find_program(word).value_or(word);
+        if (auto binary = is_runnable(path) ? examine(word, path) : std::nullopt) {
+            binaries.push_back(std::move(*binary));
         }
     }
     return binaries;

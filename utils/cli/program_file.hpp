@@ -19,7 +19,8 @@ void require_program(const std::string& word);
 struct Binary {
     std::string name; ///< As the command gives it.
     bool is_static = false;
-    bool is_privileged = false;         ///< Set-user-ID or set-group-ID.
+    bool is_privileged = false; ///< Set-user-ID or set-group-ID.
+    bool names_mpi = false;     ///< It has the name of a routine that every MPI program uses.
     std::vector<std::string> libraries; ///< The sonames of all that it loads at start-up.
 };
 

@@ -79,6 +79,8 @@ public:
         if (command_.empty()) {
             throw Error{"run needs a command, as in: stepprof run -- ./solver"};
         }
+        // A shell inside a batch job can have a rank's variables too.
+        place_ = is_launcher(command_.front()) ? std::nullopt : job_place();
         if (repeats_ && place_ && place_->ranks > 1) {
             throw Error{"--repeat: the ranks of a job start only once; use stepprof run --repeat N "
                         "-- mpirun ..."};
@@ -97,7 +99,7 @@ public:
         }
         if (options.mpi) {
             require_wrappers_for(binaries_);
-            preload_wrappers();
+            preload_wrappers(binaries_);
         }
         const RunDirectory run = claim(options, options.output);
         if (repeats_) {
@@ -159,11 +161,8 @@ private:
 
     /// What is profiled, rather than the launcher that starts it.
     [[nodiscard]] std::string program() const {
-        const std::string first = fs::path{command_.front()}.filename();
-        const bool launcher =
-            first.starts_with("mpirun") || first.starts_with("mpiexec") || first == "srun";
         const auto word = std::find_if(command_.begin() + 1, command_.end(), find_program);
-        return launcher && word != command_.end() ? *word : command_.front();
+        return is_launcher(command_.front()) && word != command_.end() ? *word : command_.front();
     }
 
     int repeat(const std::function<int(int number)>& once, Supervisor& supervisor) const {
@@ -187,8 +186,8 @@ private:
         CollectorHold collector{
             {run, options.every, options.node.empty() ? host_name() : options.node}};
         std::optional<OpenMpiExports> exports;
-        if (!place_) {
-            exports.emplace(run.path);
+        if (is_launcher(command_.front())) {
+            exports.emplace(command_, run.path);
         }
 
         const int status = supervisor.run(command_);
@@ -202,14 +201,15 @@ private:
         } else if (is_first() && (answer == arena::kAllPublished || has_snapshots(run.path))) {
             tell("recorded; see it with: stepprof report " + as_typed(run.path));
         } else if (is_first()) {
-            const std::string reason = why_nothing_was_recorded(program(), binaries_, options.mpi);
+            const std::string reason =
+                why_nothing_was_recorded(program(), status, binaries_, options.mpi);
             tell("nothing was recorded: " + reason);
             std::ofstream{run.path / kEmptyFileName} << reason;
         }
         return status;
     }
 
-    std::optional<JobPlace> place_ = job_place();
+    std::optional<JobPlace> place_; ///< Set if a launcher has started us as a rank.
     std::vector<Binary> binaries_;
     std::vector<std::string> command_;
     std::map<std::string, std::string> variables_;

@@ -86,6 +86,40 @@ TEST_CASE_METHOD(MpiShell, "an MPI without wrappers is refused or left alone") {
     CHECK_THAT(hidden.err, has("MPI calls are not recorded: this stepprof has no wrappers for "));
 }
 
+TEST_CASE_METHOD(MpiShell, "a serial program that probes for MPI finds none") {
+    here.write("app.c", "__attribute__((weak)) int MPI_Init(void*, void*);\nint main(void) { "
+                        "return MPI_Init ? 1 : 0; }");
+    CHECK(attempt("cc -o app app.c && stepprof run -o run -- ./app").status == 0);
+}
+
+TEST_CASE_METHOD(MpiShell,
+                 "jobs that are started from the shell of a batch step are separate runs") {
+    use(built_abis().front());
+    prelude += "export SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=4 SLURM_JOB_ID=1 SLURM_STEP_ID=0; ";
+    record("steps 1");
+    CHECK_THAT(record("steps 1").err, has("holds an earlier run"));
+    here.write("mpirun", "#!/bin/sh\nexec \"$@\"");
+    run("chmod +x mpirun && stepprof run -o set --repeat 2 -- ./mpirun subject steps 1 && ls "
+        "set/run-002");
+}
+
+TEST_CASE_METHOD(MpiShell, "Open MPI passes the options to ranks on other nodes") {
+    if (!use("openmpi")) {
+        SKIP_TEST("there are no wrappers for Open MPI");
+    }
+    // This stands in for ssh: it starts the node's daemon here, with none of our variables.
+    here.write("agent", "#!/bin/sh\nshift\nexec env -i PATH=\"$PATH\" HOME=\"$HOME\" sh -c \"$*\"");
+    const std::string variables = GENERATE("", "OMPI_MCA_mca_base_env_list=A=1 ");
+    run("chmod +x agent && " + variables +
+        "OMPI_MCA_btl=self,tcp stepprof run -o run -- mpirun --mca plm_rsh_agent $PWD/agent "
+        "--mca if_base_do_not_resolve 1 --host elsewhere:2 -n 2 unmodified ring 1");
+    CHECK(pairs() == "0>1 1x 8B, 1>0 1x 8B");
+    CHECK_THAT(
+        run("stepprof run -o list -- mpirun --mca mca_base_env_list A=1 -n 1 unmodified ring 1")
+            .err,
+        has("only if mca_base_env_list has LD_PRELOAD;"));
+}
+
 TEST_CASE_METHOD(MpiShell, "a run of a static program says why it is empty") {
     here.write("app.c", "int main(void) { return 3; }");
     const Result result = attempt("cc -static -o app app.c && stepprof run -o run -- env ./app");

@@ -81,6 +81,9 @@ TEST_CASE_METHOD(MpiShell, "combined and large-count routines count both message
     run("stepprof run -o run -- mpirun -n 2 unmodified newer_routines");
     CHECK(pairs() == "0>1 2x 23B, 1>0 2x 23B");
     CHECK_THAT(messages(), has("MPI_Sendrecv 0<1 1x 11B"));
+    if (rows("report run").contains("MPI_Bcast_init")) {
+        CHECK(sizes("0") == Json{{"MPI_Isendrecv", 24}, {"MPI_Sendrecv", 22}, {"MPI_Start", 15}});
+    }
 }
 
 TEST_CASE_METHOD(MpiShell, "a call site has its function and line") {

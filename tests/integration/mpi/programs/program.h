@@ -20,11 +20,12 @@ extern int rank;
 extern int ranks;
 
 /* Each scenario calls start(), and main() calls MPI_Finalize unless the scenario has. */
-#define SCENARIOS(X)                                                                               \
-    X(ring)                                                                                        \
-    X(uneven) X(lone_dumper) X(around_mpi) X(no_finalize) X(mismatched) X(fails) X(stuck)          \
-        X(statuses) X(completions) X(communicators) X(threads) X(ignored_arguments)                \
-            X(windows_and_files) X(newer_routines)
+/* clang-format off */
+#define SCENARIOS(X) \
+    X(ring) X(uneven) X(lone_dumper) X(around_mpi) X(no_finalize) X(mismatched) X(fails) X(stuck) \
+    X(statuses) X(completions) X(communicators) X(threads) \
+    X(ignored_arguments) X(windows_and_files) X(newer_routines)
+/* clang-format on */
 
 #define DECLARE(name) void name(int number);
 SCENARIOS(DECLARE)

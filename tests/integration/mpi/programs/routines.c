@@ -77,6 +77,12 @@ void newer_routines(int number) {
     MPI_Isendrecv(bytes[0], 12, MPI_BYTE, other, 0, bytes[1], 12, MPI_BYTE, other, 0, WORLD,
                   &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Bcast_init(bytes[0], 5, MPI_BYTE, 0, WORLD, MPI_INFO_NULL, &request);
+    for (int lap = 0; lap < 3; ++lap) {
+        MPI_Start(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+    MPI_Request_free(&request);
 #else
     MPI_Sendrecv(bytes[0], 11, MPI_BYTE, other, 0, bytes[1], 12, MPI_BYTE, other, 0, WORLD,
                  MPI_STATUS_IGNORE);
