@@ -16,7 +16,7 @@ int ask_for_first_index(const char* library) {
     MPI_Request request = MPI_REQUEST_NULL;
     PMPI_Irecv(nullptr, 0, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_SELF, &request);
     const MPI_Fint length = 1;
-    MPI_Fint handle = PMPI_Request_c2f(request);
+    auto handle = PMPI_Request_c2f(request);
     MPI_Fint index = 1;
     MPI_Status status{};
     MPI_Fint error = 0;

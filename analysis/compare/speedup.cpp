@@ -24,9 +24,10 @@ std::vector<Scaling> scaling_of(const Times& times, const ByWorkers& runs) {
             point.elapsed = whole_median(found->second);
         }
         const Scaling& base = points.front();
-        if (base.elapsed > 0 && point.elapsed > 0) {
-            point.speedup =
-                static_cast<double>(*base.elapsed) / static_cast<double>(*point.elapsed);
+        const auto before = static_cast<double>(base.elapsed.value_or(0));
+        const auto after = static_cast<double>(point.elapsed.value_or(0));
+        if (before > 0 && after > 0) {
+            point.speedup = before / after;
             point.efficiency =
                 *point.speedup * static_cast<double>(base.workers) / static_cast<double>(workers);
         }

@@ -46,7 +46,7 @@ std::string section_title(const Diff& diff, const DiffSection& section) {
         fmt::format("{}{}: {} → {}", diff.by_phase ? phase_name(section.phase) : "elapsed",
                     diff.per_step ? " per step" : "", duration_cell(section.elapsed_before).text,
                     duration_cell(section.elapsed_after).text);
-    if (section.elapsed_before > 0 && section.elapsed_after) {
+    if (section.elapsed_before && *section.elapsed_before > 0 && section.elapsed_after) {
         title += " (" + relative_change(*section.elapsed_before, *section.elapsed_after) + ")";
     }
     return title;

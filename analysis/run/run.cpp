@@ -89,6 +89,7 @@ std::vector<Run> Run::open_repeats(const fs::path& path, const OnDamage& on_dama
         return {Run{path, std::move(listing), on_damage}};
     }
     std::vector<Run> runs;
+    runs.reserve(listing.repeats.size());
     for (const fs::path& repeat : listing.repeats) {
         runs.push_back(open(repeat, on_damage));
     }
@@ -102,7 +103,7 @@ void Run::for_each(Series series, const std::function<void(const model::Snapshot
 
     for (const ListedFile& file : listing_.files) {
         const bool open = file.name.series == Series::Open;
-        if (file.name.series != series && !(open && series == Series::Interval)) {
+        if ((open ? Series::Interval : file.name.series) != series) {
             continue;
         }
         auto snapshot = reader.read(file);

@@ -21,7 +21,7 @@ public:
         std::uint32_t index;
     };
 
-    RecordTable() noexcept = default;
+    RecordTable() noexcept { entries_ = first_.data(); }
     RecordTable(const RecordTable&) = delete;
     RecordTable& operator=(const RecordTable&) = delete;
 
@@ -84,7 +84,7 @@ private:
         entries_[at] = entry;
     }
 
-    Entry* entries_ = first_.data();
+    Entry* entries_ = nullptr;
     unsigned shift_ = 64 - kFirstBits;
     std::size_t mask_ = (std::size_t{1} << kFirstBits) - 1;
     std::size_t size_ = 0;

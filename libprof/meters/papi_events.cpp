@@ -108,10 +108,10 @@ const std::optional<std::string>& start_papi() {
 std::optional<std::string> why_no_cpu_events() {
     constexpr int highest_workable_paranoia = 2;
     const auto paranoia =
-        to_integer(read_file("/proc/sys/kernel/perf_event_paranoid").value_or(""));
+        to_integer(read_file("/proc/sys/kernel/perf_event_paranoid").value_or("")).value_or(0);
     if (paranoia > highest_workable_paranoia && geteuid() != 0) {
         return "the kernel forbids counters (kernel.perf_event_paranoid is " +
-               std::to_string(*paranoia) + ", and 2 would allow them)";
+               std::to_string(paranoia) + ", and 2 would allow them)";
     }
     const PAPI_component_info_t* cpu = PAPI_get_component_info(0);
     if (cpu == nullptr || cpu->disabled == 0) {

@@ -20,7 +20,7 @@
                                 BENCH_PAIR(p "4", BENCH_PAIR(p "5", __VA_ARGS__)))))
 // clang-format on
 
-namespace {
+namespace { // NOLINT(misc-anonymous-namespace-in-header)
 
 // NOLINTBEGIN(misc-definitions-in-headers,readability-function-*): each includer has its own
 

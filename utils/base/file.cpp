@@ -134,7 +134,7 @@ bool claim_file(const fs::path& path, std::string_view contents) {
     if (errno != EEXIST && create(path) && draft.rename_to(path)) {
         return true;
     }
-    if (errno == EEXIST) {
+    if (errno == EEXIST) { // NOLINT(clang-analyzer-unix.Errno): one of the three has just failed
         return false;
     }
     throw system_failure("cannot write " + path.string());

@@ -64,7 +64,7 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
     text = trimmed(text);
     std::int64_t value = 0;
     const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc{} || stop != end) {
         return std::nullopt;
     }

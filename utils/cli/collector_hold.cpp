@@ -27,7 +27,8 @@ CollectorHold::CollectorHold(const arena::CollectorSettings& settings)
     // The collector starts as an orphan. We adopt it, since the first process of a container often
     // reaps nothing; the command's own orphans are none of our business.
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    channel_.emplace(settings, helper_path(STEPPROF_BIN_TO_HELPERS, arena::kCollectorProgram));
+    channel_ = std::make_unique<arena::Channel>(
+        settings, helper_path(STEPPROF_BIN_TO_HELPERS, arena::kCollectorProgram));
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     static_cast<void>(channel_->send(arena::Request::Hold)); // finish() tells if it has gone.
 }

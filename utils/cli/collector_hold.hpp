@@ -2,6 +2,7 @@
 
 #include "dump/arena/channel.hpp"
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -20,7 +21,7 @@ public:
 
 private:
     std::filesystem::path directory_;
-    std::optional<arena::Channel> channel_;
+    std::unique_ptr<arena::Channel> channel_;
 };
 
 } // namespace stepprof::cli

@@ -34,7 +34,7 @@ render::Terminal terminal() {
     render::Terminal result;
     winsize size{};
     if (const auto columns = to_integer(variable("COLUMNS")); columns > 0) {
-        result.width = static_cast<std::size_t>(*columns);
+        result.width = static_cast<std::size_t>(columns.value());
     } else if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
         result.width = size.ws_col;
     }

@@ -64,7 +64,7 @@ std::optional<fs::path> find_program(const std::string& word) {
         return is_runnable(word) ? std::optional<fs::path>{word} : std::nullopt;
     }
     for (const std::string& directory : split(variable("PATH").value_or("/bin:/usr/bin"), ':')) {
-        if (const fs::path path = fs::path{directory} / word; is_runnable(path)) {
+        if (fs::path path = fs::path{directory} / word; is_runnable(path)) {
             return path;
         }
     }

@@ -18,6 +18,7 @@ std::string why_empty(const analysis::Overview& overview, const analysis::Query&
         return "nothing has been published yet";
     }
     std::vector<std::string> phases;
+    phases.reserve(overview.phases.size());
     for (const analysis::PhaseCount& phase : overview.phases) {
         phases.push_back(quote(phase.name));
     }

@@ -53,6 +53,7 @@ TEST_CASE("phases come in the order of the run and the unlabelled rest last") {
     query.by.phase = true;
     const analysis::Profile profile = reading_of(three_phases(), query).profile;
     std::vector<std::string> phases;
+    phases.reserve(profile.sections.size());
     for (const analysis::Section& section : profile.sections) {
         phases.push_back(section.group.phase.value_or("none"));
     }
@@ -97,6 +98,7 @@ TEST_CASE("trends follow the steps and stay bounded") {
           std::vector<double>{0, 70, 270});
 
     std::vector<model::Snapshot> many;
+    many.reserve(1000);
     for (std::int64_t step = 0; step < 1000; ++step) {
         many.push_back(snapshot_of({step, "solve", step}, {{"a", step < 496 ? 10 : 30}}));
     }

@@ -69,7 +69,7 @@ TEST_CASE("calls past the depth limit are counted and their time is kept") {
     for (int round = 0; round < 2; ++round) {
         for (int level = 0; level < depth; ++level) {
             const bool folded = process.begin(thread, "f").kind == Mishap::Kind::TooDeep;
-            REQUIRE(folded == (level >= static_cast<int>(runtime::kMaxDepth)));
+            REQUIRE(folded == std::cmp_greater_equal(level, runtime::kMaxDepth));
             process.pass(1);
         }
         for (int level = 0; level < depth; ++level) {
