@@ -10,7 +10,8 @@ foreach(abi IN LISTS EveryMPI_ABIS)
                 "-DSONAMES=${EveryMPI_${abi}_SONAMES}" "-DOUTPUT=${folder}"
                 -P "${CMAKE_CURRENT_SOURCE_DIR}/generate_wrappers.cmake")
     add_custom_target(stepprof_${abi}_sources DEPENDS ${generated})
-    set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+    set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS
+                                "-Wno-deprecated-declarations;$<$<CONFIG:Release>:-O2>")
 
     set(target stepprof-${abi})
     add_library(${target} SHARED ${generated} clock_offset.cpp delegates.cpp from_fortran.cpp

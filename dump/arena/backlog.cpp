@@ -123,7 +123,8 @@ bool BacklogWriter::relieve(Epoch epoch) {
     const std::size_t used = head_ - base_;
     Encoder encoder{std::span{&heap_.at<std::byte>(buffer_), capacity_}.subspan(used)};
     Pages pages;
-    std::pmr::monotonic_buffer_resource memory{scratch_.data(), scratch_.size(), &pages};
+    std::pmr::monotonic_buffer_resource memory{scratch_.bytes().data(), scratch_.bytes().size(),
+                                               &pages};
     const Cut cut = read_cut(heap_.view(), epoch, kPatience, &memory);
     transfer(encoder, cut);
     touched_ = std::min(capacity_, std::max(touched_, used + encoder.size));

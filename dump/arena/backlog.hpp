@@ -31,7 +31,8 @@ private:
     std::uint64_t base_ = 0;
     std::uint64_t head_ = 0;
     std::size_t touched_ = 0;
-    std::array<std::byte, std::size_t{16} << 10U> scratch_{}; ///< Enough to read a small cut into.
+    /// Enough to read a small cut into. It costs nothing until it is used.
+    Mapping scratch_ = Mapping::zeros(std::size_t{64} << 10U);
 };
 
 /// Takes the oldest cut out of the backlog, if there is one. Throws Corrupt.

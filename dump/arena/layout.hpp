@@ -36,7 +36,7 @@ inline constexpr std::size_t kMaxArenaSize = std::size_t{1} << 31U;
 
 // ---- The journal: a list of texts that only grows ----
 
-enum class EntryKind : std::uint32_t {
+enum class EntryKind : std::uint8_t {
     Region, ///< This and the next four define the next NameId.
     Value,
     Phase,
@@ -57,10 +57,10 @@ constexpr bool defines_name(EntryKind kind) {
 struct JournalEntry {
     std::atomic<Offset> next; ///< Above this entry's own offset.
     EntryKind kind;
+    Category category;
     std::uint32_t size;
     NameId file; ///< Where a region is in the source, if that is known.
     std::uint32_t line;
-    Category category;
 };
 
 // ---- Call trees ----

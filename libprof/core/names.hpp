@@ -54,7 +54,7 @@ private:
         std::uint32_t size : 24;
         std::uint32_t kind_bits : 8;
 
-        [[nodiscard]] EntryKind kind() const { return EntryKind{kind_bits}; }
+        [[nodiscard]] EntryKind kind() const { return static_cast<EntryKind>(kind_bits); }
     };
     using Slot = std::atomic<NameId>;
 

@@ -5,7 +5,7 @@
 namespace stepprof {
 
 /// What kind of region it is, which separates waiting from work.
-enum class Category : std::uint32_t {
+enum class Category : std::uint8_t {
     User,
     MpiPointToPoint,
     MpiCollective,
