@@ -1,9 +1,10 @@
 add_library(stepprof_arena STATIC
-    arena/backlog.cpp arena/channel.cpp arena/cut.cpp arena/journal.cpp arena/memory.cpp
-    arena/spawn.cpp)
+    arena/backlog.cpp arena/channel.cpp arena/cut.cpp arena/journal.cpp
+    arena/kept_descriptor.cpp arena/memory.cpp arena/spawn.cpp)
 target_link_libraries(stepprof_arena PUBLIC stepprof_base Threads::Threads)
 
-add_library(stepprof_model STATIC model/path_table.cpp model/run_files.cpp model/snapshot.cpp)
+add_library(stepprof_model STATIC
+    model/collector_mark.cpp model/path_table.cpp model/run_files.cpp model/snapshot.cpp)
 target_link_libraries(stepprof_model PUBLIC stepprof_base fmt::fmt)
 
 add_library(stepprof_hdf5 STATIC
@@ -11,8 +12,9 @@ add_library(stepprof_hdf5 STATIC
 target_link_libraries(stepprof_hdf5 PUBLIC stepprof_model PRIVATE ${STEPPROF_HDF5_TARGET})
 
 add_library(stepprof_collector STATIC
-    collector/announcer.cpp collector/batcher.cpp collector/ledger.cpp collector/node.cpp
-    collector/publisher.cpp collector/server.cpp collector/slice.cpp collector/source.cpp)
+    collector/announcer.cpp collector/batcher.cpp collector/description.cpp collector/history.cpp
+    collector/ledger.cpp collector/node.cpp collector/outlet.cpp collector/publisher.cpp
+    collector/server.cpp collector/slice.cpp collector/snapshots.cpp collector/source.cpp)
 target_link_libraries(stepprof_collector PUBLIC stepprof_arena stepprof_hdf5)
 if(LibDw_FOUND)
     target_sources(stepprof_collector PRIVATE collector/symbols_libdw.cpp)

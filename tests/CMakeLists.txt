@@ -26,14 +26,16 @@ function(stepprof_add_tests name)
 endfunction()
 
 stepprof_add_tests(runtime
-    SOURCES support/scripted_process.cpp unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
+    SOURCES fuzz/collector_fuzzers.cpp support/scripted_process.cpp
+            unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
             unit/libprof/names_test.cpp unit/libprof/recorder_test.cpp
             unit/libprof/reference_model_test.cpp unit/libprof/tally_test.cpp
             unit/pmpi/handle_table_test.cpp
     LIBRARIES stepprof_core stepprof_collector)
 
 stepprof_add_tests(unit
-    SOURCES support/snapshots.cpp unit/analysis/compare_test.cpp unit/analysis/follower_test.cpp
+    SOURCES fuzz/snapshot_fuzzer.cpp support/snapshots.cpp
+            unit/analysis/compare_test.cpp unit/analysis/follower_test.cpp
             unit/analysis/profile_test.cpp unit/analysis/render_test.cpp
             unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
@@ -41,6 +43,9 @@ stepprof_add_tests(unit
 
 add_subdirectory(integration)
 add_subdirectory(bench)
+if(STEPPROF_SANITIZE MATCHES fuzzer)
+    add_subdirectory(fuzz)
+endif()
 
 add_executable(ordering-stress long/ordering_stress.cpp)
 target_link_libraries(ordering-stress PRIVATE stepprof_core)

@@ -2,7 +2,7 @@
 # Installs what the tests need, builds them in build-tests/ and runs them.
 #
 # Usage: tests/run.sh [--long] [CMAKE_OPTION...]
-# --long adds the stress test of memory ordering and the benchmark.
+# --long adds the stress tests, the whole fault campaign, the fuzzers and the benchmark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -20,5 +20,9 @@ ctest --test-dir build-tests --parallel "$(nproc)" --output-on-failure --no-test
 
 if $long; then
     build-tests/tests/ordering-stress
+    build-tests/tests/integration/product-tests '[long]'
+    python=$(sed -n 's/^STEPPROF_PYTHON:.*=//p' build-tests/CMakeCache.txt)
+    "$python" tests/integration/campaign/campaign.py build-tests
+    tests/fuzz/run.sh
     tests/bench/run.py build-tests
 fi

@@ -2,10 +2,8 @@
 
 #include "dump/model/path_table.hpp"
 #include "utils/base/parse.hpp"
-#include "utils/base/selection.hpp"
-#include "utils/base/units.hpp"
 
-#include <fmt/format.h>
+#include "utils/base/units.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -14,11 +12,6 @@ namespace stepprof::analysis {
 namespace {
 
 using model::Ending;
-
-std::string on_ranks(const std::set<Rank>& ranks) {
-    return fmt::format("{} {}", ranks.size() == 1 ? "rank" : "ranks",
-                       format_ranks({ranks.begin(), ranks.end()}));
-}
 
 } // namespace
 
@@ -64,24 +57,25 @@ void OverviewBuilder::add(const model::Snapshot& snapshot) {
 void OverviewBuilder::count_interval(const model::Process& process) {
     overview_.intervals = std::max(overview_.intervals, process.index + 1);
     const bool forked_late = process.key.process != 0 && process.first_index == 0;
-    merged_ += forked_late ? 0 : process.index - process.first_index;
+    merged_ =
+        std::min(kLargestFigure, merged_ + (forked_late ? 0 : process.index - process.first_index));
     if (process.phase.empty() || std::exchange(latest_labelled_, process.index) == process.index) {
         return;
     }
-    auto& phases = overview_.phases;
-    auto phase = std::find_if(phases.begin(), phases.end(),
-                              [&](const PhaseCount& known) { return known.name == process.phase; });
-    if (phase == phases.end()) {
-        phase = phases.insert(phase, {process.phase, 0});
+    const auto [position, added] =
+        phase_positions_.try_emplace(process.phase, overview_.phases.size());
+    if (added) {
+        overview_.phases.push_back({process.phase, 0});
     }
-    ++phase->intervals;
+    ++overview_.phases[position->second].intervals;
 }
 
-Overview OverviewBuilder::finish(const Listing& listing) const {
+Overview OverviewBuilder::finish(const Listing& listing,
+                                 const std::vector<std::string>& skipped) const {
     Overview overview = overview_;
     overview.processes = std::ssize(processes_);
     overview.threads = std::ssize(threads_);
-    for (const ListedFile& file : listing.files) {
+    for (const model::SnapshotFile& file : listing.files) {
         if (file.name.series == model::Series::Tick) {
             overview.ticks = file.name.index + 1;
         }
@@ -110,6 +104,10 @@ Overview OverviewBuilder::finish(const Listing& listing) const {
         overview.workers = to_integer(given->second).value_or(overview.workers);
     }
     add_state(overview, listing);
+    overview.warnings.insert(overview.warnings.end(), skipped.begin(), skipped.end());
+    if (!skipped.empty() && overview.state == RunState::Complete) {
+        overview.state = RunState::Incomplete;
+    }
     return overview;
 }
 
@@ -147,12 +145,12 @@ void OverviewBuilder::add_notes(Overview& overview) const {
         }
     }
     for (const std::string& text : in_order) {
-        overview.warnings.push_back(overview.ranks > 1 ? on_ranks(warned[text]) + ": " + text
+        overview.warnings.push_back(overview.ranks > 1 ? describe_ranks(warned[text]) + ": " + text
                                                        : text);
     }
     if (merged_ > 0) {
-        overview.warnings.push_back("publishing fell behind, so " + counted(merged_, "interval") +
-                                    " went into later ones");
+        overview.warnings.push_back("publishing fell behind or was interrupted, so " +
+                                    counted(merged_, "interval") + " went into later ones");
     }
 }
 
@@ -174,7 +172,7 @@ void OverviewBuilder::add_state(Overview& overview, const Listing& listing) cons
     }
 
     if (!died.empty()) {
-        overview.warnings.push_back("a process of " + on_ranks(died) +
+        overview.warnings.push_back("a process of " + describe_ranks(died) +
                                     " ended without calling exit(), as when it is killed");
     }
     if (listing.running) {
@@ -182,7 +180,8 @@ void OverviewBuilder::add_state(Overview& overview, const Listing& listing) cons
         return;
     }
     if (!unfinished.empty()) {
-        overview.warnings.push_back("the end of " + on_ranks(unfinished) + " was not published");
+        overview.warnings.push_back("the end of " + describe_ranks(unfinished) +
+                                    " was not published");
     } else if (listing.lost_collector) {
         overview.warnings.emplace_back("a collector ended before it had published everything");
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/run/listing.hpp"
+#include "analysis/run/snapshot_reader.hpp"
 #include "dump/model/snapshot.hpp"
 
 #include <map>
@@ -65,7 +65,9 @@ struct Overview {
 class OverviewBuilder {
 public:
     void add(const model::Snapshot& snapshot);
-    [[nodiscard]] Overview finish(const Listing& listing) const;
+    /// `skipped` is the damage that the reading has gone past.
+    [[nodiscard]] Overview finish(const Listing& listing,
+                                  const std::vector<std::string>& skipped = {}) const;
 
 private:
     /// The latest that is known of a process.
@@ -84,6 +86,7 @@ private:
     Overview overview_;
     std::map<model::ProcessKey, Latest> processes_;
     std::set<model::ThreadKey> threads_;
+    std::map<std::string, std::size_t> phase_positions_;
     std::int64_t latest_labelled_ = -1;
     std::int64_t merged_ = 0;
 };

@@ -111,7 +111,7 @@ struct Profile {
     Query query;
     model::PathTable paths;
     std::vector<std::string> counters;
-    std::int64_t ranks = 0;        ///< That have data in the selection.
+
     std::int64_t steps = 0;        ///< As in a section, over all of them.
     std::vector<Section> sections; ///< In order of time, then of rank, process and thread.
 };

@@ -58,7 +58,6 @@ ProfileBuilder::destinations(const model::Snapshot& snapshot) {
     for (const model::Process& process : snapshot.processes) {
         if (selects(profile_.query.selection, process)) {
             selected[process.key] = &process;
-            ranks_.insert(process.key.rank);
         }
     }
     std::map<model::ThreadKey, Destination> result;
@@ -125,7 +124,7 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
 
 Profile ProfileBuilder::finish() && {
     const Query& query = profile_.query;
-    profile_.ranks = std::ssize(ranks_);
+
     profile_.steps = all_steps_.steps();
     for (const auto& [group, accumulator] : groups_) {
         Section& section = profile_.sections.emplace_back();
@@ -167,11 +166,11 @@ Profile ProfileBuilder::finish() && {
 Reading read_run(const Run& run, const Query& query) {
     OverviewBuilder overview;
     ProfileBuilder profile{query};
-    run.for_each(query.series(), [&](const model::Snapshot& snapshot) {
+    const auto skipped = run.for_each(query.series(), [&](const model::Snapshot& snapshot) {
         overview.add(snapshot);
         profile.add(snapshot);
     });
-    return {overview.finish(run.listing()), std::move(profile).finish()};
+    return {overview.finish(run.listing(), skipped), std::move(profile).finish()};
 }
 
 } // namespace stepprof::analysis

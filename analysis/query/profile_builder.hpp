@@ -6,7 +6,6 @@
 #include "analysis/run/run.hpp"
 
 #include <map>
-#include <set>
 
 namespace stepprof::analysis {
 
@@ -39,7 +38,7 @@ private:
     Profile profile_;
     std::map<Group, Accumulator> groups_;
     std::map<std::optional<std::string>, std::size_t> phase_order_;
-    std::set<Rank> ranks_;
+
     Trends all_steps_;
 };
 

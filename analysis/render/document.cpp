@@ -37,11 +37,12 @@ std::string text_cell(std::string_view raw) {
         text += printable(raw.substr(start, end - start)) + (end < raw.size() ? "\n" : "");
         start = end + 1;
     }
-    // A spreadsheet would run a cell that starts like a formula.
-    if (text.find_first_of("=+-@") == 0) {
+    // A spreadsheet would run a cell that starts like a formula, and may trim it first.
+    if (const auto first = text.find_first_not_of(" \n");
+        first < text.size() && first == text.find_first_of("=+-@")) {
         text.insert(text.begin(), '\'');
     }
-    if (text.find_first_of(",\"\n") == std::string::npos) {
+    if (text.find_first_of(",;\"\n") == std::string::npos) {
         return text;
     }
     std::string quoted = "\"";
@@ -80,7 +81,7 @@ std::string cell(const Json& row, const Keys& keys) {
 }
 
 std::string json_text(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return printable_json(value.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 /// Writes what has gathered, once that is worth a system call.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dump/model/collector_mark.hpp"
 #include "dump/model/run_files.hpp"
 
 #include <filesystem>
@@ -7,16 +8,14 @@
 
 namespace stepprof::analysis {
 
-struct ListedFile {
-    std::filesystem::path path;
-    model::SnapshotName name;
-};
-
 /// What a directory holds at one moment. Stray files are left out.
 struct Listing {
-    std::vector<ListedFile> files; ///< By series, then by index.
+    std::filesystem::path directory = {};
+    std::vector<model::SnapshotFile> files = {}; ///< In order.
+    std::vector<model::CollectorMark> marks = {};
+    std::optional<std::string> run_id = {}; ///< From the key file.
     /// The runs inside it, if it is a set of repeats rather than a run.
-    std::vector<std::filesystem::path> repeats;
+    std::vector<std::filesystem::path> repeats = {};
     bool claimed = false; ///< A run has taken the directory.
     /// A collector is alive or about to start. If none is, `files` is all that there will be.
     bool running = false;

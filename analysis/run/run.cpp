@@ -1,6 +1,5 @@
 #include "analysis/run/run.hpp"
 
-#include "dump/hdf5/snapshot_file.hpp"
 #include "dump/model/words.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/file.hpp"
@@ -27,33 +26,72 @@ void drop_process(model::Snapshot& snapshot, model::ProcessKey key) {
     std::erase_if(snapshot.calls, owned);
 }
 
-} // namespace
+/// Sees to it that each period of a process is read once, and finds the gaps.
+class Sequence {
+public:
+    Sequence(const Listing& listing, Series series, OnDamage on_damage)
+        : listing_{listing}, series_{series}, on_damage_{std::move(on_damage)} {}
 
-std::optional<model::Snapshot> SnapshotReader::read(const ListedFile& file) {
-    std::string problem;
-    try {
-        model::Snapshot snapshot = hdf5::read_snapshot(file.path);
-        if (!run_) {
-            run_ = snapshot.header.run;
-            first_file_ = file.path.filename();
+    /// Takes out of the snapshot what has been read before.
+    void admit(const model::SnapshotFile& file, model::Snapshot& snapshot) {
+        const bool open = file.name.series == Series::Open;
+        std::map<Span, std::set<Rank>> gaps;
+        std::map<Span, std::set<Rank>> repeats;
+        for (const model::Process& process : std::vector{snapshot.processes}) {
+            std::int64_t& next = next_index_[{process.key, process.pid}];
+            if (process.first_index < next) {
+                repeats[{process.first_index, std::min(process.index, next - 1)}].insert(
+                    process.key.rank);
+                drop_process(snapshot, process.key);
+                continue;
+            }
+            if (process.first_index > next) {
+                gaps[{next, process.first_index - 1}].insert(process.key.rank);
+            }
+            next = process.index + 1;
         }
-        if (snapshot.header.run != *run_) {
-            problem =
-                fmt::format("{}: it is of another run than {}", file.path.string(), first_file_);
-        } else if (snapshot.header.series != file.name.series) {
-            problem = fmt::format("{}: it does not hold what its name says", file.path.string());
-        } else {
-            return snapshot;
+        // The file of the open interval may be older or newer than the latest finished one.
+        if (open) {
+            return;
         }
-    } catch (const Error& error) {
-        if (file.name.series == Series::Open && !fs::exists(file.path)) {
-            return std::nullopt;
+        for (const auto& [span, ranks] : repeats) {
+            on_damage_(fmt::format("{}: {} in another file too", file.path.string(),
+                                   describe(span, ranks)));
         }
-        problem = error.what();
+        // While a run goes on, a shared file system may show its files out of order.
+        if (listing_.running) {
+            return;
+        }
+        for (const auto& [span, ranks] : gaps) {
+            model::Header likely;
+            likely.series = series_;
+            likely.index = span.first;
+            likely.collector = file.name.collector;
+            on_damage_(fmt::format("{}: {} missing",
+                                   (listing_.directory / snapshot_file_name(likely)).string(),
+                                   describe(span, ranks)));
+        }
     }
-    on_damage_(problem);
-    return std::nullopt;
-}
+
+private:
+    using Span = std::pair<std::int64_t, std::int64_t>;
+
+    [[nodiscard]] std::string describe(Span span, const std::set<Rank>& ranks) const {
+        const std::string_view word = model::word_for(series_);
+        return span.first == span.second
+                   ? fmt::format("{} {} of {} is", word, span.first, describe_ranks(ranks))
+                   : fmt::format("{}s {} to {} of {} are", word, span.first, span.second,
+                                 describe_ranks(ranks));
+    }
+
+    const Listing& listing_;
+    Series series_;
+    OnDamage on_damage_;
+    /// The pid tells apart processes that collectors on different nodes have given the same number.
+    std::map<std::pair<model::ProcessKey, std::int32_t>, std::int64_t> next_index_;
+};
+
+} // namespace
 
 void reject_repeats(const fs::path& path, const Listing& listing) {
     throw Error{fmt::format("{} holds other runs; name one of them, such as {}", path.string(),
@@ -68,7 +106,9 @@ Run::Run(fs::path path, Listing listing, OnDamage on_damage)
     if (!listing_.claimed) {
         throw Error{path_.string() + ": not a run: it holds no interval-*.h5 files"};
     }
-    if (listing_.files.empty() && !listing_.running) {
+    // A run that was killed before its first file still has a state to tell.
+    if (listing_.files.empty() && !listing_.running && !listing_.lost_collector) {
+        SnapshotReader{std::nullopt, on_damage_}.check_ends(listing_, Series::Interval);
         const auto reason = read_file(path_ / kEmptyFileName);
         throw Error{path_.string() + ": the run is empty: nothing was recorded" +
                     (reason ? ": " + *reason : "")};
@@ -96,45 +136,29 @@ std::vector<Run> Run::open_repeats(const fs::path& path, const OnDamage& on_dama
     return runs;
 }
 
-void Run::for_each(Series series, const std::function<void(const model::Snapshot&)>& visit) const {
-    SnapshotReader reader{on_damage_};
-    // The pid tells apart processes that successive collectors have given the same number.
-    std::map<std::pair<model::ProcessKey, std::int32_t>, std::int64_t> next_index;
-
-    for (const ListedFile& file : listing_.files) {
-        const bool open = file.name.series == Series::Open;
-        if ((open ? Series::Interval : file.name.series) != series) {
-            continue;
-        }
-        auto snapshot = reader.read(file);
-        if (!snapshot) {
-            continue;
-        }
-        for (const model::Process& process : std::vector{snapshot->processes}) {
-            std::int64_t& next = next_index[{process.key, process.pid}];
-            const auto describe = [&](std::int64_t index) {
-                return fmt::format("{} {} of rank {}", model::word_for(series), index,
-                                   process.key.rank);
-            };
-            if (process.first_index < next) {
-                // The file of the open interval is often older than the latest finished one.
-                if (!open) {
-                    on_damage_(fmt::format("{}: {} is in another file too", file.path.string(),
-                                           describe(process.first_index)));
-                }
-                drop_process(*snapshot, process.key);
-                continue;
+std::vector<std::string>
+Run::for_each(Series series, const std::function<void(const model::Snapshot&)>& visit) const {
+    std::vector<std::string> skipped;
+    const OnDamage on_damage = [&](const std::string& problem) {
+        on_damage_(problem);
+        skipped.push_back(problem);
+    };
+    SnapshotReader reader{listing_.run_id, on_damage};
+    Sequence sequence{listing_, series, on_damage};
+    for (const model::SnapshotFile& file : listing_.files) {
+        const bool wanted =
+            (file.name.series == Series::Open ? Series::Interval : file.name.series) == series;
+        if (auto snapshot = wanted ? reader.read(file) : std::nullopt) {
+            sequence.admit(file, *snapshot);
+            if (!snapshot->processes.empty()) {
+                visit(*snapshot);
             }
-            // While a run goes on, a shared file system may show its files out of order.
-            if (process.first_index > next && !open && !listing_.running) {
-                on_damage_(fmt::format("{}: {} is missing", path_.string(), describe(next)));
-            }
-            next = process.index + 1;
-        }
-        if (!snapshot->processes.empty()) {
-            visit(*snapshot);
         }
     }
+    if (!listing_.running) {
+        reader.check_ends(listing_, series);
+    }
+    return skipped;
 }
 
 } // namespace stepprof::analysis

@@ -1,15 +1,8 @@
 #pragma once
 
-#include "analysis/run/listing.hpp"
-#include "dump/model/snapshot.hpp"
-
-#include <functional>
-#include <string>
+#include "analysis/run/snapshot_reader.hpp"
 
 namespace stepprof::analysis {
-
-/// Is told of a damaged or missing file. If it returns, the reading goes on without that file.
-using OnDamage = std::function<void(const std::string& problem)>;
 
 /// A stored run, as it stood when it was opened. It reads one file at a time.
 class Run {
@@ -22,9 +15,9 @@ public:
                                          const OnDamage& on_damage);
 
     /// Visits the snapshots of a series in order. The intervals end with the unfinished ones of
-    /// processes that are still running or were lost.
-    void for_each(model::Series series,
-                  const std::function<void(const model::Snapshot&)>& visit) const;
+    /// processes that are still running or were lost. Returns the damage that it has read past.
+    [[nodiscard]] std::vector<std::string>
+    for_each(model::Series series, const std::function<void(const model::Snapshot&)>& visit) const;
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] const Listing& listing() const { return listing_; }
@@ -35,20 +28,6 @@ private:
     std::filesystem::path path_;
     Listing listing_;
     OnDamage on_damage_;
-};
-
-/// Reads the files of one run, and rejects any that does not belong with the first.
-class SnapshotReader {
-public:
-    explicit SnapshotReader(OnDamage on_damage) : on_damage_{std::move(on_damage)} {}
-
-    /// Nothing if the file is damaged, or is an open interval's and has gone.
-    std::optional<model::Snapshot> read(const ListedFile& file);
-
-private:
-    OnDamage on_damage_;
-    std::optional<std::string> run_;
-    std::string first_file_;
 };
 
 /// The error for a set of repeats where one run is needed.

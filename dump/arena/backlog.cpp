@@ -127,6 +127,9 @@ bool BacklogWriter::relieve(Epoch epoch) {
                                                &pages};
     const Cut cut = read_cut(heap_.view(), epoch, kPatience, &memory);
     transfer(encoder, cut);
+    const std::uint64_t check =
+        checksum(encoder.room.data(), std::min(encoder.size, encoder.room.size()));
+    encoder.bytes(&check, sizeof check);
     touched_ = std::min(capacity_, std::max(touched_, used + encoder.size));
     if (encoder.size > encoder.room.size()) {
         return false;
@@ -145,6 +148,10 @@ void BacklogWriter::shrink() noexcept {
     }
 }
 
+void BacklogWriter::clear() noexcept {
+    heap_.header().backlog.tail = head_;
+}
+
 std::optional<Cut> take_from_backlog(const View& view) {
     BacklogState& state = view.header().backlog;
     const std::uint64_t tail = state.tail.load();
@@ -152,10 +159,17 @@ std::optional<Cut> take_from_backlog(const View& view) {
     if (size == 0) {
         return std::nullopt;
     }
-    Decoder decoder{
-        {&view.at<std::byte>(state.buffer.get() + (tail - state.base.get()), size), size}};
+    const std::byte* first =
+        &view.at<std::byte>(state.buffer.get() + (tail - state.base.get()), size);
+    Decoder decoder{{first, size}};
     Cut cut;
     transfer(decoder, cut);
+    const std::uint64_t expected = checksum(first, size - decoder.rest.size());
+    std::uint64_t check = 0;
+    decoder.bytes(&check, sizeof check);
+    if (check != expected) {
+        throw Corrupt{"a cut in the backlog has changed"};
+    }
     state.tail.store(tail + size - decoder.rest.size(), std::memory_order_release);
     return cut;
 }

@@ -21,6 +21,9 @@ public:
     /// Returns the memory that a burst of dumps has used, if the collector has caught up.
     void shrink() noexcept;
 
+    /// Drops the cuts that a collector has left unread at its death.
+    void clear() noexcept;
+
 private:
     [[nodiscard]] bool is_empty() const noexcept;
 

@@ -1,7 +1,7 @@
 #include "dump/arena/channel.hpp"
 
 #include "dump/arena/layout.hpp"
-#include "dump/arena/spawn.hpp"
+
 #include "utils/base/error.hpp"
 
 #include <algorithm>
@@ -9,7 +9,6 @@
 
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -19,6 +18,7 @@ namespace {
 struct Message {
     std::uint32_t version;
     Request request;
+    Identity identity;
 };
 
 /// A message with room for its descriptors.
@@ -66,36 +66,39 @@ std::string name_for(const std::string& identity) {
 /// Whoever binds the name starts the collector and passes it the listening socket. Requests queue
 /// there meanwhile, so nobody waits for the collector to load, and a process that is killed
 /// straight away has already handed over its arena.
-Descriptor connect_or_start(const CollectorSettings& settings,
-                            const std::filesystem::path& program) {
+Descriptor connect_or_start(const CollectorSettings& settings, const std::filesystem::path& program,
+                            Adoption adoption) {
+    constexpr int shared_names = 4;
+    const std::string identity =
+        settings.run.path.string() + '\n' + settings.run.id() + '\n' + settings.node;
     const Nanoseconds deadline = monotonic_now() + kSecond;
-    std::string name =
-        name_for(settings.run.path.string() + '\n' + settings.run.id() + '\n' + settings.node);
-    for (;;) {
+    std::string name = name_for(identity);
+    for (int attempt = 1;;) {
         const Address address{name};
         Descriptor client = new_socket();
         const bool connected = address.connect(client);
         if (connected && peer_is_same_user(client.get())) {
             return client;
         }
-        if (connected || monotonic_now() > deadline) {
-            // Another user holds the name, or its holder does not answer. Start our own.
-            name = "stepprof." + unique_name();
-            continue;
-        }
         const Descriptor listener = new_socket();
-        if (address.bind(listener)) {
+        if (!connected && address.bind(listener)) {
             if (listen(listener.get(), SOMAXCONN) != 0 || !address.connect(client)) {
                 throw system_failure("cannot reach the collector");
             }
             spawn_detached({program, std::to_string(listener.get()), settings.run.path,
                             settings.run.key, std::to_string(settings.run.started_unix),
                             std::to_string(settings.every), settings.node},
-                           listener.get());
+                           listener.get(), adoption);
             return client;
         }
-        if (errno != EADDRINUSE) {
+        if (!connected && errno != EADDRINUSE) {
             throw system_failure("cannot reach the collector");
+        }
+        // Another user holds the name, or its holder does not answer. The run's other processes
+        // move on to the same few names, and then each to one that nobody can foresee.
+        if (connected || monotonic_now() > deadline) {
+            name = name_for(++attempt <= shared_names ? identity + std::to_string(attempt)
+                                                      : unique_name());
         }
         nap(200 * kMicrosecond);
     }
@@ -103,25 +106,23 @@ Descriptor connect_or_start(const CollectorSettings& settings,
 
 } // namespace
 
-Channel::Channel(const CollectorSettings& settings, const std::filesystem::path& program)
-    : socket_{connect_or_start(settings, program).release()} {
-    struct stat status {};
-    fstat(socket_, &status);
-    device_ = status.st_dev;
-    inode_ = status.st_ino;
+Channel::Channel(CollectorSettings settings, std::filesystem::path program, Adoption adoption)
+    : settings_{std::move(settings)}, program_{std::move(program)}, adoption_{adoption} {
+    reconnect();
 }
 
-bool Channel::is_ours() const noexcept {
-    struct stat status {};
-    return fstat(socket_, &status) == 0 && status.st_dev == device_ && status.st_ino == inode_;
+void Channel::reconnect() {
+    socket_.keep(connect_or_start(settings_, program_, adoption_));
 }
 
-Channel::State Channel::send(Request request, std::span<const int> descriptors) const noexcept {
-    if (!is_ours()) {
+Channel::State Channel::send(Request request, std::span<const int> descriptors,
+                             const Identity& identity) const noexcept {
+    const int socket = socket_.get();
+    if (socket < 0) {
         return State::Mislaid;
     }
     Envelope envelope;
-    envelope.message = {kProtocolVersion, request};
+    envelope.message = {kProtocolVersion, request, identity};
     if (descriptors.empty()) {
         envelope.header.msg_controllen = 0;
     } else {
@@ -133,44 +134,42 @@ Channel::State Channel::send(Request request, std::span<const int> descriptors) 
         envelope.header.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
     }
     // A full socket holds earlier wake-ups, which will do for this one.
-    const bool sent = sendmsg(socket_, &envelope.header, MSG_NOSIGNAL) >= 0 || errno == EAGAIN;
-    return sent ? State::Open : State::HungUp;
+    if (sendmsg(socket, &envelope.header, MSG_NOSIGNAL) >= 0 || errno == EAGAIN) {
+        return State::Open;
+    }
+    return errno == EPIPE || errno == ECONNRESET || errno == ENOTCONN ? State::HungUp
+                                                                      : State::Mislaid;
 }
 
 Channel::State Channel::wait(Nanoseconds duration) const noexcept {
-    if (!is_ours()) {
-        nap(duration);
-        return State::Mislaid;
-    }
-    pollfd watched{.fd = socket_, .events = POLLRDHUP, .revents = 0};
+    pollfd watched{.fd = socket_.get(), .events = POLLRDHUP, .revents = 0};
     const timespec timeout = to_timespec(duration);
-    return ppoll(&watched, 1, &timeout, nullptr) > 0 ? State::HungUp : State::Open;
+    if (ppoll(&watched, 1, &timeout, nullptr) > 0) {
+        return State::HungUp;
+    }
+    return watched.fd >= 0 ? State::Open : State::Mislaid;
 }
 
 std::optional<std::string> Channel::answer() const {
     std::array<char, 4096> text{};
-    const ssize_t size = recv(socket_, text.data(), text.size(), 0);
+    ssize_t size = recv(socket_.get(), text.data(), text.size(), 0);
+    if (size < 0 && errno == ECONNRESET) { // It has left a request unread, and that is told first.
+        size = recv(socket_.get(), text.data(), text.size(), 0);
+    }
     if (size <= 0) {
         return std::nullopt;
     }
     return std::string{text.data(), static_cast<std::size_t>(size)};
 }
 
-void Channel::close() noexcept {
-    if (is_ours()) {
-        ::close(socket_);
-    }
-    socket_ = -1;
-}
-
 std::optional<Received> receive_request(int socket, bool& hung_up) {
     Envelope envelope;
     const ssize_t size = recvmsg(socket, &envelope.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
     if (size <= 0) {
-        hung_up = size == 0 || (errno != EAGAIN && errno != EINTR);
+        hung_up = size == 0 || (errno != EAGAIN && errno != EINTR && errno != ECONNRESET);
         return std::nullopt;
     }
-    Received received{envelope.message.request, {}};
+    Received received{envelope.message.request, envelope.message.identity, {}};
     const cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header);
     if (rights != nullptr && rights->cmsg_type == SCM_RIGHTS) {
         std::array<int, 2> numbers{-1, -1};
@@ -179,7 +178,8 @@ std::optional<Received> receive_request(int socket, bool& hung_up) {
         received.descriptors = {Descriptor{numbers[0]}, Descriptor{numbers[1]}};
     }
     if (size != sizeof(Message) || envelope.message.version != kProtocolVersion ||
-        received.request > Request::Finish) {
+        (envelope.header.msg_flags & MSG_TRUNC) != 0 || received.request > Request::Finish ||
+        !received.identity.is_possible()) {
         throw Error{"it uses another version of stepprof than the collector"};
     }
     return received;

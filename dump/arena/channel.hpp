@@ -4,6 +4,9 @@
 // then only to wake the collector; `stepprof run` uses it to keep the collector alive and to wait
 // for it. The socket is in the abstract namespace, so it needs no file and is never left behind.
 
+#include "dump/arena/identity.hpp"
+#include "dump/arena/kept_descriptor.hpp"
+#include "dump/arena/spawn.hpp"
 #include "utils/base/file.hpp"
 #include "utils/base/run_directory.hpp"
 #include "utils/base/time.hpp"
@@ -15,21 +18,20 @@
 #include <span>
 #include <string>
 
-#include <sys/types.h>
-
 namespace stepprof::arena {
 
 inline constexpr std::string_view kCollectorProgram = "stepprof-collector";
 
 enum class Request : std::uint32_t {
-    Attach, ///< From a process, with its arena and, where the kernel has them, its pidfd.
+    Attach, ///< From a process: its Identity, its arena and, if the kernel has them, its pidfd.
     Wake,   ///< From a process: there is something new in the arena.
     Warn,   ///< From a rank, with its standard error: print its new warnings, once for the node.
     Hold,   ///< From a launcher: stay, even while there is no process.
     Finish, ///< From a launcher: publish the processes that have ended, answer and hang up.
 };
 
-/// A collector's answer to Finish is one of these, or the text of a failure.
+/// A collector's last word to a client is one of these, or the text of a failure. One that hangs up
+/// without a word has died.
 inline constexpr std::string_view kAllPublished = "+";
 inline constexpr std::string_view kNothingRecorded = "0";
 
@@ -40,20 +42,26 @@ struct CollectorSettings {
     std::string node;
 };
 
-/// A client's end of the socket. Applications close descriptors that are not theirs and reuse the
-/// numbers, so each use first checks that ours is still ours.
+/// A client's end of the socket. Thread-safe.
 class Channel {
 public:
-    enum class State { Open, Mislaid, HungUp };
+    enum class State {
+        Open,
+        Mislaid, ///< The application has closed our descriptor, or one that was to be sent.
+        HungUp,
+    };
 
     /// Connects to the collector of this run on this node, and starts `program` if there is none.
-    Channel(const CollectorSettings& settings, const std::filesystem::path& program);
-    Channel(const Channel&) = delete;
-    Channel& operator=(const Channel&) = delete;
-    ~Channel() { close(); }
+    /// Throws an Error if that fails.
+    Channel(CollectorSettings settings, std::filesystem::path program,
+            Adoption adoption = Adoption::ByOthers);
+
+    /// The same again, after a hang-up.
+    void reconnect();
 
     /// Never blocks.
-    [[nodiscard]] State send(Request request, std::span<const int> descriptors = {}) const noexcept;
+    [[nodiscard]] State send(Request request, std::span<const int> descriptors = {},
+                             const Identity& identity = {}) const noexcept;
 
     /// Sleeps for `duration`, or until the collector hangs up or a signal arrives.
     [[nodiscard]] State wait(Nanoseconds duration) const noexcept;
@@ -61,18 +69,18 @@ public:
     /// What the collector said before it hung up.
     [[nodiscard]] std::optional<std::string> answer() const;
 
-    void close() noexcept;
+    void close() noexcept { socket_.close(); }
 
 private:
-    [[nodiscard]] bool is_ours() const noexcept;
-
-    int socket_ = -1;
-    dev_t device_ = 0;
-    ino_t inode_ = 0;
+    CollectorSettings settings_;
+    std::filesystem::path program_;
+    Adoption adoption_;
+    KeptDescriptor socket_;
 };
 
 struct Received {
     Request request;
+    Identity identity;
     std::array<Descriptor, 2> descriptors;
 };
 

@@ -1,7 +1,5 @@
 #include "dump/arena/cut.hpp"
 
-#include "utils/base/options.hpp"
-
 #include <algorithm>
 
 #include <linux/membarrier.h>
@@ -13,26 +11,34 @@ namespace {
 
 using LabelWords = std::array<std::uint64_t, sizeof(CutLabel) / 8>;
 
+constexpr Epoch kLastUsualEpoch = kNoEpoch - 1024;
+
+bool is_last(CutKind kind) noexcept {
+    return kind == CutKind::Exit || kind == CutKind::Death;
+}
+
 bool membarrier(int command) noexcept {
     return syscall(SYS_membarrier, command, 0, 0) == 0;
 }
 
 /// A thread sets `busy` and then reads the epoch, with no fence between. After this, either we see
 /// it busy or its event has seen the new epoch.
-void order_against_threads(const Identity& identity) noexcept {
+void order_against_threads(const Header& header) noexcept {
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    if (identity.fenced == 0 && !membarrier(MEMBARRIER_CMD_GLOBAL_EXPEDITED)) {
+    if (header.fenced.get() == 0 && !membarrier(MEMBARRIER_CMD_GLOBAL_EXPEDITED)) {
         membarrier(MEMBARRIER_CMD_GLOBAL);
     }
 }
 
 CutLabel read_label(const Header& header, Epoch epoch) {
     LabelWords words{};
-    std::transform(header.labels[epoch % 2].begin(), header.labels[epoch % 2].end(), words.begin(),
+    const StoredLabel& stored = header.labels[epoch % 2];
+    std::transform(stored.begin(), stored.end() - 1, words.begin(),
                    [](const auto& word) { return word.get(); });
     const auto label = std::bit_cast<CutLabel>(words);
-    if (label.kind > CutKind::Death) {
-        throw Corrupt{"a cut is of no known kind"};
+    if (stored.back().get() != checksum(words.data(), sizeof words) + epoch ||
+        label.kind > CutKind::Death) {
+        throw Corrupt{"the label of a cut has changed"};
     }
     return label;
 }
@@ -47,8 +53,8 @@ Offset follow(Offset from, const Word<Offset>& link) {
 }
 
 ValueReading read_value(Offset /*offset*/, const ValueCell& cell, const ValueFields& fields) {
-    return {cell.name.get(),  fields.count.get(), fields.sum.get(),      fields.min.get(),
-            fields.max.get(), fields.last.get(),  fields.last_time.get()};
+    return {cell.name.get(),  fields.count.get(), fields.total.get(), fields.sum.get(),
+            fields.min.get(), fields.max.get(),   fields.last.get(),  fields.last_time.get()};
 }
 
 TallyReading read_tally(Offset offset, const TallyCell& cell, const TallyFields& fields) {
@@ -64,7 +70,8 @@ class Cutter {
 public:
     Cutter(const View& view, Epoch epoch, bool last, Nanoseconds deadline)
         : view_{view}, epoch_{epoch}, last_{last}, deadline_{deadline},
-          counters_{view.header().identity.counters} {
+          counters_{view.header().counters.get()},
+          resumed_at_{view.header().resumed_at.get()}, unread_{view.size()} {
         if (counters_ > kMaxCounters) {
             throw Corrupt{"there are too many counters"};
         }
@@ -73,54 +80,72 @@ public:
     void read(ThreadSlot& slot, ThreadCut& cut) {
         ThreadReading& thread = cut.thread;
         thread.number = slot.number.get();
-        thread.outcome = settle(slot);
+        thread.stuck = slot.ignored_at.get() == ~slot.position.live.last_event.get() ? 1 : 0;
+        thread.outcome = settle(slot, thread.stuck != 0 ? 0 : deadline_);
+        spend(sizeof slot);
         if (thread.outcome != Outcome::Skipped) {
             thread.generation = slot.position.read_at(epoch_, [&](const Position& position) {
                 thread.current = position.current.get();
+                thread.check = position.check.get();
                 thread.running = position.running.get();
                 thread.measured = position.measured.get();
                 thread.last_event = position.last_event.get();
                 thread.origin = position.origin.get();
             });
             read_nodes(slot, cut);
-            read_cells<ValueCell>(slot.first_value, thread.generation, cut.values, read_value);
-            read_cells<TallyCell>(slot.first_tally, thread.generation, cut.tallies, read_tally);
+            read_cells<ValueCell>(slot.first_value, thread, cut.values, read_value);
+            read_cells<TallyCell>(slot.first_tally, thread, cut.tallies, read_tally);
         }
     }
 
 private:
+    /// Records do not overlap, so a reading is never larger than the arena, however its lists run.
+    void spend(std::size_t size) {
+        if (size > unread_) {
+            throw Corrupt{"records overlap"};
+        }
+        unread_ -= size;
+    }
+
+    /// Whether the reading of `thread` holds a record that last changed in `generation`.
+    [[nodiscard]] bool wants(const ThreadReading& thread, Epoch generation) const {
+        return generation == thread.generation ||
+               (thread.generation < resumed_at_ && generation != kNoEpoch);
+    }
+
     /// An event takes nanoseconds, so a thread that stays busy has lost its core, and sleeping
     /// may give it one.
-    Outcome settle(ThreadSlot& slot) {
+    Outcome settle(ThreadSlot& slot, Nanoseconds deadline) {
         // Threads that have had an event since the cut have decided for themselves. If all have,
         // they are spared the interrupt.
         if (!ordered_ && !slot.verdict.is_decided(epoch_)) {
-            order_against_threads(view_.header().identity);
+            order_against_threads(view_.header());
             ordered_ = true;
         }
         constexpr Nanoseconds spin_for = 5 * kMicrosecond;
         Nanoseconds first_look = 0;
         while (!slot.verdict.is_decided(epoch_) && slot.busy.load(std::memory_order_acquire) != 0) {
             const Nanoseconds now = monotonic_now();
-            if (now >= deadline_) {
+            if (now >= deadline) {
                 const bool taken = slot.verdict.decide(epoch_, last_) == epoch_;
                 return !taken ? Outcome::Skipped : (last_ ? Outcome::Torn : Outcome::Taken);
             }
             if (first_look == 0) {
                 first_look = now;
             } else if (now - first_look > spin_for) {
-                nap(std::min(now - first_look, deadline_ - now));
+                nap(std::min(now - first_look, deadline - now));
             }
         }
         return slot.verdict.decide(epoch_, true) == epoch_ ? Outcome::Taken : Outcome::Skipped;
     }
 
-    void read_nodes(const ThreadSlot& slot, ThreadCut& cut) const {
+    void read_nodes(const ThreadSlot& slot, ThreadCut& cut) {
         const NodeIndex nodes = slot.nodes.load(std::memory_order_acquire);
         if (nodes > kMaxNodes) {
             throw Corrupt{"a thread has too many paths"};
         }
         const std::size_t stride = Node::size_with(counters_);
+        spend(nodes * stride);
         for (std::size_t block = 0; block_start(block) < nodes; ++block) {
             const NodeIndex size = std::min(block_size(block), nodes - block_start(block));
             auto* first = reinterpret_cast<std::byte*>(
@@ -145,7 +170,10 @@ private:
                 counts[i] = words[i].get();
             }
         });
-        if (generation == cut.thread.generation) {
+        if (wants(cut.thread, generation)) {
+            if (generation != cut.thread.generation) {
+                reading.longest = -1; // The extremes may be of an interval that has been published.
+            }
             reading.index = index;
             reading.parent = node.parent.get();
             reading.region = node.region.get();
@@ -154,17 +182,17 @@ private:
         }
     }
 
-    /// Adds `copy(offset, cell, fields)` to `readings` for each cell of a list that changed in
-    /// `generation`.
+    /// Adds `copy(offset, cell, fields)` to `readings` for each cell of a list that is wanted.
     template <class Cell, class Reading, class Copy>
-    void read_cells(const std::atomic<Offset>& first, Epoch generation,
-                    std::pmr::vector<Reading>& readings, Copy copy) const {
+    void read_cells(const std::atomic<Offset>& first, const ThreadReading& thread,
+                    std::pmr::vector<Reading>& readings, Copy copy) {
         for (Offset offset = first.load(std::memory_order_acquire); offset != 0;) {
             const auto& cell = view_.at<Cell>(offset);
+            spend(sizeof cell);
             Reading reading{};
-            if (cell.fields.read_at(epoch_, [&](const auto& fields) {
-                    reading = copy(offset, cell, fields);
-                }) == generation) {
+            const Epoch generation = cell.fields.read_at(
+                epoch_, [&](const auto& fields) { reading = copy(offset, cell, fields); });
+            if (wants(thread, generation)) {
                 readings.push_back(reading);
             }
             offset = follow(offset, cell.next);
@@ -176,6 +204,8 @@ private:
     bool last_; ///< There is no later cut to leave a thread to.
     Nanoseconds deadline_;
     std::size_t counters_;
+    Epoch resumed_at_;
+    std::size_t unread_;
     bool ordered_ = false;
 };
 
@@ -186,12 +216,25 @@ bool register_for_barriers() noexcept {
 }
 
 bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept {
+    if (from >= kLastUsualEpoch && !is_last(label.kind)) {
+        return false;
+    }
     const Epoch side = label.kind == CutKind::Dump || label.kind == CutKind::Exit ? 1 : 0;
     const Epoch next = from % 2 == side ? from + 2 : from + 1;
-    label.time = raise_to(header.latest_cut_time, label.time);
+    label.time = header.latest_cut_time.raise_to(label.time);
     const auto words = std::bit_cast<LabelWords>(label);
     std::copy(words.begin(), words.end(), header.labels[side].begin());
+    header.labels[side].back() = checksum(words.data(), sizeof words) + next;
     return header.epoch.compare_exchange_strong(from, next);
+}
+
+void start_over(Header& header, const CutLabel& label) noexcept {
+    // Threads keep their state at a cut until the next is raised, so it can be read a second time.
+    if (const Epoch epoch = header.epoch; epoch % 2 == 0) {
+        raise_cut(header, epoch, label);
+    }
+    header.resumed_at = header.epoch;
+    header.consumed = header.epoch - 1;
 }
 
 Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience,
@@ -201,8 +244,7 @@ Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience,
             .label = read_label(header, epoch),
             .threads = std::pmr::vector<ThreadCut>{memory}};
 
-    const bool last = cut.label.kind == CutKind::Exit || cut.label.kind == CutKind::Death;
-    Cutter cutter{view, epoch, last, monotonic_now() + patience};
+    Cutter cutter{view, epoch, is_last(cut.label.kind), monotonic_now() + patience};
     for (Offset offset = header.first_thread.load(std::memory_order_acquire); offset != 0;) {
         auto& slot = view.at<ThreadSlot>(offset);
         cutter.read(slot, cut.threads.emplace_back(memory));

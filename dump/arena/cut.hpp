@@ -26,6 +26,7 @@ struct NodeReading {
 struct ValueReading {
     NameId name;
     std::int64_t count;
+    double total;
     double sum;
     double min;
     double max;
@@ -51,19 +52,23 @@ enum class Outcome : std::uint32_t {
 struct ThreadReading {
     std::uint32_t number;
     Outcome outcome;
+    /// It has ignored an event since its last, so it may never come out of that one.
+    std::uint32_t stuck;
     Epoch generation; ///< In which the nodes and values of this reading last changed.
     NodeIndex current;
+    std::uint32_t check;
     std::uint32_t running;
     std::uint32_t measured;
     Nanoseconds last_event;
     Nanoseconds origin;
 };
 
-/// Holds only the records that changed in the thread's latest generation.
+/// Holds only the records that changed in the thread's latest generation, or all of them if a new
+/// collector may not have seen the thread yet.
 struct ThreadCut {
     ThreadReading thread{};
     std::pmr::vector<NodeReading> nodes;   ///< Parents first.
-    std::pmr::vector<std::int64_t> counts; ///< Identity::counters for each node.
+    std::pmr::vector<std::int64_t> counts; ///< Header::counters for each node.
     std::pmr::vector<ValueReading> values;
     std::pmr::vector<TallyReading> tallies;
 
@@ -78,12 +83,18 @@ struct Cut {
 };
 
 /// Lets cutters in other processes order themselves against this one's threads. Where it returns
-/// false, the threads must fence every event and the arena's Identity must say so.
+/// false, the threads must fence every event and the arena's Header must say so.
 bool register_for_barriers() noexcept;
 
 /// Makes a cut at `label.time`, if the epoch is still `from`. The cut at `from` has been claimed.
+/// Once the epochs have run out, only a process's last cut succeeds.
 /// Dumps and exits come from the application, one at a time; the other kinds from the collector.
 bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept;
+
+/// For the application, while it has no collector: leaves a cut for the next one to read, from
+/// which the threads are read whole. That is the latest cut if it is the application's, and
+/// otherwise a new one with `label`.
+void start_over(Header& header, const CutLabel& label) noexcept;
 
 /// Copies out the cut at `epoch`, waiting up to `patience` for threads that are inside an event.
 /// The result, or the Corrupt that is thrown, means nothing unless claim_cut() then succeeds.

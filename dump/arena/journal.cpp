@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace stepprof::arena {
+namespace {
+
+std::uint16_t check_of(EntryKind kind, std::string_view text, Traits traits) noexcept {
+    const std::array fields{static_cast<std::uint32_t>(kind),
+                            static_cast<std::uint32_t>(traits.file), traits.line,
+                            static_cast<std::uint32_t>(traits.category)};
+    return static_cast<std::uint16_t>(checksum(text.data(), text.size()) +
+                                      checksum(fields.data(), sizeof fields));
+}
+
+} // namespace
 
 Offset JournalWriter::append(EntryKind kind, std::string_view text, Traits traits) noexcept {
     const Offset offset = heap_.allocate(sizeof(JournalEntry) + text.size(), alignof(JournalEntry));
@@ -11,6 +22,7 @@ Offset JournalWriter::append(EntryKind kind, std::string_view text, Traits trait
     }
     auto& entry = heap_.at<JournalEntry>(offset);
     entry.kind = kind;
+    entry.check = check_of(kind, text, traits);
     entry.size = static_cast<std::uint32_t>(text.size());
     entry.file = traits.file;
     entry.line = traits.line;
@@ -32,12 +44,16 @@ std::optional<JournalText> JournalReader::next(const View& view) {
     const EntryKind kind = entry.kind;
     const std::size_t size = entry.size;
     const Traits traits{entry.file, entry.line, entry.category};
-    if (offset <= latest_ || kind > EntryKind::Warning || traits.category > Category::Profiler) {
+    if (offset <= latest_ || size > kMaxTextSize || kind > EntryKind::Warning ||
+        traits.category > Category::Profiler) {
         throw Corrupt{"the journal is out of order"};
     }
     latest_ = offset;
-    const char* text = &view.at<char>(offset + sizeof entry, size);
-    return JournalText{kind, {text, size}, traits};
+    JournalText result{kind, {&view.at<char>(offset + sizeof entry, size), size}, traits};
+    if (entry.check != check_of(kind, result.text, traits)) {
+        throw Corrupt{"a name has changed"};
+    }
+    return result;
 }
 
 } // namespace stepprof::arena

@@ -5,19 +5,23 @@
 // Records refer to each other by offset, since each side maps the arena at its own address. Memory
 // is handed out once, in ascending order, and starts as zeros. The application never follows an
 // offset that it reads from here without checking it, and the collector checks everything, so
-// damage to the arena can cost data but crash neither. docs/architecture.md explains the protocol.
+// damage to the arena can cost data but crash neither. Nothing here can speak for another process:
+// who a process is travels by the socket. docs/architecture.md explains the protocol.
 
-#include "dump/arena/clock.hpp"
 #include "dump/arena/versioned.hpp"
 #include "utils/base/category.hpp"
+#include "utils/base/limits.hpp"
 #include "utils/base/time.hpp"
 #include "utils/base/traffic.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <string_view>
 
 namespace stepprof::arena {
 
@@ -34,6 +38,11 @@ enum class NameId : std::uint32_t { None = 0 };
 inline constexpr std::size_t kCacheLine = 64;
 inline constexpr std::size_t kMaxArenaSize = std::size_t{1} << 31U;
 
+/// For what is written once and then read by the other side, which can so tell damage from data.
+inline std::uint64_t checksum(const void* data, std::size_t size) noexcept {
+    return std::hash<std::string_view>{}({static_cast<const char*>(data), size});
+}
+
 // ---- The journal: a list of texts that only grows ----
 
 enum class EntryKind : std::uint8_t {
@@ -43,9 +52,10 @@ enum class EntryKind : std::uint8_t {
     CallSite, ///< A module, a null byte and an address in that module.
     SourceFile,
     Command,
-    Counter,  ///< The name of the next counter.
-    Metadata, ///< A key, a null byte and a value.
-    Param,    ///< Likewise.
+    Counter,     ///< The name of the next counter.
+    Metadata,    ///< A key, a null byte and a value.
+    Param,       ///< Likewise.
+    ClockOffset, ///< The node's lead over the job's first, a null byte and the error of that.
     Warning,
 };
 
@@ -58,6 +68,7 @@ struct JournalEntry {
     std::atomic<Offset> next; ///< Above this entry's own offset.
     EntryKind kind;
     Category category;
+    std::uint16_t check; ///< Of the text and the other fields.
     std::uint32_t size;
     NameId file; ///< Where a region is in the source, if that is known.
     std::uint32_t line;
@@ -92,6 +103,16 @@ static_assert(sizeof(Node) == 80, "this is most of the memory that a call path c
 /// Node 0 takes the time outside every region.
 inline constexpr NodeIndex kRootNode = 0;
 
+/// Node 1 takes the calls for which no node can be made.
+inline constexpr NodeIndex kOverflowNode = 1;
+
+/// What a node adds to its thread's check when it is made. Each of its calls then adds 1.
+constexpr std::uint32_t check_of(NodeIndex index, NodeIndex parent, NameId region) {
+    return index <= kOverflowNode
+               ? 0
+               : (parent * 0x9e3779b1U + static_cast<std::uint32_t>(region)) * 0x85ebca6bU;
+}
+
 /// A thread's nodes lie in blocks that double in size, so that they never move.
 inline constexpr std::size_t kNodeBlocks = 17;
 constexpr NodeIndex block_size(std::size_t block) {
@@ -105,10 +126,11 @@ constexpr std::size_t block_of(NodeIndex index) {
 }
 inline constexpr NodeIndex kMaxNodes = block_start(kNodeBlocks);
 
-/// The count is cumulative. The rest covers one generation, since subtracting floating-point sums
-/// would lose small samples that follow large ones.
+/// The count and the total are cumulative. The rest covers one generation, since subtracting
+/// floating-point sums loses small samples that follow large ones.
 struct ValueFields {
     Word<std::int64_t> count;
+    Word<double> total; ///< For a collector that has missed the earlier generations.
     Word<double> sum;
     Word<double> min;
     Word<double> max;
@@ -151,12 +173,14 @@ struct TallyCell {
 // ---- Threads ----
 
 /// All time from `origin` to `last_event` has been charged to some node. What has passed since
-/// belongs to `current`, and the regions that are open are the ancestors of `current`.
+/// belongs to `current`, and the regions that are open are the ancestors of `current`. The times
+/// and `check` repeat what the nodes add up to, which is how the collector finds damage to either.
 struct Position {
     Word<NodeIndex> current;
-    Word<std::uint32_t> running;
+    Word<std::uint32_t> check; ///< See check_of().
     Word<Nanoseconds> last_event;
     Word<Nanoseconds> origin;
+    Word<std::uint32_t> running;
     Word<std::uint32_t> measured; ///< Bit i is set while counter i is being read.
 };
 
@@ -190,6 +214,8 @@ struct alignas(kCacheLine) ThreadSlot {
     std::atomic<std::uint32_t> busy; ///< Set during an event, while the rest may be inconsistent.
     Versioned<Position> position;
     Verdict verdict;
+    /// The complement of `last_event` at the latest event that was ignored for finding `busy` set.
+    Word<Nanoseconds> ignored_at;
 
     Word<Offset> next; ///< Below this slot's own offset.
     Word<std::uint32_t> number;
@@ -217,23 +243,8 @@ struct CutLabel {
     Nanoseconds time = 0;
 };
 
-/// What is fixed before the collector first sees the arena.
-struct Identity {
-    std::int32_t pid = 0;
-    std::int32_t rank = 0;
-    std::int32_t ranks = 0;
-    std::int32_t ranks_on_node = 0; ///< 0 where that is not known.
-    std::int32_t cores = 0;
-    std::uint32_t counters = 0;
-    std::uint32_t forked = 0; ///< The process inherited its rank by fork().
-    std::uint32_t fenced = 0; ///< Every event has a full fence, so cutters need no membarrier.
-    std::int64_t first_interval = 0; ///< A fork begins in the interval that its parent is in.
-    Clock clock;
-    Nanoseconds started = 0;      ///< On `clock`.
-    Nanoseconds started_unix = 0; ///< The same moment.
-    double timer_cost_inner = 0;  ///< Of an empty region, as it sees itself, in nanoseconds.
-    double timer_cost_outer = 0;  ///< The same as its parent sees it.
-};
+/// A label as it is stored, with a checksum that takes in its epoch.
+using StoredLabel = std::array<Word<std::uint64_t>, sizeof(CutLabel) / 8 + 1>;
 
 /// Cuts that the application has copied because the collector had not read them in time. `head`
 /// and `tail` count the bytes ever written and read; byte `base` is the first of the buffer.
@@ -250,33 +261,45 @@ struct Mailbox {
     std::atomic<Nanoseconds> next_look;
     std::atomic<std::int64_t> wanted;    ///< Intervals that the application is waiting for.
     std::atomic<std::int64_t> published; ///< Intervals that are on disk.
-    std::atomic<std::uint32_t> finished; ///< Everything up to the exit is on disk.
+
     std::atomic<std::uint32_t> progress; ///< Rises whenever the collector gets something done.
     std::atomic<std::uint32_t> failures; ///< Rises with each failed write, after `failure` is set.
-    std::array<Word<char>, 500> failure;
+    std::array<Word<char>, 504> failure;
 };
 
-/// How far the node's real-time clock is ahead of that of the job's first node.
-struct ClockOffset {
-    Word<Nanoseconds> ahead;
-    std::atomic<Nanoseconds> error; ///< At least 1 once `ahead` has been measured.
+/// A time that only rises. Damage that moved it ahead would stop every thread's clock until then,
+/// and leave no trace, so it is kept twice.
+class RisingTime {
+public:
+    /// Returns what it then holds.
+    Nanoseconds raise_to(Nanoseconds time) noexcept {
+        return std::min(arena::raise_to(copies_[0], time), arena::raise_to(copies_[1], time));
+    }
+    [[nodiscard]] Nanoseconds load() const noexcept {
+        return std::min(copies_[0].load(), copies_[1].load());
+    }
+
+private:
+    std::array<std::atomic<Nanoseconds>, 2> copies_;
 };
 
 struct Header {
     /// Every event reads this line, so nothing else in it changes between cuts.
     alignas(kCacheLine) std::atomic<Epoch> epoch;
-    std::atomic<Nanoseconds> latest_cut_time;
+    RisingTime latest_cut_time;
 
     alignas(kCacheLine) std::atomic<Epoch> consumed; ///< The latest cut that has been read.
     /// The label of an epoch's cut is at `epoch % 2`: the collector raises the epoch to even
     /// numbers and the application to odd ones, so neither writes over the other's label.
-    std::array<std::array<Word<std::uint64_t>, sizeof(CutLabel) / 8>, 2> labels;
+    std::array<StoredLabel, 2> labels;
+    /// The first cut for the present collector, if it has taken over from another.
+    Word<Epoch> resumed_at;
 
-    Identity identity;
+    Word<std::uint32_t> counters;
+    Word<std::uint32_t> fenced; ///< Every event has a full fence, so cutters need no membarrier.
     std::atomic<Offset> first_entry;
     std::atomic<Offset> first_thread;
     Word<std::uint32_t> workers; ///< The process's parallelism, as far as it has shown.
-    ClockOffset clock_offset;
     BacklogState backlog;
     Mailbox mailbox;
 };

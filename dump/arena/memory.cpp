@@ -74,13 +74,15 @@ Mapping Mapping::of_arena(const Descriptor& file) {
     return mapping;
 }
 
-Heap::Heap(std::size_t size)
-    : file_{clear_of_standard_streams(
-          Descriptor{memfd_create("stepprof", MFD_CLOEXEC | MFD_ALLOW_SEALING)})} {
+Heap::Heap(std::size_t size) {
     size = permitted_size(size);
-    if (file_ && ftruncate(file_.get(), static_cast<off_t>(size)) == 0 &&
-        fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0) {
-        mapping_ = Mapping{size, PROT_NONE, file_.get()};
+    Descriptor file = clear_of_standard_streams(
+        Descriptor{memfd_create("stepprof", MFD_CLOEXEC | MFD_ALLOW_SEALING)});
+    if (file && fchmod(file.get(), S_IRUSR | S_IWUSR) == 0 &&
+        ftruncate(file.get(), static_cast<off_t>(size)) == 0 &&
+        fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0) {
+        mapping_ = Mapping{size, PROT_NONE, file.get()};
+        file_.keep(std::move(file));
     }
     if (mapping_) {
         allocate(sizeof(Header));

@@ -2,6 +2,7 @@
 
 // The arena's memory, from either side: the application allocates in it, and readers view it.
 
+#include "dump/arena/kept_descriptor.hpp"
 #include "dump/arena/layout.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/file.hpp"
@@ -28,6 +29,8 @@ public:
     [[nodiscard]] Header& header() const noexcept {
         return *reinterpret_cast<Header*>(bytes_.data());
     }
+
+    [[nodiscard]] std::size_t size() const noexcept { return bytes_.size(); }
 
     /// The record at `offset`, which with whatever follows it takes `size` bytes.
     template <class T>
@@ -106,11 +109,11 @@ public:
     [[nodiscard]] std::size_t capacity() const noexcept { return mapping_.bytes().size(); }
     [[nodiscard]] View view() const noexcept { return {mapping_.bytes(), writable_}; }
 
-    /// The file behind the arena, to be sent to the collector. The mapping does not need it.
-    Descriptor take_file() noexcept { return std::move(file_); }
+    /// The file behind the arena, to be sent to each collector. The mapping does not need it.
+    [[nodiscard]] KeptDescriptor& file() noexcept { return file_; }
 
 private:
-    Descriptor file_;
+    KeptDescriptor file_;
     Mapping mapping_;
     std::atomic<std::size_t> used_{0};
     std::atomic<std::size_t> writable_{0};

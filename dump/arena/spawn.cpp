@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,7 +54,7 @@ __attribute__((no_sanitize("address", "thread"))) int go_between(void* argument)
 
 } // namespace
 
-void spawn_detached(const std::vector<std::string>& command, int passed) {
+void spawn_detached(const std::vector<std::string>& command, int passed, Adoption adoption) {
     std::vector<const char*> arguments;
     arguments.reserve(command.size() + 1);
     for (const std::string& word : command) {
@@ -79,6 +80,10 @@ void spawn_detached(const std::vector<std::string>& command, int passed) {
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    // An application that adopts orphans would adopt this one, and might wait for it to end.
+    int adopting = 0;
+    prctl(PR_GET_CHILD_SUBREAPER, &adopting);
+    prctl(PR_SET_CHILD_SUBREAPER, adoption == Adoption::ByCaller ? 1 : 0);
     // With no exit signal, the child is visible only to a wait with __WCLONE.
     const int child =
         __clone(go_between, stacks.as<char>() + 2 * kStackSize, CLONE_VM | CLONE_VFORK, &launch);
@@ -87,6 +92,7 @@ void spawn_detached(const std::vector<std::string>& command, int passed) {
     } else {
         waitpid(child, nullptr, static_cast<int>(__WCLONE));
     }
+    prctl(PR_SET_CHILD_SUBREAPER, adopting);
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 
     if (launch.error != 0) {

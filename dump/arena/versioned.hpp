@@ -5,12 +5,30 @@
 
 #include <atomic>
 #include <cstdint>
+#include <type_traits>
 
 namespace stepprof::arena {
 
 /// Numbers the cuts of a process. It starts at 0 and only rises.
 using Epoch = std::uint32_t;
 inline constexpr Epoch kNoEpoch = ~Epoch{0};
+
+/// Arithmetic on what the application reads back from the arena. Damage there can make it overflow,
+/// which must not be undefined.
+template <class T>
+[[gnu::always_inline]] inline T plus(T left, T right) noexcept {
+    if constexpr (std::is_integral_v<T>) {
+        __builtin_add_overflow(left, right, &left);
+        return left;
+    } else {
+        return left + right;
+    }
+}
+
+[[gnu::always_inline]] inline std::int64_t minus(std::int64_t left, std::int64_t right) noexcept {
+    __builtin_sub_overflow(left, right, &left);
+    return left;
+}
 
 /// A word with one writer. Each access is whole, and costs no more than a plain one.
 template <class T>
@@ -27,7 +45,7 @@ public:
         value_.store(value, std::memory_order_relaxed);
         return *this;
     }
-    [[gnu::always_inline]] void operator+=(T amount) noexcept { *this = get() + amount; }
+    [[gnu::always_inline]] void operator+=(T amount) noexcept { *this = plus(get(), amount); }
 
     [[nodiscard, gnu::always_inline]] T get() const noexcept {
         return value_.load(std::memory_order_relaxed);

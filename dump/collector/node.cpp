@@ -1,5 +1,6 @@
 #include "dump/collector/node.hpp"
 
+#include "dump/collector/snapshots.hpp"
 #include "utils/base/host.hpp"
 
 #include <fmt/format.h>
@@ -17,33 +18,31 @@ constexpr Nanoseconds kFirstHeartbeat = kSecond;
 /// For the node's other ranks, after a flush or a death. They often do the same within moments.
 constexpr Nanoseconds kShortWait = 250 * kMillisecond;
 
-void post_failure(arena::Mailbox& mailbox, const std::string& text) {
-    for (std::size_t i = 0; i < mailbox.failure.size(); ++i) {
-        mailbox.failure[i] = i < text.size() ? text[i] : '\0';
-    }
-    ++mailbox.failures;
-}
-
 } // namespace
 
 Node::Node(arena::CollectorSettings settings)
-    : settings_{std::move(settings)}, cpu_{cpu_model()},
-      numbers_{model::CollectorMark::numbers_so_far(settings_.run.path, settings_.node)},
+    : settings_{std::move(settings)}, cpu_{cpu_model()}, history_{settings_.run, settings_.node,
+                                                                  dictionary_},
       next_heartbeat_{monotonic_now() + kFirstHeartbeat}, announcer_{settings_.node},
-      publisher_{settings_.run.path, settings_.node} {}
+      publisher_{settings_.run, settings_.node} {}
 
-model::ProcessKey Node::attach(const Descriptor& arena_file) {
+model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor& arena_file) {
     auto member = std::make_unique<Member>();
     member->memory = arena::Mapping::of_arena(arena_file);
-    const arena::View view{member->memory.bytes()};
-    const arena::Identity identity = view.header().identity;
-    if (identity.rank < 0 || identity.rank >= identity.ranks) {
-        throw arena::Corrupt{"the rank is out of range"};
-    }
 
     model::Process process;
-    process.key = numbers_.take(identity.rank, identity.forked != 0);
     process.begin = identity.started_unix - settings_.run.started_unix;
+    if (!is_figure(process.begin, -kLargestFigure)) {
+        throw Error{"its clock is years away from the start of the run"};
+    }
+    History::Past past =
+        identity.resumed != 0
+            ? history_.resume(identity, process.begin, publisher_.name())
+            : History::Past{history_.new_key(identity.rank, identity.forked != 0), {}};
+    if (members_.contains(past.key)) {
+        throw Error{"another process has its rank and number"};
+    }
+    process.key = past.key;
     process.host = settings_.node;
     process.cpu = cpu_;
     process.node_cores = usable_cores(); // The collector has unbound itself.
@@ -52,24 +51,37 @@ model::ProcessKey Node::attach(const Descriptor& arena_file) {
     ranks_expected_ = std::max(ranks_expected_, identity.ranks_on_node);
     latest_arrival_ = monotonic_now();
 
-    member->pid = identity.pid;
-    member->unpublished_series = settings_.every > 0 ? 2 : 1;
+    for (const Series series : {Series::Interval, Series::Tick}) {
+        const auto& published = past.published.of(series);
+        if ((series == Series::Interval || settings_.every > 0) &&
+            !(published && published->process.has_ended())) {
+            member->unfinished.insert(series);
+        }
+    }
+    if (past.published.intervals) {
+        member->mailbox().published = past.published.intervals->process.index + 1;
+    }
+    member->released = past.published;
     member->source = std::make_unique<Source>(
-        view, identity, process, dictionary_, settings_.every,
-        [this](Series series, Slice slice) { deliver(series, std::move(slice)); });
+        arena::View{member->memory.bytes()}, identity, process, dictionary_, settings_.every,
+        [this](Series series, Slice slice) { deliver(series, std::move(slice)); },
+        std::move(past.published));
+    if (identity.resumed != 0) {
+        member->source->take_new_warnings(); // They have been printed before.
+    }
     members_[process.key] = std::move(member);
     return process.key;
 }
 
 void Node::deliver(Series series, Slice slice) {
-    const model::Process process = slice.process;
+    const std::int64_t index = slice.process.index;
+    const bool forked = slice.process.key.process != 0;
+    const bool died = slice.process.ending == model::Ending::Death;
     const Nanoseconds now = monotonic_now();
-    batcher(series).add(std::move(slice), now, publisher_.is_congested());
-    if (process.key.process != 0) {
-        // A parent may be waiting for a forked child to exit, so the child does not wait for it.
-        batcher(series).hurry(process.index, now);
-    } else if (process.ending == model::Ending::Death) {
-        batcher(series).hurry(process.index, now + kShortWait);
+    batcher(series).add(std::move(slice), now);
+    // A parent may be waiting for a forked child to exit, so the child does not wait for it.
+    if (forked || died) {
+        batcher(series).hurry(index, forked ? now : now + kShortWait);
     }
 }
 
@@ -96,7 +108,14 @@ Nanoseconds Node::announce_warnings(Nanoseconds now) {
 
 void Node::close(bool all_published) {
     announcer_.announce(Announcer::kNever, 0);
-    publisher_.close(all_published, numbers_);
+    try {
+        if (all_published) {
+            history_.close_books();
+        }
+        publisher_.close(all_published);
+    } catch (const std::exception&) {
+        // Readers will find that a collector has gone, and call the run incomplete.
+    }
 }
 
 Nanoseconds Node::advance() {
@@ -119,11 +138,7 @@ Nanoseconds Node::advance() {
             wanted > member->mailbox().published) {
             intervals_.hurry(wanted - 1, now + kShortWait);
         }
-        const arena::ClockOffset& clock = member->memory.as<arena::Header>()->clock_offset;
-        if (const Nanoseconds error = clock.error; error > 0) {
-            clock_error_ = error;
-            clock_offset_ = clock.ahead.get();
-        }
+        clock_offset_ = source.description().clock_offset().value_or(clock_offset_);
     }
 
     now = monotonic_now();
@@ -132,9 +147,11 @@ Nanoseconds Node::advance() {
     if (release(Series::Tick, now) || heartbeat) {
         publish_open_interval();
     }
-    if (!publisher_.is_congested()) {
-        idle = std::min({idle, intervals_.deadline().value_or(now + idle) - now,
-                         ticks_.deadline().value_or(now + idle) - now});
+    for (const Series series : {Series::Interval, Series::Tick}) {
+        if (const auto deadline = batcher(series).deadline();
+            deadline && publisher_.has_room_for(series)) {
+            idle = std::min(idle, *deadline - now);
+        }
     }
     return std::max(idle, Nanoseconds{0});
 }
@@ -148,19 +165,48 @@ void Node::pass_on_news() {
             if (file.series == Series::Interval) {
                 member.mailbox().published = process.index + 1;
             }
-            if (process.has_ended() && --member.unpublished_series == 0) {
-                member.mailbox().finished = process.ending == model::Ending::Exit ? 1 : 0;
+            if (process.has_ended()) {
+                member.unfinished.erase(file.series);
             }
         }
+    }
+    for (const auto& [key, member] : members_) {
+        member->mailbox().progress += static_cast<std::uint32_t>(news.published.size());
+        if (news.started_over) {
+            release_again(*member);
+        }
+    }
+    if (const auto& trouble = news.failure ? news.failure : news.started_over) {
+        post_failure(*trouble);
     }
     if (news.failure) {
         failure_ = news.failure;
     }
-    for (const auto& [key, member] : members_) {
-        member->mailbox().progress += static_cast<std::uint32_t>(news.published.size());
-        if (news.failure) {
-            post_failure(member->mailbox(), *news.failure);
+}
+
+void Node::release_again(Member& member) {
+    for (const Series series : {Series::Interval, Series::Tick}) {
+        if (auto total = std::exchange(member.released.of(series), std::nullopt)) {
+            member.unfinished.insert(series);
+            const std::int64_t index = total->process.index;
+            batcher(series).add(std::move(*total), monotonic_now());
+            batcher(series).hurry(index, 0);
         }
+    }
+}
+
+void Node::post_failure(const std::string& text) {
+    for (const auto& [key, member] : members_) {
+        arena::Mailbox& mailbox = member->mailbox();
+        // A long path must not crowd out the cause, which comes after it.
+        const std::size_t room = mailbox.failure.size();
+        const std::string told = text.size() <= room ? text
+                                                     : text.substr(0, 100) + "..." +
+                                                           text.substr(text.size() - room + 103);
+        for (std::size_t i = 0; i < room; ++i) {
+            mailbox.failure[i] = i < told.size() ? told[i] : '\0';
+        }
+        ++mailbox.failures;
     }
 }
 
@@ -174,14 +220,19 @@ bool Node::release(Series series, Nanoseconds now) {
                });
     };
     bool released = false;
-    while (!publisher_.is_congested()) {
-        auto batch = batcher(series).take_ready(now, awaited);
-        if (!batch) {
+    while (publisher_.has_room_for(series)) {
+        std::vector<Batch> batches = batcher(series).take_ready(now, awaited);
+        if (batches.empty()) {
             break;
         }
-        model::Header file = header(series, batch->index);
-        file.collector = batch->part == 0 ? "" : fmt::format("+{}", batch->part);
-        publisher_.submit(assemble(file, std::move(batch->slices), dictionary_));
+        for (Batch& batch : batches) {
+            for (const Slice& slice : batch.slices) {
+                accumulate(members_.at(slice.process.key)->released.of(series), slice);
+            }
+            model::Header file = header(series, batch.index);
+            file.collector = batch.part == 0 ? "" : fmt::format("+{}", batch.part);
+            publisher_.submit(assemble(file, std::move(batch.slices), dictionary_));
+        }
         released = true;
     }
     return released;
@@ -207,8 +258,8 @@ model::Header Node::header(Series series, std::int64_t index) const {
     result.index = index;
     result.started_unix = settings_.run.started_unix;
     result.every = settings_.every;
-    result.clock_offset = clock_offset_;
-    result.clock_error = clock_error_;
+    result.clock_offset = clock_offset_.ahead;
+    result.clock_error = clock_offset_.error;
     return result;
 }
 

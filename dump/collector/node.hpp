@@ -3,8 +3,8 @@
 #include "dump/arena/channel.hpp"
 #include "dump/collector/announcer.hpp"
 #include "dump/collector/batcher.hpp"
+#include "dump/collector/history.hpp"
 #include "dump/collector/publisher.hpp"
-#include "dump/collector/source.hpp"
 
 #include <map>
 #include <memory>
@@ -19,14 +19,13 @@ public:
     explicit Node(arena::CollectorSettings settings);
 
     /// Throws an Error if the arena is not usable.
-    model::ProcessKey attach(const Descriptor& arena_file);
+    model::ProcessKey attach(const arena::Identity& identity, const Descriptor& arena_file);
 
     [[nodiscard]] Source& source(model::ProcessKey key) { return *members_.at(key)->source; }
-    [[nodiscard]] std::int32_t pid(model::ProcessKey key) const { return members_.at(key)->pid; }
 
     /// Whether a process has ended and all of it is on disk.
     [[nodiscard]] bool is_published(model::ProcessKey key) const {
-        return members_.at(key)->unpublished_series == 0;
+        return members_.at(key)->unfinished.empty();
     }
     void forget(model::ProcessKey key) { members_.erase(key); }
 
@@ -42,6 +41,9 @@ public:
     /// The latest failure to write, until a write succeeds.
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
+    /// Nobody is waiting for the files any more.
+    void wind_down() { publisher_.wind_down(); }
+
     /// Ends publishing. What has not been published by now is lost.
     void close(bool all_published);
 
@@ -49,8 +51,8 @@ private:
     struct Member {
         arena::Mapping memory;
         std::unique_ptr<Source> source;
-        std::int32_t pid = 0;
-        int unpublished_series = 0;
+        std::set<model::Series> unfinished; ///< Those whose end is not on disk.
+        Totals released;                    ///< In case the run directory is lost.
 
         [[nodiscard]] arena::Mailbox& mailbox() const {
             return memory.as<arena::Header>()->mailbox;
@@ -67,6 +69,8 @@ private:
     [[nodiscard]] bool expects_more_ranks() const;
     Nanoseconds announce_warnings(Nanoseconds now);
     void pass_on_news();
+    void release_again(Member& member);
+    void post_failure(const std::string& text);
     bool release(model::Series series, Nanoseconds now);
     void publish_open_interval();
 
@@ -74,12 +78,11 @@ private:
     std::string cpu_;
     Dictionary dictionary_;
     std::map<model::ProcessKey, std::unique_ptr<Member>> members_;
-    model::ProcessNumbers numbers_;
+    History history_;
     std::set<Rank> ranks_seen_;
     Rank ranks_expected_ = 0;
     Nanoseconds latest_arrival_ = 0;
-    Nanoseconds clock_offset_ = 0;
-    Nanoseconds clock_error_ = model::kNotMeasured;
+    ClockOffset clock_offset_;
     Batcher intervals_;
     Batcher ticks_;
     Nanoseconds next_heartbeat_;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "dump/collector/symbols.hpp"
-#include "dump/model/run_files.hpp"
+#include "dump/collector/outlet.hpp"
 #include "utils/base/file.hpp"
 
 #include <condition_variable>
-#include <deque>
+#include <list>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -16,57 +15,60 @@ namespace stepprof::collector {
 /// file system. A write that fails is tried again for as long as the publisher runs.
 class Publisher {
 public:
-    /// What has happened since the last look.
+    /// What has happened since the last look, in this order.
     struct News {
         /// The header and processes of each interval or tick that is now on disk.
         std::vector<std::pair<model::Header, std::vector<model::Process>>> published;
+        /// Set if the run directory was lost. All that was submitted before the look is gone.
+        std::optional<std::string> started_over;
         std::optional<std::string> failure;
     };
 
-    Publisher(std::filesystem::path directory, std::string node);
+    Publisher(RunDirectory run, std::string node);
     Publisher(const Publisher&) = delete;
     Publisher& operator=(const Publisher&) = delete;
     ~Publisher() { stop(); }
 
-    /// The collector's name is put in front of whatever the header holds for it. Only the newest
-    /// snapshot of the open interval is kept.
+    /// Only the newest snapshot of the open interval is kept.
     void submit(model::Snapshot snapshot);
+
+    /// Whether the queue is short. What waits with the caller instead can still be merged.
+    [[nodiscard]] bool has_room_for(model::Series series) const;
 
     /// Shows readers that the collector is alive.
     void beat();
 
-    /// Becomes readable when there is news of a failure, of a process's end, or of relief from
-    /// congestion.
+    /// From now on a run directory that is removed stays so.
+    void wind_down();
+
+    /// The collector's name in the run, or nothing before its first file.
+    [[nodiscard]] std::string name() const;
+
+    /// Becomes readable when there is news of trouble or of a process's end, or room again.
     [[nodiscard]] const Descriptor& signal() const { return signal_; }
     News take_news();
 
-    /// Whether so much is queued that the caller should hold back and merge.
-    [[nodiscard]] bool is_congested() const;
-
     /// Drops what is still queued, and tells readers whether the collector has done its job.
-    void close(bool all_published, const model::ProcessNumbers& numbers);
+    /// Throws an Error if that cannot be written.
+    void close(bool all_published);
 
 private:
     void work();
-    /// Returns the failure, if there is one.
-    std::optional<std::string> try_to_write(bool beat, model::Snapshot* snapshot);
+    /// Is called and returns with the lock held, and releases it for the file system.
+    void write_next(std::unique_lock<std::mutex>& lock);
     void retire_front();
-    const model::CollectorMark& mark();
+    [[nodiscard]] bool is_short(model::Series series) const;
     void stop();
 
-    std::filesystem::path directory_;
-    std::string node_;
-    std::optional<model::CollectorMark> mark_; ///< The worker's, until it has stopped.
-    Locate locate_ =
-        make_locator(); ///< Also the worker's, since debug information is slow to read.
+    Outlet outlet_; ///< The worker's, until it has stopped.
     Descriptor signal_;
 
     mutable std::mutex mutex_;
     std::condition_variable wake_;
-    std::deque<model::Snapshot> queue_;
-    std::optional<model::Snapshot> open_;
-    std::size_t queued_bytes_ = 0;
+    std::list<model::Snapshot> queue_; ///< The worker uses the front without the lock.
+    std::string name_;
     bool beat_ = true;
+    bool winding_down_ = false;
     bool stopping_ = false;
     News news_;
     std::thread worker_;

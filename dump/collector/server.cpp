@@ -13,8 +13,17 @@ namespace {
 /// How often we look at a process that has closed its socket but lives on.
 constexpr Nanoseconds kPollPeriod = 20 * kMillisecond;
 
-/// How long we keep trying a failing disk once nobody is left to record.
-constexpr Nanoseconds kLastTries = kSecond;
+/// Once nobody is left to record: how long a launcher is kept waiting for a failing disk, and how
+/// long we go on trying by ourselves.
+constexpr Nanoseconds kLauncherWaits = kSecond;
+constexpr Nanoseconds kLastTries = 10 * kSecond;
+
+/// Of one socket in one round, so that nobody can keep us from the others.
+constexpr int kMostAtOnce = 1024;
+
+void tell(const Descriptor& socket, std::string_view text) {
+    send(socket.get(), text.data(), text.size(), MSG_NOSIGNAL);
+}
 
 pollfd watching(const Descriptor& descriptor) {
     return {.fd = descriptor.get(), .events = POLLIN, .revents = 0};
@@ -30,7 +39,7 @@ void Server::run() {
         wait_and_serve(idle);
         idle = node_.advance();
         if (is_needed()) {
-            give_up_at_.reset();
+            failing_since_.reset();
             dismiss_satisfied_clients();
         } else if (try_to_end()) {
             return;
@@ -76,7 +85,7 @@ void Server::wait_and_serve(Nanoseconds timeout) {
 }
 
 void Server::accept_clients() {
-    for (;;) {
+    for (int i = 0; i < kMostAtOnce; ++i) {
         Descriptor socket{accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)};
         if (!socket) {
             return;
@@ -93,7 +102,11 @@ void Server::accept_clients() {
 void Server::read_requests(Client& client) {
     bool hung_up = false;
     try {
-        while (auto received = arena::receive_request(client.socket.get(), hung_up)) {
+        for (int i = 0; i < kMostAtOnce; ++i) {
+            auto received = arena::receive_request(client.socket.get(), hung_up);
+            if (!received) {
+                break;
+            }
             if (client.role == Client::Role::Process) {
                 if (received->request == arena::Request::Warn) {
                     node_.relay_warnings(client.key, received->descriptors[0]);
@@ -109,8 +122,12 @@ void Server::read_requests(Client& client) {
             }
         }
     } catch (const Error& error) {
-        refusal_ = std::string{"a process was not recorded: "} + error.what();
-        hung_up = true;
+        // A process that has attached may write to our socket by mistake, which does no harm.
+        if (client.role != Client::Role::Process) {
+            refusal_ = std::string{"a process was not recorded: "} + error.what();
+            tell(client.socket, *refusal_);
+            hung_up = true;
+        }
     }
     if (hung_up) {
         client.socket = {};
@@ -118,16 +135,16 @@ void Server::read_requests(Client& client) {
 }
 
 void Server::attach(Client& client, arena::Received& request) {
-    client.key = node_.attach(request.descriptors[0]);
-    const std::int32_t pid = node_.pid(client.key);
+    client.key = node_.attach(request.identity, request.descriptors[0]);
+    client.pid = request.identity.pid;
     for (const Client& other : clients_) {
-        if (!other.socket && is_live_process(other) && node_.pid(other.key) == pid) {
+        if (!other.socket && is_live_process(other) && other.pid == client.pid) {
             node_.source(other.key).close(model::Ending::Exit); // It has called exec().
         }
     }
     client.role = Client::Role::Process;
     client.pidfd = std::move(request.descriptors[1]);
-    client.start = process_start(pid);
+    client.start = process_start(client.pid);
     recorded_ = true;
 }
 
@@ -136,9 +153,9 @@ void Server::check_on(Client& client) {
     if (is_live_process(client)) {
         pollfd death = watching(client.pidfd);
         const bool died =
-            client.pidfd ? poll(&death, 1, 0) > 0
-                         : !client.socket && (!client.start ||
-                                              process_start(node_.pid(client.key)) != client.start);
+            client.pidfd
+                ? poll(&death, 1, 0) > 0
+                : !client.socket && (!client.start || process_start(client.pid) != client.start);
         if (died) {
             node_.source(client.key).close(model::Ending::Death);
         } else {
@@ -175,6 +192,7 @@ void Server::dismiss_satisfied_clients() {
         if (client.role == Client::Role::Process) {
             const bool published = node_.is_published(client.key);
             if (published) {
+                answer(client);
                 node_.forget(client.key);
             }
             return published;
@@ -187,25 +205,36 @@ void Server::dismiss_satisfied_clients() {
     });
 }
 
-void Server::answer(const Client& launcher) {
+void Server::answer(const Client& client) {
+    if (client.role == Client::Role::Process) {
+        const auto& problem =
+            node_.is_published(client.key) ? node_.source(client.key).damage() : node_.failure();
+        return tell(client.socket, problem.value_or(std::string{arena::kAllPublished}));
+    }
     std::string text{recorded_ ? arena::kAllPublished : arena::kNothingRecorded};
     if (has_unpublished_endings()) {
         text = node_.failure().value_or(text);
     }
-    text = refusal_.value_or(text);
-    send(launcher.socket.get(), text.data(), text.size(), MSG_NOSIGNAL);
+    tell(client.socket, refusal_.value_or(text));
+}
+
+bool Server::has_given_up() {
+    if (!node_.failure()) {
+        return false;
+    }
+    failing_since_ = failing_since_.value_or(monotonic_now());
+    const Nanoseconds failing_for = monotonic_now() - *failing_since_;
+    if (failing_for >= kLauncherWaits) {
+        dismiss_satisfied_clients();
+        node_.wind_down();
+    }
+    return failing_for >= kLastTries;
 }
 
 bool Server::try_to_end() {
     const bool all_published = !has_unpublished_endings();
-    if (!all_published) {
-        if (!node_.failure()) {
-            return false;
-        }
-        give_up_at_ = give_up_at_.value_or(monotonic_now() + kLastTries);
-        if (monotonic_now() < give_up_at_) {
-            return false;
-        }
+    if (!all_published && !has_given_up()) {
+        return false;
     }
     if (listener_) {
         // From here on a newcomer is refused and starts a collector of its own. Any that got in
@@ -220,9 +249,7 @@ bool Server::try_to_end() {
     }
     node_.close(all_published);
     for (const Client& client : clients_) {
-        if (client.role == Client::Role::FinishingLauncher) {
-            answer(client);
-        }
+        answer(client);
     }
     return true;
 }

@@ -23,6 +23,7 @@ private:
         Role role = Role::Unknown;
         // For a process:
         model::ProcessKey key;
+        std::int32_t pid = 0;
         Descriptor pidfd;
         std::optional<std::int64_t> start; ///< Tells that it has died where there is no pidfd.
     };
@@ -37,7 +38,8 @@ private:
     [[nodiscard]] bool is_needed();
     [[nodiscard]] bool has_unpublished_endings();
     void dismiss_satisfied_clients();
-    void answer(const Client& launcher);
+    void answer(const Client& client);
+    bool has_given_up();
     bool try_to_end();
 
     Descriptor listener_;
@@ -45,7 +47,7 @@ private:
     std::list<Client> clients_;
     bool recorded_ = false;
     std::optional<std::string> refusal_;
-    std::optional<Nanoseconds> give_up_at_;
+    std::optional<Nanoseconds> failing_since_; ///< With nobody left to record.
 };
 
 } // namespace stepprof::collector

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <tuple>
 
 namespace stepprof::collector {
@@ -37,22 +38,6 @@ void add(auto& row, const auto& later) {
     row.add(later);
 }
 
-template <class Row>
-void sort_rows(std::vector<Row>& rows) {
-    if (!std::is_sorted(rows.begin(), rows.end(), kInOrder)) {
-        std::sort(rows.begin(), rows.end(), kInOrder);
-    }
-}
-
-template <class Row>
-void append(std::vector<Row>& rows, std::vector<Row>& more) {
-    if (rows.empty()) {
-        rows.swap(more);
-    } else {
-        rows.insert(rows.end(), std::move_iterator{more.begin()}, std::move_iterator{more.end()});
-    }
-}
-
 /// Both lists are in order, and so is the result.
 template <class Row>
 std::vector<Row> merged(std::vector<Row>& earlier, std::vector<Row>& later) {
@@ -72,71 +57,79 @@ std::vector<Row> merged(std::vector<Row>& earlier, std::vector<Row>& later) {
     return rows;
 }
 
-/// Processes of one run may have been given different counters.
-void align_counts(Slice& slice, const std::vector<std::string>& counters) {
-    if (slice.counters == counters) {
-        return;
-    }
-    for (model::Sample& sample : slice.samples) {
-        std::vector<std::int64_t> counts(counters.size(), model::kNotMeasured);
-        for (std::size_t i = 0; i < slice.counters.size(); ++i) {
-            const auto column = std::find(counters.begin(), counters.end(), slice.counters[i]);
-            counts[static_cast<std::size_t>(column - counters.begin())] = sample.counts[i];
-        }
-        sample.counts = std::move(counts);
+/// Several tallies, or a node and its twin past the limit on depth, may be parts of one row.
+template <class Row>
+void sort_rows(std::vector<Row>& rows) {
+    const auto out_of_order = [](const Row& left, const Row& right) {
+        return !kInOrder(left, right);
+    };
+    if (std::adjacent_find(rows.begin(), rows.end(), out_of_order) != rows.end()) {
+        std::sort(rows.begin(), rows.end(), kInOrder);
+        std::vector<Row> none;
+        rows = merged(none, rows);
     }
 }
 
-/// Copies the paths that the snapshot uses, and their ancestors, and renumbers them.
-void take_paths(model::Snapshot& snapshot, const model::PathTable& table) {
-    const auto each_use = [&snapshot](auto&& visit) {
-        for (model::Sample& sample : snapshot.samples) {
-            visit(sample.path);
-        }
-        for (model::Thread& thread : snapshot.threads) {
-            visit(thread.open_path);
-        }
-        for (model::Messages& messages : snapshot.messages) {
-            visit(messages.path);
-        }
-        for (model::Calls& calls : snapshot.calls) {
-            visit(calls.path);
-        }
-    };
-    std::vector<model::PathId> new_ids(table.all().size(), -1);
-    const auto new_id = [&new_ids](model::PathId id) -> model::PathId& {
-        return new_ids[static_cast<std::size_t>(id)];
-    };
+// Each of these takes `part` away from `row`, and returns whether it was there to take.
 
-    new_id(model::kEmptyPath) = 0;
-    each_use([&](model::PathId id) {
-        for (; new_id(id) < 0; id = table[id].parent) {
-            new_id(id) = 0;
-        }
-    });
-    snapshot.paths.resize(1);
-    for (model::PathId id = 1; id < std::ssize(new_ids); ++id) {
-        if (new_id(id) == 0) {
-            new_id(id) = static_cast<model::PathId>(snapshot.paths.size());
-            snapshot.paths.push_back(table[id]);
-            snapshot.paths.back().parent = new_id(table[id].parent);
+bool take(std::int64_t& figure, std::int64_t part) {
+    return (figure -= part) >= 0;
+}
+bool take(model::Thread& row, const model::Thread& part) {
+    return take(row.elapsed, part.elapsed);
+}
+bool take(model::Sample& row, const model::Sample& part) {
+    for (std::size_t i = 0; i < row.counts.size(); ++i) {
+        if (part.counts[i] == model::kNotMeasured || !take(row.counts[i], part.counts[i])) {
+            row.counts[i] = model::kNotMeasured;
         }
     }
-    each_use([&](model::PathId& id) { id = new_id(id); });
+    return take(row.calls, part.calls) && take(row.exclusive, part.exclusive);
+}
+bool take(model::Value& row, const model::Value& part) {
+    row.sum -= part.sum;
+    return take(row.count, part.count);
+}
+bool take(model::Messages& row, const model::Messages& part) {
+    return take(row.count, part.count) && take(row.bytes, part.bytes);
+}
+bool take(model::Calls& row, const model::Calls& part) {
+    return take(row.count, part.count) && take(row.bytes, part.bytes) && take(row.time, part.time);
 }
 
-void take_sites(model::Snapshot& snapshot, const std::vector<model::Site>& sites) {
-    std::map<model::SiteId, model::SiteId> new_ids;
-    for (model::Calls& calls : snapshot.calls) {
-        const auto [id, added] = new_ids.try_emplace(calls.site, new_ids.size());
-        if (added) {
-            snapshot.sites.push_back(sites[static_cast<std::size_t>(calls.site)]);
+bool is_spent(const model::Thread& /*row*/) {
+    return false;
+}
+bool is_spent(const model::Sample& row) {
+    return is_blank(row);
+}
+bool is_spent(const auto& row) {
+    return row.count == 0;
+}
+
+template <class Row>
+bool deduct_rows(std::vector<Row>& rows, std::vector<Row>& published,
+                 const std::set<std::int32_t>& threads) {
+    const auto is_due = [&threads](const Row& part) { return threads.contains(part.key.thread); };
+    bool enough = true;
+    for (const Row& part : published) {
+        if (is_due(part) && !is_spent(part)) {
+            const auto row = std::lower_bound(rows.begin(), rows.end(), part, kInOrder);
+            enough = enough && row != rows.end() && !kInOrder(part, *row) && take(*row, part);
         }
-        calls.site = id->second;
     }
+    std::erase_if(published, is_due);
+    std::erase_if(rows, [](const Row& row) { return is_spent(row); });
+    return enough;
 }
 
 } // namespace
+
+bool is_blank(const model::Sample& sample) {
+    const auto counted = [](std::int64_t count) { return count > 0; };
+    return sample.calls == 0 && sample.exclusive == 0 &&
+           std::none_of(sample.counts.begin(), sample.counts.end(), counted);
+}
 
 model::SiteId Dictionary::intern_site(const std::string& module, std::int64_t offset) {
     const auto [id, added] = site_ids_.try_emplace({module, offset}, sites.size());
@@ -152,11 +145,6 @@ void Slice::sort() {
     sort_rows(values);
     sort_rows(messages);
     sort_rows(calls);
-    // Several tallies may be part of one row.
-    std::vector<model::Messages> no_messages;
-    std::vector<model::Calls> no_calls;
-    messages = merged(no_messages, messages);
-    calls = merged(no_calls, calls);
 }
 
 void Slice::extend(Slice later) {
@@ -170,35 +158,59 @@ void Slice::extend(Slice later) {
     *this = std::move(later);
 }
 
-model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
-                         const Dictionary& dictionary) {
-    std::sort(slices.begin(), slices.end(), [](const Slice& left, const Slice& right) {
-        return left.process.key < right.process.key;
-    });
-    model::Snapshot snapshot;
-    snapshot.header = std::move(header);
-    auto& counters = snapshot.counters;
-    for (const Slice& slice : slices) {
-        snapshot.header.ranks = std::max(snapshot.header.ranks, slice.ranks);
-        for (const std::string& counter : slice.counters) {
-            if (std::find(counters.begin(), counters.end(), counter) == counters.end()) {
-                counters.push_back(counter);
-            }
+void Slice::align_counts(const std::vector<std::string>& wanted) {
+    if (counters == wanted) {
+        return;
+    }
+    for (model::Sample& sample : samples) {
+        std::vector<std::int64_t> counts;
+        for (const std::string& counter : wanted) {
+            const auto column = std::find(counters.begin(), counters.end(), counter);
+            counts.push_back(
+                column != counters.end()
+                    ? sample.counts[static_cast<std::size_t>(column - counters.begin())]
+                    : model::kNotMeasured);
+        }
+        sample.counts = std::move(counts);
+    }
+    counters = wanted;
+}
+
+bool Slice::deduct(Slice& published) {
+    published.align_counts(counters);
+    std::set<std::int32_t> taken;
+    for (const model::Thread& thread : threads) {
+        if (thread.late == 0) {
+            taken.insert(thread.key.thread);
         }
     }
-    for (Slice& slice : slices) {
-        align_counts(slice, counters);
-        snapshot.processes.push_back(std::move(slice.process));
-        append(snapshot.notes, slice.notes);
-        append(snapshot.threads, slice.threads);
-        append(snapshot.samples, slice.samples);
-        append(snapshot.values, slice.values);
-        append(snapshot.messages, slice.messages);
-        append(snapshot.calls, slice.calls);
+    return deduct_rows(threads, published.threads, taken) &&
+           deduct_rows(samples, published.samples, taken) &&
+           deduct_rows(values, published.values, taken) &&
+           deduct_rows(messages, published.messages, taken) &&
+           deduct_rows(calls, published.calls, taken);
+}
+
+std::size_t Slice::rough_size() const {
+    constexpr std::size_t overhead = 1024;
+    std::size_t size = overhead + process.command.size() + threads.size() * sizeof(model::Thread) +
+                       samples.size() * (sizeof(model::Sample) + 8 * counters.size()) +
+                       values.size() * sizeof(model::Value) +
+                       messages.size() * sizeof(model::Messages) +
+                       calls.size() * sizeof(model::Calls);
+    for (const model::Note& note : notes) {
+        size += sizeof note + note.key.size() + note.value.size();
     }
-    take_paths(snapshot, dictionary.paths);
-    take_sites(snapshot, dictionary.sites);
-    return snapshot;
+    return size;
+}
+
+void accumulate(std::optional<Slice>& sum, Slice later) {
+    if (sum) {
+        sum->align_counts(later.counters);
+        sum->extend(std::move(later));
+    } else {
+        sum = std::move(later);
+    }
 }
 
 } // namespace stepprof::collector

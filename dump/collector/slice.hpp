@@ -4,6 +4,7 @@
 #include "dump/model/snapshot.hpp"
 
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace stepprof::collector {
@@ -36,10 +37,21 @@ struct Slice {
 
     /// Extends this slice over the one that follows it, whose description it takes.
     void extend(Slice later);
+
+    /// Gives the samples these counters. The processes of a file may have different ones.
+    void align_counts(const std::vector<std::string>& wanted);
+
+    /// For a slice that covers threads from their start: takes away what `published` has of them,
+    /// and removes that there. Returns false if it is more than there is.
+    [[nodiscard]] bool deduct(Slice& published);
+
+    [[nodiscard]] std::size_t rough_size() const;
 };
 
-/// A snapshot of these slices that stands alone, with just the paths and sites that they use.
-model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
-                         const Dictionary& dictionary);
+/// Extends `sum` over `later`, or starts it with that.
+void accumulate(std::optional<Slice>& sum, Slice later);
+
+/// Whether a sample has no calls, time or counts.
+bool is_blank(const model::Sample& sample);
 
 } // namespace stepprof::collector

@@ -2,6 +2,8 @@
 
 #include "dump/arena/backlog.hpp"
 
+#include <algorithm>
+
 namespace stepprof::collector {
 namespace {
 
@@ -11,21 +13,41 @@ using model::Series;
 /// For a thread that has lost its core in the middle of an event.
 constexpr Nanoseconds kPatience = 50 * kMillisecond;
 
+/// How far the process's clock may seem to be ahead of our own reading of it.
+constexpr Nanoseconds kClockSlack = kMinute;
+
 } // namespace
 
-void Source::Progress::add(Slice slice) {
-    if (pending) {
-        pending->extend(std::move(slice));
-    } else {
-        slice.process.first_index = next;
-        pending = std::move(slice);
+Source::Progress::Progress(std::optional<Slice> so_far) : published{std::move(so_far)} {
+    if (published) {
+        next = published->process.index + 1;
+        over = published->process.has_ended();
     }
 }
 
+void Source::Progress::add(Slice slice) {
+    if (published) {
+        slice.process.begin =
+            std::clamp(published->process.end, slice.process.begin, slice.process.end);
+        if (!slice.deduct(*published)) {
+            throw arena::Corrupt{"it holds less than has been published"};
+        }
+        if (published->threads.empty()) {
+            published.reset();
+        }
+    }
+    slice.process.first_index = next;
+    accumulate(pending, std::move(slice));
+}
+
 Source::Source(const arena::View& view, const arena::Identity& identity, model::Process process,
-               Dictionary& dictionary, Nanoseconds every, Deliver deliver)
-    : view_{view}, clock_{identity.clock}, ledger_{identity, std::move(process), dictionary},
-      every_{every}, deliver_{std::move(deliver)}, first_interval_{identity.first_interval} {}
+               Dictionary& dictionary, Nanoseconds every, Deliver deliver, Totals published)
+    : view_{view}, clock_{identity.clock}, description_{identity, std::move(process)},
+      ledger_{description_, identity.started, dictionary}, every_{every}, deliver_{std::move(
+                                                                              deliver)},
+      first_interval_{identity.first_interval}, resumed_{identity.resumed != 0},
+      intervals_{std::move(published.intervals)}, ticks_{std::move(published.ticks)},
+      ended_{intervals_.over && (ticks_.over || every_ == 0)} {}
 
 template <class Work>
 void Source::guarded(Work&& work) {
@@ -35,7 +57,8 @@ void Source::guarded(Work&& work) {
     try {
         work();
     } catch (const arena::Corrupt& damage) {
-        ledger_.add_warning(std::string{damage.what()} + "; the rest of this process is lost");
+        damage_ = std::string{damage.what()} + "; the rest of this process is lost";
+        description_.add_warning(*damage_);
         const Slice last = ledger_.empty_slice();
         intervals_.add(last);
         ticks_.add(last);
@@ -48,8 +71,8 @@ void Source::catch_up() {
 }
 
 std::vector<std::string> Source::take_new_warnings() {
-    guarded([this] { ledger_.read_journal(view_); });
-    return ledger_.take_new_warnings();
+    guarded([this] { description_.read_journal(view_); });
+    return description_.take_new_warnings();
 }
 
 void Source::cut_now() {
@@ -81,8 +104,13 @@ void Source::close(Ending ending) {
 
 void Source::read_cuts(bool alive) {
     // Every cut before this epoch's has been read by us or is in the backlog by now.
+    const arena::Epoch consumed = view_.header().consumed.load();
     const arena::Epoch epoch = view_.header().epoch.load();
-    while (!ended_) {
+    if (epoch < latest_read_ || epoch < consumed) {
+        throw arena::Corrupt{"the cuts are out of order"};
+    }
+    // Later cuts are left for the next time, or a process that never stops would starve the others.
+    while (!ended_ && latest_read_ < epoch) {
         const auto cut = arena::take_from_backlog(view_);
         if (!cut) {
             break;
@@ -112,12 +140,15 @@ void Source::read_cuts(bool alive) {
 void Source::apply(const arena::Cut& cut) {
     const arena::CutLabel& label = cut.label;
     const bool numbered = label.kind == arena::CutKind::Dump || label.kind == arena::CutKind::Exit;
-    if (cut.epoch <= latest_read_ || (numbered && label.interval < intervals_.next)) {
+    // The cut at which we take over may be one that our predecessor has published.
+    const bool repeated = numbered && label.interval < intervals_.next;
+    if (cut.epoch <= latest_read_ || !is_figure(label.interval) ||
+        (repeated && !(resumed_ && latest_read_ == 0))) {
         throw arena::Corrupt{"the cuts are out of order"};
     }
     latest_read_ = cut.epoch;
-    ledger_.read_journal(view_);
-    Slice slice = ledger_.account(cut);
+    description_.read_journal(view_);
+    Slice slice = ledger_.account(cut, clock_.now() + kClockSlack);
     const Nanoseconds time = slice.process.end;
     if (every_ > 0) {
         ticks_.add(slice);
@@ -130,7 +161,7 @@ void Source::apply(const arena::Cut& cut) {
     if (label.kind == arena::CutKind::Death) {
         return end_all(death_, current_interval(), time);
     }
-    if (label.kind == arena::CutKind::Dump) {
+    if (label.kind == arena::CutKind::Dump && !repeated) {
         dump_period_ = label.time - std::exchange(latest_dump_, label.time);
         finish(Series::Interval, label.interval, Ending::Dump);
     }
@@ -151,6 +182,7 @@ void Source::end_all(Ending ending, std::int64_t interval, Nanoseconds time) {
 void Source::finish(Series series, std::int64_t index, Ending ending) {
     Progress& progress = series == Series::Tick ? ticks_ : intervals_;
     Slice slice = std::exchange(progress.pending, std::nullopt).value();
+
     slice.process.index = index;
     slice.process.ending = ending;
     if (ending != Ending::Dump) {
@@ -158,7 +190,9 @@ void Source::finish(Series series, std::int64_t index, Ending ending) {
         slice.process.step = 0;
     }
     progress.next = index + 1;
-    deliver_(series, std::move(slice));
+    if (!progress.over) {
+        deliver_(series, std::move(slice));
+    }
 }
 
 Nanoseconds Source::keep_appointments(Nanoseconds longest) {

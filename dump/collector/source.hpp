@@ -7,6 +7,16 @@
 
 namespace stepprof::collector {
 
+/// Each series of a process, added up as far as it goes.
+struct Totals {
+    std::optional<Slice> intervals;
+    std::optional<Slice> ticks;
+
+    std::optional<Slice>& of(model::Series series) {
+        return series == model::Series::Tick ? ticks : intervals;
+    }
+};
+
 /// One application process, as its collector sees it. It reads the process's cuts and groups their
 /// slices into intervals and ticks. Damage to the arena ends the source, with a warning.
 class Source {
@@ -14,9 +24,11 @@ public:
     /// Takes a finished interval or tick.
     using Deliver = std::function<void(model::Series series, Slice slice)>;
 
-    /// `process` is as for a Ledger. `every` is the period of the ticks, or 0.
+    /// `process` describes the process as far as it does not itself, and its `begin` is where its
+    /// start lies in the run. `every` is the period of the ticks, or 0. `published` is what earlier
+    /// collectors have made of the process; this one carries on from there.
     Source(const arena::View& view, const arena::Identity& identity, model::Process process,
-           Dictionary& dictionary, Nanoseconds every, Deliver deliver);
+           Dictionary& dictionary, Nanoseconds every, Deliver deliver, Totals published = {});
 
     /// Reads the cuts that the process has made.
     void catch_up();
@@ -32,6 +44,11 @@ public:
 
     [[nodiscard]] bool has_ended() const { return ended_; }
 
+    /// The warning, if damage has ended the source.
+    [[nodiscard]] const std::optional<std::string>& damage() const { return damage_; }
+
+    [[nodiscard]] const Description& description() const { return description_; }
+
     /// Makes a tick's cut or looks for a dump, if either is due. Returns how long it is until the
     /// next of them, or `longest` if that is less.
     Nanoseconds keep_appointments(Nanoseconds longest);
@@ -46,10 +63,16 @@ public:
 
 private:
     struct Progress {
-        std::int64_t next = 0;
-        std::optional<Slice> pending;
+        explicit Progress(std::optional<Slice> so_far);
 
+        /// Throws Corrupt.
         void add(Slice slice);
+
+        std::int64_t next = 0;
+        bool over = false;
+        std::optional<Slice> pending;
+        /// What was published before, of the threads that have not been read since.
+        std::optional<Slice> published;
     };
 
     template <class Work>
@@ -66,10 +89,12 @@ private:
 
     arena::View view_;
     arena::Clock clock_;
+    Description description_;
     Ledger ledger_;
     Nanoseconds every_;
     Deliver deliver_;
     std::int64_t first_interval_;
+    bool resumed_;
     arena::Epoch latest_read_ = 0;
     // On the process's clock:
     Nanoseconds latest_dump_ = 0;
@@ -78,7 +103,8 @@ private:
     Progress intervals_;
     Progress ticks_;
     model::Ending death_ = model::Ending::Death;
-    bool ended_ = false;
+    std::optional<std::string> damage_;
+    bool ended_;
 };
 
 } // namespace stepprof::collector

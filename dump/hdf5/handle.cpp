@@ -37,6 +37,7 @@ void silence_library() {
     // Its exit handler can print, or crash, after it has met a damaged file.
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    H5PLset_loading_state(0); // No file gets to choose a library for us to load.
 }
 
 void throw_failure() {

@@ -1,6 +1,7 @@
 #include "dump/hdf5/packed_table.hpp"
 
 #include "utils/base/error.hpp"
+#include "utils/base/text.hpp"
 
 #include <algorithm>
 #include <map>
@@ -15,6 +16,13 @@ constexpr std::size_t kChunkSize = std::size_t{1} << 20U;
 
 /// Deflate cannot do better, so a table that claims more is damaged.
 constexpr std::size_t kBestCompression = 1100;
+
+H5T_class_t class_of(Column::Type type) {
+    if (type == Column::Type::Text) {
+        return H5T_STRING;
+    }
+    return type == Column::Type::Float64 ? H5T_FLOAT : H5T_INTEGER;
+}
 
 void add_member(const Handle& row, const Column& column, std::size_t offset) {
     const char* name = column.name.c_str();
@@ -66,11 +74,25 @@ Handle dataset_options(H5D_layout_t layout) {
     return options;
 }
 
-Handle open_dataset(const Handle& file, const char* name) {
-    if (checked(H5Lexists(file, name, H5P_DEFAULT)) == 0) {
-        throw Error{std::string{"the table '"} + name + "' is missing"};
+/// HDF5 lets a file stand for the contents of others, which a reader must not be led to open.
+Handle open_dataset(const Handle& file, const std::string& name) {
+    if (checked(H5Lexists(file, name.c_str(), H5P_DEFAULT)) == 0) {
+        throw Error{"the table '" + name + "' is missing"};
     }
-    return Handle{H5Dopen2(file, name, H5P_DEFAULT)};
+    const auto elsewhere = [&name] {
+        return Error{"the table '" + name + "' refers to data elsewhere"};
+    };
+    H5L_info_t link{};
+    checked(H5Lget_info(file, name.c_str(), &link, H5P_DEFAULT));
+    if (link.type != H5L_TYPE_HARD) {
+        throw elsewhere();
+    }
+    Handle dataset{H5Dopen2(file, name.c_str(), H5P_DEFAULT)};
+    const Handle options{H5Dget_create_plist(dataset)};
+    if (H5Pget_layout(options) == H5D_VIRTUAL || H5Pget_external_count(options) != 0) {
+        throw elsewhere();
+    }
+    return dataset;
 }
 
 } // namespace
@@ -108,7 +130,7 @@ StoredTable::StoredTable(const Handle& file, const char* name)
     }
     hsize_t size = 0;
     checked(H5Fget_filesize(file, &size));
-    file_size_ = size;
+    stored_size_ = std::min(size, H5Dget_storage_size(dataset_));
 }
 
 std::vector<std::string> StoredTable::column_names() const {
@@ -128,15 +150,19 @@ PackedTable StoredTable::read(std::vector<Column> columns) const {
         if (member < 0) {
             throw Error{"the table '" + name_ + "' has no column '" + column.name + "'"};
         }
+        const Handle type{H5Tget_member_type(type_, static_cast<unsigned>(member))};
+        if (H5Tget_class(type) != class_of(column.type) || H5Tis_variable_str(type) != 0) {
+            throw Error{"the column " + quote(column.name) + " of '" + name_ +
+                        "' has the wrong type"};
+        }
         if (column.type == Column::Type::Text) {
-            column.width =
-                H5Tget_size(Handle{H5Tget_member_type(type_, static_cast<unsigned>(member))});
+            column.width = H5Tget_size(type);
         }
     }
     PackedTable table{std::move(columns), {}};
     const auto rows = static_cast<std::size_t>(
         checked(H5Sget_simple_extent_npoints(Handle{H5Dget_space(dataset_)})));
-    if (rows > file_size_ * kBestCompression / std::max(table.row_size(), std::size_t{1})) {
+    if (rows > stored_size_ * kBestCompression / std::max(table.row_size(), H5Tget_size(type_))) {
         throw Error{"the table '" + name_ + "' claims more rows than the file can hold"};
     }
     table.bytes.resize(rows * table.row_size());

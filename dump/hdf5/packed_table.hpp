@@ -44,7 +44,7 @@ private:
     std::string name_;
     Handle dataset_;
     Handle type_;
-    std::size_t file_size_ = 0;
+    std::size_t stored_size_ = 0;
 };
 
 } // namespace stepprof::hdf5

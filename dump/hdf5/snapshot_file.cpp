@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <mutex>
 
 #include <unistd.h>
 
@@ -17,6 +18,9 @@ using Version = std::array<std::int32_t, 2>;
 
 constexpr const char* kVersionAttribute = "stepprof_format";
 constexpr const char* kNameTails = "name_tails";
+
+/// libhdf5 is often built without locks of its own.
+std::mutex library_mutex;
 
 void write_version(const Handle& file) {
     const Version version{model::kFormatMajor, model::kFormatMinor};
@@ -37,6 +41,9 @@ void check_version(const Handle& file) {
         throw Error{"its format version is unreadable"};
     }
     checked(H5Aread(attribute, H5T_NATIVE_INT32, version.data()));
+    if (version[0] < 1 || version[1] < 0) {
+        throw Error{"its format version is unreadable"};
+    }
     if (version[0] > model::kFormatMajor) {
         throw Error{fmt::format("its format is {}.{}, and this stepprof reads up to {}.x; use a "
                                 "newer stepprof",
@@ -91,6 +98,9 @@ model::Sample blank_sample(const Schema& schema) {
 
 Handle open_for_reading(const fs::path& path) {
     std::error_code error;
+    if (fs::is_other(path, error)) {
+        throw Error{"not a regular file"};
+    }
     const auto size = fs::file_size(path, error);
     if (error || access(path.c_str(), R_OK) != 0) {
         throw system_failure("cannot read it", error ? error.value() : errno);
@@ -139,6 +149,7 @@ std::string encode_snapshot(const model::Snapshot& snapshot) {
     for (const std::string& counter : snapshot.counters) {
         schema.counter_columns.push_back(std::string{kCounterPrefix} + counter);
     }
+    const std::scoped_lock lock{library_mutex};
     return build_file_image([&](const Handle& file) {
         write_version(file);
         write_table(file, "run", pack(schema, std::vector{snapshot.header}));
@@ -155,6 +166,7 @@ std::string encode_snapshot(const model::Snapshot& snapshot) {
 }
 
 model::Snapshot read_snapshot(const fs::path& file) {
+    const std::scoped_lock lock{library_mutex};
     try {
         const Handle handle = open_for_reading(file);
         check_version(handle);
@@ -163,6 +175,8 @@ model::Snapshot read_snapshot(const fs::path& file) {
         return snapshot;
     } catch (const Error& error) {
         throw Error{file.string() + ": " + error.what()};
+    } catch (const std::bad_alloc&) {
+        throw Error{file.string() + ": its tables do not fit in memory"};
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Snapshots as HDF5 files. Not thread-safe, since libhdf5 is not.
+// Snapshots as HDF5 files. Thread-safe.
 
 #include "dump/model/snapshot.hpp"
 

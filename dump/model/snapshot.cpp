@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 
 namespace stepprof::model {
 namespace {
 
-/// Leaves room to add up many figures without overflow; as a time it is over two years.
-constexpr std::int64_t kLargestFigure = std::int64_t{1} << 56U;
+constexpr std::int32_t kMostProcesses = 1 << 30;
 
 void require(bool condition, const char* fault) {
     if (!condition) {
@@ -18,14 +18,32 @@ void require(bool condition, const char* fault) {
     }
 }
 
-bool is_figure(std::int64_t number, std::int64_t least = 0) {
-    return least <= number && number <= kLargestFigure;
+void validate_header(const Header& header) {
+    constexpr Nanoseconds latest_start = Nanoseconds{1} << 62U;
+    require(0 < header.ranks && header.ranks <= kMaxRanks,
+            "it claims an impossible number of ranks");
+    require(is_figure(header.index), "its index is impossible");
+    require(0 <= header.started_unix && header.started_unix < latest_start &&
+                is_figure(header.every),
+            "its start or its period is impossible");
+    require(is_figure(header.clock_offset, -kLargestFigure) &&
+                is_figure(header.clock_error, kNotMeasured),
+            "its clock is impossibly far off");
+}
+
+void validate_paths(const std::vector<Path>& paths) {
+    require(!paths.empty() && paths.front().parent == -1, "the empty path is missing");
+    std::vector<std::size_t> depths(paths.size());
+    for (std::size_t id = 1; id < paths.size(); ++id) {
+        const auto parent = static_cast<std::size_t>(paths[id].parent);
+        require(parent < id, "its paths are not a tree: one does not come after its parent");
+        depths[id] = depths[parent] + 1;
+        require(depths[id] <= kDeepestPath, "a path is impossibly deep");
+    }
 }
 
 std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
     require(!snapshot.processes.empty(), "it holds no process");
-    require(is_figure(snapshot.header.clock_offset, -kLargestFigure),
-            "its clock is impossibly far off");
     std::set<ProcessKey> known;
     for (const Process& process : snapshot.processes) {
         require(known.insert(process.key).second, "a process is listed twice");
@@ -35,18 +53,22 @@ std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
                 "a process has an impossible index");
         require(is_figure(process.begin, -kLargestFigure) && is_figure(process.end, process.begin),
                 "a process ends before it begins");
+        require(0 <= process.key.process && process.key.process <= kMostProcesses &&
+                    0 <= process.workers && process.workers <= kMaxWorkers,
+                "a process has an impossible number or size");
     }
     return known;
 }
 
-void validate_traffic(const Snapshot& snapshot, const std::set<ProcessKey>& processes) {
+void validate_traffic(const Snapshot& snapshot, const std::set<ThreadKey>& threads) {
     const auto is_sound = [&](const auto& row, SizeClass least) {
-        return processes.contains(row.key.owner) && 0 <= row.path &&
+        return threads.contains(row.key) && 0 <= row.path &&
                row.path < std::ssize(snapshot.paths) && least <= row.size &&
                row.size <= kLargestSizeClass && is_figure(row.count) && is_figure(row.bytes);
     };
     for (const Messages& messages : snapshot.messages) {
-        require(is_sound(messages, 0) && messages.peer >= kOutsideWorld,
+        require(is_sound(messages, 0) && messages.peer >= kOutsideWorld &&
+                    messages.peer < kMaxRanks,
                 "a row of messages is impossible");
     }
     for (const Calls& calls : snapshot.calls) {
@@ -96,23 +118,20 @@ void Value::add(const Value& other) {
 }
 
 void validate(const Snapshot& snapshot) {
+    validate_header(snapshot.header);
+    validate_paths(snapshot.paths);
     const std::set<ProcessKey> processes = validate_processes(snapshot);
+    const auto paths = std::ssize(snapshot.paths);
 
-    require(!snapshot.paths.empty() && snapshot.paths.front().parent == -1,
-            "the empty path is missing");
-    const auto paths = static_cast<PathId>(snapshot.paths.size());
-    for (PathId id = 1; id < paths; ++id) {
-        const PathId parent = snapshot.paths[static_cast<std::size_t>(id)].parent;
-        require(0 <= parent && parent < id, "a path does not come after its parent");
-    }
-
+    std::set<ThreadKey> threads;
     for (const Thread& thread : snapshot.threads) {
         require(processes.contains(thread.key.owner), "a thread belongs to no process");
+        require(threads.insert(thread.key).second, "a thread is listed twice");
         require(0 <= thread.open_path && thread.open_path < paths, "an open path is out of range");
         require(is_figure(thread.elapsed), "a thread has an impossible time");
     }
     for (const Sample& sample : snapshot.samples) {
-        require(processes.contains(sample.key.owner), "a sample belongs to no process");
+        require(threads.contains(sample.key), "a sample belongs to no thread");
         require(0 <= sample.path && sample.path < paths, "a sample's path is out of range");
         require(sample.counts.size() == snapshot.counters.size(), "a sample lacks a counter");
         const auto optional = [](std::int64_t number) { return is_figure(number, kNotMeasured); };
@@ -122,10 +141,33 @@ void validate(const Snapshot& snapshot) {
                 "a sample has an impossible figure");
     }
     for (const Value& value : snapshot.values) {
-        require(processes.contains(value.key.owner), "a value belongs to no process");
+        require(threads.contains(value.key), "a value belongs to no thread");
         require(is_figure(value.count), "a value has an impossible count");
     }
-    validate_traffic(snapshot, processes);
+    validate_traffic(snapshot, threads);
+}
+
+double largest_sum(const Snapshot& snapshot) {
+    double largest = 0;
+    const auto add_up = [&largest](const auto& rows, const auto&... figures) {
+        const auto sum_of = [&rows](const auto& figure) {
+            double sum = 0;
+            for (const auto& row : rows) {
+                sum += static_cast<double>(std::max<std::int64_t>(0, std::invoke(figure, row)));
+            }
+            return sum;
+        };
+        largest = std::max({largest, sum_of(figures)...});
+    };
+    add_up(snapshot.threads, &Thread::elapsed);
+    add_up(snapshot.samples, &Sample::calls, &Sample::exclusive);
+    for (std::size_t i = 0; i < snapshot.counters.size(); ++i) {
+        add_up(snapshot.samples, [i](const Sample& sample) { return sample.counts[i]; });
+    }
+    add_up(snapshot.values, &Value::count);
+    add_up(snapshot.messages, &Messages::count, &Messages::bytes);
+    add_up(snapshot.calls, &Calls::count, &Calls::bytes, &Calls::time);
+    return largest;
 }
 
 } // namespace stepprof::model

@@ -5,6 +5,7 @@
 
 #include "utils/base/category.hpp"
 #include "utils/base/job.hpp"
+#include "utils/base/limits.hpp"
 #include "utils/base/time.hpp"
 #include "utils/base/traffic.hpp"
 
@@ -26,6 +27,9 @@ using PathId = std::int32_t;
 
 /// The empty path: time outside every region. It is the parent of the outermost regions.
 inline constexpr PathId kEmptyPath = 0;
+
+/// Analyses may recurse over paths. It leaves the runtime's own limit room to grow.
+inline constexpr std::size_t kDeepestPath = 4 * kMaxDepth;
 
 using stepprof::Category;
 
@@ -197,5 +201,8 @@ struct Snapshot {
 
 /// Throws an Error that names the fault unless the snapshot is safe to analyse.
 void validate(const Snapshot& snapshot);
+
+/// The largest sum of any one kind of figure in a valid snapshot.
+double largest_sum(const Snapshot& snapshot);
 
 } // namespace stepprof::model

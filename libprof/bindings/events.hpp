@@ -31,6 +31,8 @@ template <class Identify, class Event>
             if (mishap.kind != Mishap::Kind::None) {
                 entry.session().warnings().explain(mishap, id, thread->number);
             }
+            // Each cut sends a thread this way, so a program that never dumps hears of it too.
+            entry.session().dumper().look_for_failure();
         }
         return STEPPROF_OK;
     });

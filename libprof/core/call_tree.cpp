@@ -61,6 +61,7 @@ NodeRef CallTree::append(NodeIndex parent, NameId region, arena::Epoch generatio
     node.region = region;
     node.times.live.shortest = std::numeric_limits<Nanoseconds>::max();
     node.times.create_in(generation);
+    slot_.position.live.check += arena::check_of(nodes_, parent, region);
     slot_.nodes.store(nodes_ + 1, std::memory_order_release);
     return {&node, nodes_++};
 }
@@ -131,12 +132,12 @@ Figures CallTree::figures(NameId region) const {
         const bool named = keys[index].name() == region;
         within[index] = named || within[keys[index].parent() & ~kHidden];
         if (within[index]) {
-            figures.inclusive += times.exclusive.get();
+            figures.inclusive = arena::plus(figures.inclusive, times.exclusive.get());
         }
         if (named) {
             figures.found = true;
-            figures.calls += times.calls.get();
-            figures.exclusive += times.exclusive.get();
+            figures.calls = arena::plus(figures.calls, times.calls.get());
+            figures.exclusive = arena::plus(figures.exclusive, times.exclusive.get());
         }
     }
     return figures;

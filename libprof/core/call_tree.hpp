@@ -44,8 +44,9 @@ public:
     [[nodiscard, gnu::always_inline]] arena::ThreadSlot& slot() const noexcept { return slot_; }
     [[nodiscard]] NodeRef root() const noexcept { return {&node_at(arena::kRootNode), 0}; }
 
-    /// Counts the calls for which no node can be made.
-    [[nodiscard]] NodeRef overflow() const noexcept { return {&node_at(1), 1}; }
+    [[nodiscard]] NodeRef overflow() const noexcept {
+        return {&node_at(arena::kOverflowNode), arena::kOverflowNode};
+    }
 
     [[nodiscard, gnu::always_inline]] NodeRef find(NodeIndex parent, NameId region) const noexcept {
         const auto* entry = children_.find({parent, region});

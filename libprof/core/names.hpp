@@ -11,9 +11,6 @@ namespace stepprof::runtime {
 using arena::EntryKind;
 using arena::NameId;
 
-inline constexpr std::size_t kMaxNames = std::size_t{1} << 18U;
-inline constexpr std::size_t kMaxTextSize = std::size_t{1} << 16U;
-
 /// Stands in for every name, and every call path, past a limit.
 inline constexpr NameId kOverflowName{1};
 

@@ -46,7 +46,7 @@ Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
         counted = tree_.overflow();
     }
     touch(event, *counted.node);
-    counted.node->times.live.calls += 1;
+    add_calls(event, *counted.node, 1);
     folded_.open(region);
     choose_path();
     return {too_deep ? Mishap::Kind::TooDeep : Mishap::Kind::NoRoom, top_->region.get()};
@@ -84,6 +84,7 @@ Mishap Recorder::add_value(NameId name, double value) noexcept {
     }
     arena::ValueFields& fields = cell->fields.live;
     const bool first = fields.count.get() == cell->fields.saved.count.get();
+    fields.total += value;
     fields.sum = first ? value : fields.sum.get() + value;
     fields.min = first ? value : std::fmin(fields.min.get(), value);
     fields.max = first ? value : std::fmax(fields.max.get(), value);
@@ -107,7 +108,7 @@ Mishap Recorder::add_ended_call(NameId region, NameId site, const Tally& tally) 
                    : Mishap{};
     }
     return add_tally(top_[1].node_index, site, tally,
-                     tree_.slot().position.live.last_event.get() - top_[1].start);
+                     arena::minus(tree_.slot().position.live.last_event.get(), top_[1].start));
 }
 
 Mishap Recorder::add_tally(NodeIndex node, NameId site, const Tally& tally,
@@ -149,7 +150,8 @@ void Recorder::take_up(TeamRole role, CounterReader counters) noexcept {
     }
     position.measured = counters_.measured;
     if (position.running.get() == 0) {
-        const Nanoseconds pause = std::max(Nanoseconds{0}, time_.now() - position.last_event.get());
+        const Nanoseconds pause =
+            std::max(Nanoseconds{0}, arena::minus(time_.now(), position.last_event.get()));
         position.last_event += pause;
         position.origin += pause;
         position.running = 1;
@@ -177,7 +179,7 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
         if (const NodeRef child = tree_.child(top_->index.get(), region, generation_)) {
             push(event, child, region, settings_.origin);
             complete_begin(region);
-            child.node->times.live.calls += -1;
+            add_calls(event, *child.node, -1);
         }
     }
     choose_path();

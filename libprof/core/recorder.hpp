@@ -8,16 +8,12 @@
 #include "libprof/core/call_tree.hpp"
 #include "libprof/core/folded_calls.hpp"
 #include "libprof/core/meter.hpp"
-#include "utils/base/options.hpp"
-
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <span>
 
 namespace stepprof::runtime {
-
-inline constexpr std::size_t kMaxDepth = 1024;
 
 class Recorder;
 
@@ -124,6 +120,12 @@ public:
         return tree_.slot().busy.load(std::memory_order_relaxed) != 0;
     }
 
+    /// Notes that an event has found the recorder busy. If that one's handler never returns, the
+    /// collector can then say why the thread has fallen silent.
+    void ignore_event() const noexcept {
+        tree_.slot().ignored_at = ~tree_.slot().position.live.last_event.get();
+    }
+
     // Events in general. They require that the recorder is not busy.
 
     /// Past the limit on depth, or when memory has run out, the call is counted but its time stays
@@ -199,8 +201,14 @@ private:
         }
         event.position().last_event = now;
         std::atomic_signal_fence(std::memory_order_release);
-        times.exclusive += now - previous;
+        times.exclusive += arena::minus(now, previous);
         return now;
+    }
+
+    [[gnu::always_inline]] static void add_calls(const Event& event, arena::Node& node,
+                                                 std::int32_t calls) noexcept {
+        node.times.live.calls += calls;
+        event.position().check += static_cast<std::uint32_t>(calls);
     }
 
     [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region,
@@ -212,7 +220,7 @@ private:
         frame->index = child.index;
         frame->region = region;
         top_ = frame;
-        child.node->times.live.calls += 1;
+        add_calls(event, *child.node, 1);
         event.position().current = child.index;
     }
 
@@ -220,7 +228,7 @@ private:
     [[gnu::always_inline]] Nanoseconds pop(const Event& event, Nanoseconds now) noexcept {
         Frame* frame = top_;
         arena::Times& times = frame->node->times.live;
-        const Nanoseconds duration = charge(event, times, now) - frame->start;
+        const Nanoseconds duration = arena::minus(charge(event, times, now), frame->start);
         if (duration < times.shortest.get()) [[unlikely]] {
             times.shortest = duration;
         }

@@ -2,48 +2,72 @@
 
 #include <stepprof/stepprof.h>
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 namespace stepprof::runtime {
 namespace {
 
 using arena::Channel;
 
-/// How long a dump waits for a collector that shows no progress, when the backlog is full.
+/// How long a dump waits for the collector when the backlog is full.
 constexpr Nanoseconds kDumpPatience = kSecond;
-/// The same for a flush or an exit.
+/// How long a flush or an exit waits for a collector that shows no progress.
 constexpr Nanoseconds kPublishPatience = 10 * kSecond;
+/// And for one that does. The collector merges intervals rather than take as long as this.
+constexpr Nanoseconds kLongestWait = 30 * kSecond;
+
+/// A flush or an exit sits out fewer failed writes than this.
+constexpr std::uint32_t kMostFailures = 3;
+constexpr int kMostFruitlessReplacements = 10;
 
 } // namespace
 
-Dumper::Dumper(arena::Heap& heap, const arena::Clock& clock, const Channel& channel,
-               Warnings& warnings, std::int64_t first_interval) noexcept
-    : header_{heap.header()}, clock_{clock}, channel_{channel}, warnings_{warnings}, backlog_{heap},
-      next_interval_{first_interval} {}
+Dumper::Dumper(arena::Heap& heap, const arena::Clock& clock, Channel& channel, Warnings& warnings,
+               std::int64_t first_interval) noexcept
+    : heap_{heap}, header_{heap.header()}, clock_{clock}, channel_{channel}, warnings_{warnings},
+      backlog_{heap}, next_interval_{first_interval} {}
+
+void Dumper::attach(const arena::Identity& identity) {
+    identity_ = identity;
+    send_arena();
+}
+
+/// If the collector has died already, the next wake-up finds that out.
+void Dumper::send_arena() {
+    const Descriptor process{static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0))};
+    const std::array descriptors{heap_.file().get(), process.get()};
+    const auto sent = std::span{descriptors}.first(process ? 2 : 1);
+    if (channel_.send(arena::Request::Attach, sent, identity_) == Channel::State::Mislaid) {
+        throw Error{"the shared memory cannot be handed to the collector"};
+    }
+}
 
 int Dumper::dump(NameId phase, std::int64_t step) {
-    const std::scoped_lock lock{mutex_};
-    if (finished_ || collector_gone_) {
+    const Lock lock{mutex_};
+    if (finished_ || link_ != Link::Open) {
         return STEPPROF_ERROR_UNAVAILABLE;
     }
     const std::int64_t interval = next_interval_++;
-    const int result = cut({arena::CutKind::Dump, phase, step, interval}, kDumpPatience);
+    const int result = cut(lock, {arena::CutKind::Dump, phase, step, interval}, kDumpPatience);
     if (result == STEPPROF_OK) {
         intervals_cut_ = interval + 1;
     } else if (result == STEPPROF_ERROR_TIMEOUT) {
         warnings_.give("the collector has fallen behind, so some intervals are merged");
     }
-    report_failure();
+    look_for_failure();
     return result;
 }
 
 int Dumper::flush() {
     const std::int64_t wanted = intervals_cut_;
     arena::raise_to(header_.mailbox.wanted, wanted);
-    return wait_for([&] { return header_.mailbox.published >= wanted; }, kPublishPatience, true);
+    return wait_for({}, [&] { return header_.mailbox.published >= wanted; });
 }
 
 void Dumper::finish() {
     // The lock is never released if exit() has interrupted a dump. The process then counts as dead.
-    std::unique_lock lock{mutex_, std::defer_lock};
+    Lock lock{mutex_, std::defer_lock};
     for (const Nanoseconds deadline = monotonic_now() + 2 * kDumpPatience; !lock.try_lock();
          nap(kMillisecond)) {
         if (monotonic_now() > deadline) {
@@ -52,43 +76,46 @@ void Dumper::finish() {
     }
     finished_ = true;
     stuck_at_ = arena::kNoEpoch;
-    int result = cut({.kind = arena::CutKind::Exit, .interval = next_interval_}, kPublishPatience);
+    int result =
+        cut(lock, {.kind = arena::CutKind::Exit, .interval = next_interval_}, kPublishPatience);
     if (result == STEPPROF_OK) {
-        result = wait_for([&] { return header_.mailbox.finished != 0; }, kPublishPatience, true);
+        // With no socket to be dismissed by, the last interval has to do.
+        result = wait_for(lock, [this] {
+            return link_ == Link::Dismissed || (header_.mailbox.published > next_interval_ &&
+                                                channel_.wait(0) == Channel::State::Mislaid);
+        });
     }
-    if (result == STEPPROF_OK) {
-        // A collector with no other client hangs up by exiting.
-        wait_for([&] { return channel_.wait(0) != Channel::State::Open; }, kSecond, false);
-    } else if (result == STEPPROF_ERROR_TIMEOUT) {
+    if (result == STEPPROF_ERROR_TIMEOUT) {
         warnings_.give_directly(
             "the collector does not answer; exiting without waiting for the last files");
     }
 }
 
-int Dumper::cut(arena::CutLabel label, Nanoseconds patience) {
-    // An attempt fails only if the collector makes a timed cut at the same moment.
+int Dumper::cut(const Lock& lock, arena::CutLabel label, Nanoseconds patience) {
+    // An attempt fails only if the collector makes a timed cut at the same moment, or is replaced.
     constexpr int attempts = 16;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const arena::Epoch epoch = header_.epoch.load();
         const bool keeping_up = header_.consumed.load() >= epoch;
         if (keeping_up) {
             backlog_.shrink();
-        } else if (const int result = make_way(epoch, patience); result != STEPPROF_OK) {
+        } else if (const int result = make_way(lock, epoch, patience); result != STEPPROF_OK) {
             return result;
         }
         label.time = clock_.now();
         if (arena::raise_cut(header_, epoch, label)) {
+            latest_label_ = label;
             // Waking a process on an idle core costs ten times as much as the rest of a dump.
             const bool expected = keeping_up && header_.mailbox.next_look > clock_.now();
-            return expected ? STEPPROF_OK : wake();
+            return expected ? STEPPROF_OK : wake(lock);
         }
     }
     return STEPPROF_ERROR_TIMEOUT;
 }
 
-int Dumper::make_way(arena::Epoch epoch, Nanoseconds patience) {
+int Dumper::make_way(const Lock& lock, arena::Epoch epoch, Nanoseconds patience) {
     if (stuck_at_ == epoch) {
-        return wake() == STEPPROF_OK ? STEPPROF_ERROR_TIMEOUT : STEPPROF_ERROR_UNAVAILABLE;
+        return wake(lock) == STEPPROF_OK ? STEPPROF_ERROR_TIMEOUT : STEPPROF_ERROR_UNAVAILABLE;
     }
     try {
         if (backlog_.relieve(epoch)) {
@@ -97,62 +124,113 @@ int Dumper::make_way(arena::Epoch epoch, Nanoseconds patience) {
     } catch (const arena::Corrupt&) {
         // Either the collector has moved on, or it will find the damage itself and report it.
     }
-    const int result = wait_for([&] { return header_.consumed.load() >= epoch; }, patience, false);
-    if (result == STEPPROF_ERROR_TIMEOUT) {
-        stuck_at_ = epoch;
-    }
-    return result;
-}
-
-/// If the application has closed our socket, the collector notices and polls the arena instead.
-int Dumper::wake() {
-    if (channel_.send(arena::Request::Wake) != Channel::State::HungUp) {
-        return STEPPROF_OK;
-    }
-    if (header_.mailbox.finished != 0) {
-        return STEPPROF_OK;
-    }
-    collector_gone_ = true;
-    warnings_.give_directly("the collector has gone, so nothing more is published");
-    return STEPPROF_ERROR_UNAVAILABLE;
-}
-
-int Dumper::wait_for(const std::function<bool()>& done, Nanoseconds patience, bool needs_disk) {
-    const arena::Mailbox& mailbox = header_.mailbox;
-    const std::uint32_t failures = mailbox.failures;
-    std::uint32_t progress = mailbox.progress;
-    Nanoseconds deadline = monotonic_now() + patience;
-    for (Nanoseconds pause = 50 * kMicrosecond; !done();
-         pause = std::min(2 * pause, 5 * kMillisecond)) {
-        if (const int result = wake(); result != STEPPROF_OK) {
-            report_failure();
+    for (const Nanoseconds deadline = monotonic_now() + patience; header_.consumed.load() < epoch;
+         static_cast<void>(channel_.wait(200 * kMicrosecond))) {
+        if (const int result = wake(lock); result != STEPPROF_OK) {
             return result;
         }
-        if (needs_disk && mailbox.failures != failures) {
-            report_failure();
-            return STEPPROF_ERROR_WRITE;
-        }
-        const Nanoseconds now = monotonic_now();
-        if (const std::uint32_t latest = mailbox.progress; needs_disk && latest != progress) {
-            progress = latest;
-            deadline = now + patience;
-        } else if (now > deadline) {
+        if (monotonic_now() > deadline) {
+            stuck_at_ = epoch;
             return STEPPROF_ERROR_TIMEOUT;
         }
-        static_cast<void>(channel_.wait(pause));
     }
     return STEPPROF_OK;
 }
 
-void Dumper::report_failure() {
-    if (header_.mailbox.failures == 0) {
+int Dumper::wait_for(const Lock& lock, const std::function<bool()>& done) {
+    const arena::Mailbox& mailbox = header_.mailbox;
+    const std::uint32_t failures = mailbox.failures;
+    std::uint32_t progress = mailbox.progress;
+    const Nanoseconds limit = monotonic_now() + kLongestWait;
+    Nanoseconds deadline = monotonic_now() + kPublishPatience;
+    int result = STEPPROF_OK;
+    for (Nanoseconds pause = 50 * kMicrosecond; result == STEPPROF_OK && !done();
+         pause = std::min(2 * pause, 5 * kMillisecond)) {
+        const Nanoseconds now = monotonic_now();
+        if (const std::uint32_t latest = mailbox.progress;
+            std::exchange(progress, latest) != latest) {
+            deadline = std::min(now + kPublishPatience, limit);
+        }
+        if (mailbox.failures - failures >= kMostFailures) {
+            result = STEPPROF_ERROR_WRITE;
+        } else if (now > deadline) {
+            result = STEPPROF_ERROR_TIMEOUT;
+        } else if (result = wake(lock); result == STEPPROF_OK) {
+            static_cast<void>(channel_.wait(pause));
+        }
+    }
+    look_for_failure();
+    return result;
+}
+
+/// If the application has closed our socket, the collector notices and polls the arena instead.
+int Dumper::wake(const Lock& lock) {
+    const auto has_hung_up = [this] {
+        return link_ == Link::Open && channel_.send(arena::Request::Wake) == Channel::State::HungUp;
+    };
+    if (has_hung_up()) {
+        const Lock own = lock ? Lock{} : Lock{mutex_};
+        if (has_hung_up()) {
+            deal_with_hang_up();
+        }
+    }
+    return link_ == Link::Lost ? STEPPROF_ERROR_UNAVAILABLE : STEPPROF_OK;
+}
+
+void Dumper::deal_with_hang_up() {
+    const auto answer = channel_.answer();
+    if (answer == arena::kAllPublished) {
+        link_ = Link::Dismissed;
         return;
     }
+    if (answer) {
+        link_ = Link::Lost;
+        return warnings_.give_directly(*answer);
+    }
+    try {
+        replace_collector();
+    } catch (const Error& error) {
+        link_ = Link::Lost;
+        warnings_.give_directly(
+            std::string{"the collector has gone, so nothing more is published: "} + error.what());
+    }
+}
+
+void Dumper::replace_collector() {
+    const std::uint32_t progress = header_.mailbox.progress;
+    if (std::exchange(progress_at_replacement_, progress) != progress) {
+        fruitless_replacements_ = 0;
+    }
+    if (++fruitless_replacements_ > kMostFruitlessReplacements) {
+        throw Error{"each new one ends before it has published anything"};
+    }
+    if (heap_.file().get() < 0) {
+        throw Error{"the program has closed the descriptor that a new one would need"};
+    }
+    channel_.reconnect();
+    warnings_.give_directly("the collector has died and is replaced; what it had not published is "
+                            "merged into the next interval");
+
+    backlog_.clear();
+    latest_label_.time = clock_.now();
+    arena::start_over(header_, latest_label_);
+    header_.mailbox.next_look = 0;
+    stuck_at_ = arena::kNoEpoch;
+    identity_.resumed = 1;
+    send_arena();
+}
+
+void Dumper::report_failure() {
+    failures_seen_ = header_.mailbox.failures.load();
     std::string text;
     for (const auto& letter : header_.mailbox.failure) {
         text += letter.get();
     }
-    warnings_.give("failure", text.substr(0, text.find('\0')));
+    text.resize(std::min(text.find('\0'), text.size()));
+    // One warning for each cause, whichever file it has struck.
+    if (!text.empty()) {
+        warnings_.give("failure" + text.substr(std::min(text.rfind(':'), text.size())), text);
+    }
 }
 
 } // namespace stepprof::runtime

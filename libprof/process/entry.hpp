@@ -44,6 +44,9 @@ public:
             return STEPPROF_OK;
         }
         if (locals.entered || (locals.thread != nullptr && locals.thread->recorder.is_busy())) {
+            if (locals.thread != nullptr) {
+                locals.thread->recorder.ignore_event();
+            }
             return STEPPROF_ERROR_BUSY;
         }
         Entry entry;

@@ -5,7 +5,6 @@
 #include "utils/base/job.hpp"
 #include "utils/base/text.hpp"
 
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace stepprof::runtime {
@@ -31,7 +30,7 @@ arena::CollectorSettings claim_run(const RecordingOptions& options, const Origin
     if (claim.notice) {
         tell_user(*claim.notice);
     }
-    return {claim.run, options.every, options.node.empty() ? host_name() : options.node};
+    return {claim.run, options.every, options.node_name()};
 }
 
 std::string command_line() {
@@ -78,8 +77,7 @@ Session::Session(RecordingOptions options, const Origin& origin)
     if (origin.parent != nullptr) {
         names_.inherit(origin.parent->names_);
     }
-    describe_process(origin);
-    attach();
+    dumper_.attach(describe_process(origin));
     warnings_.connect(channel_);
 }
 
@@ -89,25 +87,9 @@ Recorder::Settings Session::recorder_settings(Nanoseconds began) const {
             .origin = clock_.now() - (monotonic_now() - began)};
 }
 
-void Session::describe_process(const Origin& origin) {
-    const TimerCost cost = measure_timer_cost(clock_, reader_of(counters_.open()), settings_);
-    heap_.header().identity = {
-        .pid = getpid(),
-        .rank = place_.rank,
-        .ranks = place_.ranks,
-        .ranks_on_node = options_.node.empty() ? place_.ranks_on_node : 0,
-        .cores = cores_available(),
-        .counters = static_cast<std::uint32_t>(settings_.counters),
-        .forked = origin.forked ? 1U : 0U,
-        .fenced = fenced_ ? 1U : 0U,
-        .first_interval = dumper_.interval(),
-        .clock = clock_,
-        .started = settings_.origin,
-        .started_unix = unix_now() - (clock_.now() - settings_.origin),
-        .timer_cost_inner = cost.inner,
-        .timer_cost_outer = cost.outer,
-    };
-
+arena::Identity Session::describe_process(const Origin& origin) {
+    heap_.header().counters = static_cast<std::uint32_t>(settings_.counters);
+    heap_.header().fenced = fenced_ ? 1U : 0U;
     names_.note(EntryKind::Command, command_line());
     for (const std::string& counter : counters_.names()) {
         names_.note(EntryKind::Counter, counter);
@@ -115,16 +97,23 @@ void Session::describe_process(const Origin& origin) {
     for (const auto& [key, value] : options_.params) {
         names_.note(EntryKind::Param, pair_of(key, value));
     }
-}
 
-void Session::attach() {
-    const Descriptor arena = heap_.take_file();
-    const Descriptor process{static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0))};
-    const std::array descriptors{arena.get(), process.get()};
-    const auto sent = std::span{descriptors}.first(process ? 2 : 1);
-    if (channel_.send(arena::Request::Attach, sent) != arena::Channel::State::Open) {
-        throw Error{"the collector stopped as it started"};
-    }
+    const TimerCost cost = measure_timer_cost(clock_, reader_of(counters_.open()), settings_);
+    return {
+        .pid = getpid(),
+        .rank = place_.rank,
+        .ranks = place_.ranks,
+        .ranks_on_node = options_.node.empty() ? place_.ranks_on_node : 0,
+        .cores = cores_available(),
+        .counters = static_cast<std::uint32_t>(settings_.counters),
+        .forked = origin.forked ? 1U : 0U,
+        .first_interval = dumper_.interval(),
+        .clock = clock_,
+        .started = settings_.origin,
+        .started_unix = unix_now() - (clock_.now() - settings_.origin),
+        .timer_cost_inner = cost.inner,
+        .timer_cost_outer = cost.outer,
+    };
 }
 
 NameId Session::intern(EntryKind kind, std::string_view text, const Declaration& declared) {
@@ -166,20 +155,28 @@ void Session::take_stock() {
     }
 }
 
-void Session::set_clock_offset(Nanoseconds ahead, Nanoseconds error) noexcept {
-    heap_.header().clock_offset.ahead = ahead;
-    heap_.header().clock_offset.error = std::max(error, Nanoseconds{1});
+void Session::set_clock_offset(Nanoseconds ahead, Nanoseconds error) {
+    names_.note(EntryKind::ClockOffset, pair_of(std::to_string(ahead), std::to_string(error)));
 }
 
 void Session::set_metadata(std::string_view key, std::string_view value) {
     const std::scoped_lock lock{metadata_mutex_};
-    // The journal only grows, so a value that is set again and again is written once.
+    if (metadata_.size() >= kMaxMetadataKeys && !metadata_.contains(key)) {
+        warnings_.give("keys", "there is no room for more than " +
+                                   std::to_string(kMaxMetadataKeys) +
+                                   " keys of metadata; further ones share the key (overflow)");
+        key = names_.text(kOverflowName);
+    }
+    // The journal only grows, so a value that is set again and again is written once, and one that
+    // keeps changing must not take the room of the call trees.
     const auto [latest, added] = metadata_.try_emplace(std::string{key}, value);
     if (!added && std::exchange(latest->second, value) == value) {
         return;
     }
     const std::string text = pair_of(key, value);
-    if (!names_.note(EntryKind::Metadata, text) || text.size() > kMaxTextSize) {
+    metadata_bytes_ += sizeof(arena::JournalEntry) + std::min(text.size(), kMaxTextSize);
+    if (metadata_bytes_ > heap_.capacity() / 8 || !names_.note(EntryKind::Metadata, text) ||
+        text.size() > kMaxTextSize) {
         warnings_.give("metadata", "there is no room for all of the metadata " + quote(key));
     }
 }

@@ -53,16 +53,18 @@ public:
     /// For the exit, when it has interrupted nothing.
     void take_stock();
 
-    void set_clock_offset(Nanoseconds ahead, Nanoseconds error) noexcept;
+    void set_clock_offset(Nanoseconds ahead, Nanoseconds error);
     void set_metadata(std::string_view key, std::string_view value);
 
     /// In a forked child, for the parent's session. Safe between fork() and exec().
-    void let_go() noexcept { channel_.close(); }
+    void let_go() noexcept {
+        channel_.close();
+        heap_.file().close();
+    }
 
 private:
     [[nodiscard]] Recorder::Settings recorder_settings(Nanoseconds began) const;
-    void describe_process(const Origin& origin);
-    void attach();
+    arena::Identity describe_process(const Origin& origin);
 
     RecordingOptions options_;
     JobPlace place_;
@@ -80,7 +82,8 @@ private:
     Dumper dumper_;
     std::atomic<std::int64_t> trigger_ends_{0};
     std::mutex metadata_mutex_;
-    std::map<std::string, std::string> metadata_;
+    std::map<std::string, std::string, std::less<>> metadata_;
+    std::size_t metadata_bytes_ = 0;
 };
 
 /// What a name that may be null is called.

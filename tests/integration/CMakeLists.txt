@@ -13,39 +13,24 @@ if(NOT STEPPROF_PYTHON)
     message(FATAL_ERROR "The tests need a Python with h5py and pandas; set STEPPROF_PYTHON")
 endif()
 
-add_executable(subject programs/process_scenarios.cpp programs/region_scenarios.cpp
-                       programs/subject.cpp programs/thread_scenarios.cpp)
-target_link_libraries(subject PRIVATE stepprof::stepprof Threads::Threads)
-
-add_executable(teams programs/teams.c)
-target_link_libraries(teams PRIVATE stepprof::stepprof OpenMP::OpenMP_C)
-
-configure_file(programs/api.c api.cpp COPYONLY)
-foreach(suffix "" -disabled)
-    add_executable(api-c${suffix} programs/api.c)
-    add_executable(api-cxx${suffix} "${CMAKE_CURRENT_BINARY_DIR}/api.cpp")
-    foreach(program api-c${suffix} api-cxx${suffix})
-        # The oldest languages that the header is for.
-        set_target_properties(${program} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11)
-        if(suffix)
-            target_compile_definitions(${program} PRIVATE STEPPROF_DISABLE)
-            target_include_directories(${program} PRIVATE "${PROJECT_SOURCE_DIR}/include")
-        else()
-            target_link_libraries(${program} PRIVATE stepprof::stepprof)
-        endif()
-    endforeach()
-endforeach()
+add_subdirectory(programs)
 
 add_library(test_shell STATIC ../support/shell.cpp)
 target_link_libraries(test_shell PUBLIC test_main stepprof_base nlohmann_json::nlohmann_json)
 target_compile_definitions(test_shell PRIVATE STEPPROF_PYTHON="${STEPPROF_PYTHON}")
 
 stepprof_add_tests(recording
-    SOURCES api_test.cpp counters_test.cpp dump_test.cpp life_cycle_test.cpp
+    SOURCES api_test.cpp collector_faults_test.cpp counters_test.cpp dump_test.cpp
+            life_cycle_test.cpp
     LIBRARIES test_shell)
 stepprof_add_tests(product
-    SOURCES bad_input_test.cpp command_test.cpp docs_test.cpp packaging_test.cpp stress_test.cpp
+    SOURCES bad_input_test.cpp command_test.cpp disk_faults_test.cpp docs_test.cpp
+            host_program_test.cpp packaging_test.cpp stress_test.cpp trust_test.cpp
     LIBRARIES test_shell)
+
+add_test(NAME "campaign/a few trials"
+         COMMAND "${STEPPROF_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/campaign/campaign.py"
+                 "${PROJECT_BINARY_DIR}" --trials 16 --jobs 2)
 
 if(EveryMPI_FOUND)
     add_subdirectory(mpi)

@@ -118,7 +118,9 @@ TEST_CASE_METHOD(Shell, "workers' regions appear under the region that opened th
     run("STEPPROF_OUTPUT=run teams");
     CHECK(calls() ==
           "main=1 main/forces=5 main/forces/body=150 main/update=5 main/update/body=300");
-    CHECK(rows("report run").at("main/update/body")["threads"] == 3);
+    const Json body = rows("report run").at("main/update/body");
+    CHECK(body["threads"] == 3);
+    CHECK(body["max_inclusive_ns"] < body["inclusive_ns"]);
     CHECK(json("info run")["workers"] == 3);
 }
 
@@ -128,4 +130,35 @@ TEST_CASE_METHOD(Shell, "there can be any number of threads") {
     const Json info = json("info run");
     CHECK(info["workers"] == 600);
     CHECK(info["threads"] < 1000);
+}
+
+TEST_CASE_METHOD(Shell, "mutual recursion of any depth adds up and can be dumped from inside") {
+    const int depth = GENERATE(3, 100'000);
+    record("mutual_recursion " + std::to_string(depth));
+    const auto flat = rows("report run --flat");
+    const auto figure = [&](const char* name, const char* field) {
+        return flat.at(name)[field].get<std::int64_t>();
+    };
+    CHECK(figure("f", "calls") + figure("g", "calls") == depth);
+    CHECK(figure("f", "inclusive_ns") == figure("f", "exclusive_ns") + figure("g", "exclusive_ns"));
+    CHECK(figure("f", "inclusive_ns") >= 100'000'000);
+    CHECK(rows("report run --flat --phase inside").at("g")["inclusive_ns"] >= 50'000'000);
+    CHECK(run("$PYTHON -c \"import glob, h5py; print(max(len(h5py.File(f)['paths']) "
+              "for f in glob.glob('run/*.h5')) < 1030)\"")
+              .out == "True\n");
+}
+
+TEST_CASE_METHOD(Shell, "a region that is ended on another thread leaves both stacks valid") {
+    const Result result = record("handed_over");
+    CHECK(lines_in(result.err) == 1);
+    CHECK_THAT(result.err,
+               has("'task' on thread 1 is ignored") && has("on the thread that began it"));
+    CHECK(calls() == "task=1 task/work=2 worker=1 worker/work=1");
+}
+
+TEST_CASE_METHOD(Shell, "metadata past its limit is folded and flagged") {
+    CHECK_THAT(record("much_metadata 1500").err, has("more than 1000 keys"));
+    const Json metadata = json("info run")["metadata"];
+    CHECK(metadata.size() == 1001);
+    CHECK(metadata["(overflow)"] == "1499");
 }

@@ -65,12 +65,23 @@ TEST_CASE_METHOD(BadInput, "a missing or empty run gets one line and status 2") 
 }
 
 TEST_CASE_METHOD(BadInput, "a damaged run gets one line that names the file") {
-    const auto [damage, cause] = GENERATE(table<std::string, std::string>({
+    const std::string edit = "$PYTHON $SOURCE/tests/integration/damage_file.py $f ";
+    const auto [damage, cause] = GENERATE_COPY(table<std::string, std::string>({
         {"truncate -s 1000 $f", "h5: the file is cut short"},
         {"truncate -s 0 $f", "h5: the file is empty"},
         {"echo text >$f", "h5: not an HDF5 file"},
         {"printf XXXX | dd of=$f bs=1 seek=1500 conv=notrunc", "h5: checksum mismatch"},
-        {"rm $f", "interval 1 of rank 0 is missing"},
+        {"rm $f", "h5: interval 1 of rank 0 is missing"},
+        {"rm $f; mkfifo $f", "h5: not a regular file"},
+        {"rm $f; ln -s nowhere $f", "h5: cannot read it: No such file"},
+        {edit + "cycle", "h5: its paths are not a tree"},
+        {edit + "deep", "h5: a path is impossibly deep"},
+        {edit + "rows", "h5: the table 'samples' claims more rows than the file can hold"},
+        {edit + "ranks", "h5: it claims an impossible number of ranks"},
+        {edit + "time", "h5: a sample has an impossible figure"},
+        {edit + "overflow", "h5: its figures are too large to add up"},
+        {edit + "type", "h5: the column 'calls' of 'samples' has the wrong type"},
+        {edit + "link", "h5: the table 'samples' refers to data elsewhere"},
         {"STEPPROF_OUTPUT=other subject steps 2; cp other/${f#run/} $f",
          "h5: it is of another run"},
         {"$PYTHON -c \"import h5py; h5py.File('$f', 'w').close()\"", "h5: not a stepprof file"},
@@ -82,12 +93,51 @@ TEST_CASE_METHOD(BadInput, "a damaged run gets one line that names the file") {
     check_refused("report run", cause);
     check_refused("info run", cause);
     CHECK(calls("--skip-damaged") == "main=1 main/sweep=2");
+    const Json rest = json("info run --skip-damaged");
+    CHECK(rest["state"] == "incomplete");
+    CHECK_THAT(rest["warnings"].dump(), has(cause) && has("interval 1 of rank 0 is missing"));
+}
+
+TEST_CASE_METHOD(BadInput, "a missing node or end gets one line that names the file") {
+    const auto [loss, cause, rest] = GENERATE(table<std::string, std::string, std::string>({
+        {"rm run/*.b.h5", "interval-000003.b.h5: this and every other file of rank 1 is missing",
+         "main=1 main/sweep=4"},
+        {"rm run/*.b.h5 run/.collector.*", "run: the files of 1 of 2 ranks are missing",
+         "main=1 main/sweep=4"},
+        {"rm run/*[23].b.h5", "interval-000003.b.h5: the end of rank 1 is missing",
+         "main=2 main/sweep=6"},
+        {"rm run/*[12].b.h5", "interval-000001.b.h5: intervals 1 to 2 of rank 1 are missing",
+         "main=2 main/sweep=4"},
+        {"cp run/interval-000001.b.h5 run/interval-000001.c.h5",
+         "interval 1 of rank 1 is in another file too", "main=2 main/sweep=8"},
+        {"STEPPROF_OUTPUT=other STEPPROF_NODE=0 subject steps 1; cp other/*0.0.h5 run",
+         "interval-000000.0.h5: it is of another run", "main=2 main/sweep=8"},
+    }));
+    run("export STEPPROF_OUTPUT=run STEPPROF_RUN_ID=job PMI_SIZE=2; PMI_RANK=0 STEPPROF_NODE=a "
+        "subject steps 2; "
+        "PMI_RANK=1 STEPPROF_NODE=b subject steps 2");
+    run(loss);
+    for (const std::string command : {"report run", "info run", "diff run run", "comm run"}) {
+        check_refused(command, cause);
+    }
+    CHECK(calls("--skip-damaged") == rest);
+    CHECK_THAT(run("stepprof report run --skip-damaged").err, has(cause));
+}
+
+TEST_CASE_METHOD(BadInput, "watch notices that the end of a run is missing") {
+    record("steps 2");
+    const Result result = attempt("rm run/interval-000003.*; stepprof watch run");
+    CHECK(result.status == 2);
+    CHECK_THAT(result.err, has("h5: the end of rank 0 is missing"));
 }
 
 TEST_CASE_METHOD(BadInput, "stray files and lost hidden files change nothing") {
     record("steps 2");
     const Json before = json("report run");
-    run("mkdir copy && cp run/*.h5 copy && touch copy/notes.txt copy/mesh.h5 copy/interval-x.y.h5");
+    run("mkdir copy && cp run/*.h5 copy && touch copy/notes.txt copy/mesh.h5 copy/interval-x.y.h5 "
+        "copy/.draft-1 copy/._interval-000001.a.h5 copy/interval-000001.a.h5.bak "
+        "copy/.collector.a.swp && "
+        "mkdir copy/plots && mkfifo copy/.stepprof-run copy/.collector.pipe");
     CHECK(json("report copy/") == before);
     CHECK(json("info copy")["state"] == "complete");
 }

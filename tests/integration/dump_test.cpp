@@ -1,7 +1,5 @@
 #include "tests/support/shell.hpp"
 
-#include <csignal>
-
 using namespace stepprof::test;
 
 namespace {
@@ -92,60 +90,6 @@ TEST_CASE_METHOD(Shell, "a flush returns once the file is there") {
     Background subject = start("STEPPROF_OUTPUT=run subject paused 0");
     subject.wait_for_output("ready");
     CHECK(calls("--phase first") == "work=1");
-}
-
-TEST_CASE_METHOD(Shell, "dumps go on while the collector is stopped") {
-    Background subject = start("STEPPROF_OUTPUT=run subject paused 200");
-    subject.wait_for_output("ready");
-    const pid_t collector = collector_of("run");
-    REQUIRE(collector > 0);
-    kill(collector, SIGSTOP);
-    here.write("ready");
-    subject.wait_for_output("dumped");
-    kill(collector, SIGCONT);
-    here.write("dumped");
-    here.write("flushed");
-
-    CHECK_THAT(subject.finish().out, has("\n0 0\n"));
-    CHECK(json("info run")["intervals"] == 202);
-    CHECK(calls("--steps 77:77") == "work=1");
-    CHECK(calls() == "work=201");
-}
-
-TEST_CASE_METHOD(Shell, "a full backlog merges intervals and loses nothing") {
-    Background subject{"ulimit -f 256; STEPPROF_OUTPUT=run exec subject paused 1000", here.path()};
-    subject.wait_for_output("ready");
-    const pid_t collector = collector_of("run");
-    REQUIRE(collector > 0);
-    kill(collector, SIGSTOP);
-    here.write("ready");
-    subject.wait_for_output("dumped");
-    kill(collector, SIGCONT);
-    here.write("dumped");
-    here.write("flushed");
-
-    const Result result = subject.finish();
-    CHECK_THAT(result.out, has("\n2 0\n"));
-    CHECK_THAT(result.err, has("some intervals are merged"));
-    CHECK(calls() == "work=1001");
-    CHECK_THAT(json("info run")["warnings"].dump(), has("went into later ones"));
-}
-
-TEST_CASE_METHOD(Shell, "what could not be written is published when writing works again") {
-    Background subject = start("STEPPROF_OUTPUT=out/run subject paused 3");
-    subject.wait_for_output("ready");
-    run("mv out away && touch out ready dumped");
-    subject.wait_for_output("flushed");
-    run("rm out && mv -T away out");
-    eventually([&] { return json("info out/run")["intervals"] == 4; });
-    here.write("flushed");
-
-    const Result result = subject.finish();
-    CHECK_THAT(result.out, has("\n0 3\n"));
-    CHECK(lines_in(result.err) == 1);
-    CHECK_THAT(result.err, has("Not a directory"));
-    CHECK(rows("report out/run").at("work")["calls"] == 4);
-    CHECK(json("info out/run")["state"] == "complete");
 }
 
 TEST_CASE_METHOD(Shell, "a program with no dump call is cut after a region") {

@@ -38,33 +38,6 @@ TEST_CASE_METHOD(Shell, "an exit inside a region keeps its status and its time")
     CHECK(info["open_regions"].at(0)["path"] == Json{"open"});
 }
 
-TEST_CASE_METHOD(Shell, "a killed collector neither hangs nor stops the program") {
-    Background subject = start("STEPPROF_OUTPUT=run subject paused 5");
-    subject.wait_for_output("ready");
-    const pid_t collector = collector_of("run");
-    REQUIRE(collector > 0);
-    kill(collector, SIGKILL);
-    CHECK(final_info()["state"] == "incomplete");
-    run("touch ready dumped flushed");
-
-    const Result result = subject.finish();
-    CHECK(result.status == 0);
-    CHECK(result.err == "stepprof: the collector has gone, so nothing more is published\n");
-    CHECK(calls() == "work=1");
-}
-
-TEST_CASE_METHOD(Shell, "the collector outlives the signals that end a job") {
-    Background subject = start("STEPPROF_OUTPUT=run subject paused 1");
-    subject.wait_for_output("ready");
-    const pid_t collector = collector_of("run");
-    REQUIRE(collector > 0);
-    kill(collector, SIGTERM);
-    kill(collector, SIGINT);
-    run("touch ready dumped flushed");
-    CHECK(subject.finish().err.empty());
-    CHECK(calls() == "work=2");
-}
-
 TEST_CASE_METHOD(Shell, "a forked child is a process of its own") {
     record("forks");
     std::map<std::string, Json> found;
@@ -110,6 +83,7 @@ TEST_CASE_METHOD(Shell, "regions in signal handlers disturb nothing") {
 TEST_CASE_METHOD(Shell, "destructors are recorded and a detached thread is harmless") {
     CHECK(record("late_events").err.empty());
     CHECK(rows("report run").at("work")["calls"] == 3);
+    CHECK(rows("report run").at("constructor")["calls"] == 1);
     CHECK(json("info run")["state"] == "complete");
 }
 

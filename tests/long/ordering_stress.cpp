@@ -49,7 +49,7 @@ struct CountingTime final : runtime::TimeSource {
 /// How many of the cuts made within `duration` do not add up. Stops at `enough` of them.
 long bad_cuts(bool with_barrier, Nanoseconds duration, long enough) {
     arena::Heap heap;
-    heap.header().identity.fenced = with_barrier ? 0 : 1;
+    heap.header().fenced = with_barrier ? 0 : 1;
     const CountingTime clock;
     runtime::Recorder recorder{heap, clock, {}};
     arena::ThreadList{heap}.add(recorder.tree().slot());

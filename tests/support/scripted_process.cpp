@@ -3,39 +3,50 @@
 #include "utils/base/text.hpp"
 
 namespace stepprof::test {
-namespace {
-
-const arena::Identity& identify(arena::Heap& heap, std::size_t counters) {
-    arena::Identity& identity = heap.header().identity;
-    identity.ranks = 1;
-    identity.counters = static_cast<std::uint32_t>(counters);
-    identity.fenced = arena::register_for_barriers() ? 0 : 1;
-    return identity;
-}
-
-} // namespace
 
 ScriptedProcess::ScriptedProcess(const Settings& settings)
-    : heap{settings.arena_size}, source{heap.view(),
-                                        identify(heap, settings.counters),
-                                        {},
-                                        dictionary,
-                                        settings.every,
-                                        [this](model::Series series, collector::Slice slice) {
-                                            (series == model::Series::Tick ? ticks : intervals)
-                                                .push_back(std::move(slice));
-                                        }} {
+    : heap{settings.arena_size}, settings_{settings} {
+    heap.header().counters = static_cast<std::uint32_t>(settings.counters);
+    heap.header().fenced = arena::register_for_barriers() ? 0 : 1;
     for (std::size_t counter = 0; counter < settings.counters; ++counter) {
         names.note(arena::EntryKind::Counter, "counter" + std::to_string(counter));
     }
+    attach(false);
+}
+
+void ScriptedProcess::attach(bool resumed) {
+    collector::Totals published;
+    for (const collector::Slice& slice : intervals) {
+        accumulate(published.intervals, slice);
+    }
+    for (const collector::Slice& slice : ticks) {
+        accumulate(published.ticks, slice);
+    }
+    arena::Identity identity;
+    identity.counters = static_cast<std::uint32_t>(settings_.counters);
+    identity.resumed = resumed ? 1 : 0;
+    source = std::make_unique<collector::Source>(
+        heap.view(), identity, model::Process{}, dictionary, settings_.every,
+        [this](model::Series series, collector::Slice slice) {
+            (series == model::Series::Tick ? ticks : intervals).push_back(std::move(slice));
+        },
+        std::move(published));
+}
+
+void ScriptedProcess::replace_collector() {
+    backlog_.clear();
+    latest_label_.time = clock.now();
+    arena::start_over(heap.header(), latest_label_);
+    attach(true);
 }
 
 runtime::Recorder& ScriptedProcess::add_thread(runtime::TeamRole role,
                                                runtime::CounterReader counters) {
-    const arena::Identity& identity = heap.header().identity;
+
     runtime::Recorder& recorder = threads_.emplace_back(
         heap, clock,
-        runtime::Recorder::Settings{identity.counters, identity.fenced != 0, clock.now()});
+        runtime::Recorder::Settings{settings_.counters, heap.header().fenced.get() != 0,
+                                    clock.now()});
     list_.add(recorder.tree().slot());
     recorder.take_up(role, counters);
     return recorder;
@@ -55,12 +66,16 @@ void ScriptedProcess::raise(arena::CutKind kind) {
         throw Error{"the backlog is full"};
     }
     const std::int64_t interval = kind == arena::CutKind::Dump ? next_interval_++ : next_interval_;
-    arena::raise_cut(header, epoch, {kind, arena::NameId::None, interval, interval, clock.now()});
+    const arena::CutLabel label{kind, arena::NameId::None, interval, interval, clock.now()};
+    arena::raise_cut(header, epoch, label);
+    if (kind == arena::CutKind::Dump || kind == arena::CutKind::Exit) {
+        latest_label_ = label;
+    }
 }
 
 const collector::Slice& ScriptedProcess::dump() {
     raise(arena::CutKind::Dump);
-    source.catch_up();
+    source->catch_up();
     return intervals.back();
 }
 

@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <string>
 
 namespace stepprof::test {
@@ -69,6 +70,9 @@ public:
     /// Makes a dump and returns its interval.
     const collector::Slice& dump();
 
+    /// The collector dies, and another carries on from what `intervals` and `ticks` hold.
+    void replace_collector();
+
     /// A thread's samples by their paths, as in "outer/inner".
     [[nodiscard]] std::map<std::string, model::Sample> samples(const collector::Slice& slice,
                                                                int thread = 0) const;
@@ -79,9 +83,13 @@ public:
     collector::Dictionary dictionary;
     std::deque<collector::Slice> intervals;
     std::deque<collector::Slice> ticks;
-    collector::Source source;
+    std::unique_ptr<collector::Source> source;
 
 private:
+    void attach(bool resumed);
+
+    Settings settings_;
+    arena::CutLabel latest_label_;
     arena::ThreadList list_{heap};
     arena::BacklogWriter backlog_{heap};
     std::deque<runtime::Recorder> threads_;

@@ -1,5 +1,6 @@
 #include "tests/support/shell.hpp"
 
+#include "utils/base/host.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
@@ -35,10 +36,11 @@ std::vector<std::string> test_environment() {
         }
     }
     variables.push_back(
-        "PATH=" STEPPROF_BINARY_DIR "/bin:" + programs + "/tests/integration:" +
-        STEPPROF_BINARY_DIR "/tests/integration:" STEPPROF_BINARY_DIR "/examples:" + path);
+        "PATH=" STEPPROF_BINARY_DIR "/bin:" + programs + "/tests/integration/programs:" +
+        STEPPROF_BINARY_DIR "/tests/integration/programs:" STEPPROF_BINARY_DIR "/examples:" + path);
     variables.emplace_back("SOURCE=" STEPPROF_SOURCE_DIR);
     variables.emplace_back("BUILD=" STEPPROF_BINARY_DIR);
+    variables.emplace_back("PROGRAMS=" STEPPROF_BINARY_DIR "/tests/integration/programs");
     variables.emplace_back("PYTHON=" STEPPROF_PYTHON);
     return variables;
 }
@@ -135,6 +137,13 @@ pid_t Shell::collector_of(const std::string& run) const {
         }
     }
     return 0;
+}
+
+void Shell::signal_collector(int signal) const {
+    const pid_t collector = collector_of("run");
+    REQUIRE(collector > 0);
+    kill(collector, signal);
+    eventually([&] { return signal != SIGKILL || !process_start(collector); });
 }
 
 Json Shell::final_info() const {

@@ -75,6 +75,9 @@ public:
     /// The pid of the live collector of a run, or 0.
     [[nodiscard]] pid_t collector_of(const std::string& run) const;
 
+    /// Sends a signal to the collector of the run "run". After SIGKILL, waits until it has gone.
+    void signal_collector(int signal) const;
+
     /// Waits until the run "run" is no longer running, and returns its info.
     [[nodiscard]] Json final_info() const;
 

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <sys/random.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace stepprof {
@@ -87,8 +88,9 @@ Descriptor clear_of_standard_streams(Descriptor file) noexcept {
 }
 
 std::optional<std::string> read_file(const fs::path& path) {
-    const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-    if (!file) {
+    const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    if (struct stat status{};
+        !file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
         return std::nullopt;
     }
     std::string contents;
@@ -104,6 +106,19 @@ std::optional<std::string> read_file(const fs::path& path) {
             return std::nullopt;
         }
     }
+}
+
+std::vector<fs::path> entries_of(const fs::path& directory) {
+    std::vector<fs::path> entries;
+    std::error_code error;
+    for (fs::directory_iterator entry{directory, error}, end; !error && entry != end;
+         entry.increment(error)) {
+        entries.push_back(entry->path());
+    }
+    if (error) {
+        throw system_failure(directory.string(), error.value());
+    }
+    return entries;
 }
 
 bool write_all(int descriptor, std::string_view contents) noexcept {

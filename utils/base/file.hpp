@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace stepprof {
 
@@ -32,8 +33,11 @@ private:
 /// streams would otherwise print into it.
 Descriptor clear_of_standard_streams(Descriptor file) noexcept;
 
-/// The contents of a file, or nothing if it cannot be read.
+/// The contents of a file, or nothing if it cannot be read or is a pipe or a device.
 std::optional<std::string> read_file(const std::filesystem::path& path);
+
+/// What a directory holds. Throws an Error if it cannot be listed.
+std::vector<std::filesystem::path> entries_of(const std::filesystem::path& directory);
 
 /// Writes all of `contents`. Returns false, with errno set, if that fails.
 bool write_all(int descriptor, std::string_view contents) noexcept;

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <charconv>
+#include <cstdlib>
 
 #include <sched.h>
 #include <sys/utsname.h>
@@ -35,6 +36,12 @@ fs::path this_module() {
 }
 
 } // namespace
+
+std::optional<std::string> variable(const std::string& name) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): only the command sets any, and it has one thread
+    const char* value = std::getenv(name.c_str());
+    return value != nullptr && *value != '\0' ? std::optional<std::string>{value} : std::nullopt;
+}
 
 std::string host_name() {
     utsname names{};

@@ -10,6 +10,9 @@
 
 namespace stepprof {
 
+/// A variable of the environment. Nothing if it is unset or empty.
+std::optional<std::string> variable(const std::string& name);
+
 std::string host_name();
 std::string cpu_model();
 

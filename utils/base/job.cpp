@@ -3,10 +3,10 @@
 #include "utils/base/file.hpp"
 #include "utils/base/host.hpp"
 #include "utils/base/launchers.hpp"
+#include "utils/base/limits.hpp"
 #include "utils/base/parse.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 
 #include <sys/socket.h>
@@ -15,14 +15,9 @@
 namespace stepprof {
 namespace {
 
-std::string text_in(const char* variable) {
-    const char* text = std::getenv(variable); // NOLINT(concurrency-mt-unsafe): we never set any
-    return text != nullptr ? text : "";
-}
-
 /// -1 for anything but a number that a Rank can hold.
-Rank number_in(const char* variable) {
-    const std::int64_t number = to_integer(text_in(variable)).value_or(-1);
+Rank number_in(const char* name) {
+    const std::int64_t number = to_integer(variable(name).value_or("")).value_or(-1);
     return 0 <= number && number <= std::numeric_limits<Rank>::max() ? static_cast<Rank>(number)
                                                                      : -1;
 }
@@ -31,7 +26,7 @@ std::optional<std::pair<Launcher::Kind, JobPlace>> find_launcher() {
     for (const Launcher& launcher : kLaunchers) {
         const JobPlace place{number_in(launcher.rank), number_in(launcher.ranks),
                              std::max(0, number_in(launcher.ranks_on_node))};
-        if (0 <= place.rank && place.rank < place.ranks) {
+        if (0 <= place.rank && place.rank < place.ranks && place.ranks <= kMaxRanks) {
             return std::pair{launcher.kind, place};
         }
     }
@@ -44,20 +39,20 @@ std::string digest(const std::string& text) {
 }
 
 std::optional<RunKey> open_mpi_key(const JobPlace& place) {
-    const std::string job = text_in("PMIX_NAMESPACE");
+    const std::string job = variable("PMIX_NAMESPACE").value_or("");
     if (job.empty()) {
         return std::nullopt;
     }
     // Up to version 4 a namespace has only 16 bits of its own, but each job gets a random number.
-    const std::string random = text_in("OMPI_MCA_orte_precondition_transports");
+    const std::string random = variable("OMPI_MCA_orte_precondition_transports").value_or("");
     return RunKey{"ompi-" + digest(job + random),
                   random.empty() ? std::optional{place.rank} : std::nullopt};
 }
 
 /// A step may be a shell, in which any number of programs are run.
 std::optional<RunKey> slurm_key(const JobPlace& place) {
-    const std::string job = text_in("SLURM_JOB_ID");
-    const std::string step = text_in("SLURM_STEP_ID");
+    const std::string job = variable("SLURM_JOB_ID").value_or("");
+    const std::string step = variable("SLURM_STEP_ID").value_or("");
     if (job.empty() || step.empty()) {
         return std::nullopt;
     }

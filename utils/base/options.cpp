@@ -1,6 +1,7 @@
 #include "utils/base/options.hpp"
 
 #include "utils/base/error.hpp"
+#include "utils/base/host.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
@@ -140,6 +141,10 @@ void apply_variable(RecordingOptions& options, const std::string& name, std::str
 }
 
 } // namespace
+
+std::string RecordingOptions::node_name() const {
+    return node.empty() ? host_name() : node;
+}
 
 std::string RecordingOption::variable() const {
     std::string result{kPrefix};

@@ -3,6 +3,7 @@
 // The recording options. Each is one row of a table, which gives its flag of `stepprof run`, its
 // STEPPROF_* variable, its help and its line in the manual.
 
+#include "utils/base/limits.hpp"
 #include "utils/base/time.hpp"
 
 #include <cstddef>
@@ -14,8 +15,6 @@
 #include <vector>
 
 namespace stepprof {
-
-inline constexpr std::size_t kMaxCounters = 16;
 
 struct RecordingOptions {
     bool enabled = true;
@@ -29,6 +28,8 @@ struct RecordingOptions {
     bool mpi = true;
     std::string dump_after; ///< Empty for no region.
     int dump_stride = 1;
+
+    [[nodiscard]] std::string node_name() const;
 };
 
 struct RecordingOption {

@@ -59,6 +59,18 @@ std::size_t columns(char32_t code) {
     return std::any_of(wide.begin(), wide.end(), holds) ? 2 : 1;
 }
 
+/// Besides the control characters, those that break a line or reorder the text round them.
+bool is_control(char32_t code) {
+    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+/// Of the lowest byte.
+std::string hexadecimal(char32_t bits) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    return {digits[bits >> 4U & 0xfU], digits[bits & 0xfU]};
+}
+
 std::string escaped(char byte) {
     if (byte == '\n') {
         return "\\n";
@@ -66,9 +78,7 @@ std::string escaped(char byte) {
     if (byte == '\t') {
         return "\\t";
     }
-    constexpr std::string_view digits = "0123456789abcdef";
-    const auto bits = static_cast<unsigned char>(byte);
-    return {'\\', 'x', digits[bits >> 4U], digits[bits & 0xfU]};
+    return "\\x" + hexadecimal(static_cast<unsigned char>(byte));
 }
 
 std::string shell_word(const std::string& word) {
@@ -90,11 +100,29 @@ std::string printable(std::string_view text) {
     std::string result;
     while (!text.empty()) {
         const auto [code, bytes, valid] = decode(text);
-        const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+        const bool control = is_control(code);
         for (const char byte : text.substr(0, bytes)) {
             result += valid && !control ? std::string{byte} : escaped(byte);
         }
         text.remove_prefix(bytes);
+    }
+    return result;
+}
+
+std::string printable_json(std::string json) {
+    const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
+    if (std::all_of(json.begin(), json.end(), is_plain)) {
+        return json;
+    }
+    std::string result;
+    for (std::string_view rest = json; !rest.empty();) {
+        const auto [code, bytes, valid] = decode(rest);
+        if (is_control(code)) {
+            result.append("\\u").append(hexadecimal(code >> 8U)).append(hexadecimal(code));
+        } else {
+            result += rest.substr(0, bytes);
+        }
+        rest.remove_prefix(bytes);
     }
     return result;
 }

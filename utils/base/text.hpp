@@ -13,6 +13,10 @@ namespace stepprof {
 /// `text` with control characters and invalid UTF-8 spelt out, as in "\n" and "\x1b".
 std::string printable(std::string_view text);
 
+/// JSON on one line, with the same characters as "\u009b" and so on, which leaves its meaning
+/// alone.
+std::string printable_json(std::string json);
+
 /// `text` made printable, shortened if it is long, and put in single quotes, for a message.
 std::string quote(std::string_view text);
 

@@ -2,7 +2,6 @@
 
 #include "utils/base/host.hpp"
 
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
 namespace stepprof::cli {
@@ -23,30 +22,27 @@ void reap_collector() {
 } // namespace
 
 CollectorHold::CollectorHold(const arena::CollectorSettings& settings)
-    : directory_{settings.run.path} {
-    // The collector starts as an orphan. We adopt it, since the first process of a container often
-    // reaps nothing; the command's own orphans are none of our business.
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    channel_ = std::make_unique<arena::Channel>(
-        settings, helper_path(STEPPROF_BIN_TO_HELPERS, arena::kCollectorProgram));
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    static_cast<void>(channel_->send(arena::Request::Hold)); // finish() tells if it has gone.
+    : directory_{settings.run.path}, channel_{settings,
+                                              helper_path(STEPPROF_BIN_TO_HELPERS,
+                                                          arena::kCollectorProgram),
+                                              arena::Adoption::ByCaller} {
+    static_cast<void>(channel_.send(arena::Request::Hold)); // finish() tells if it has gone.
 }
 
 std::optional<std::string> CollectorHold::finish() {
-    if (channel_->send(arena::Request::Finish) != arena::Channel::State::Open) {
+    if (channel_.send(arena::Request::Finish) != arena::Channel::State::Open) {
         return std::nullopt;
     }
     std::error_code ignored;
     auto changed = std::filesystem::last_write_time(directory_, ignored);
-    while (channel_->wait(kPatience) == arena::Channel::State::Open) {
+    while (channel_.wait(kPatience) == arena::Channel::State::Open) {
         const auto latest = std::filesystem::last_write_time(directory_, ignored);
         if (std::exchange(changed, latest) == latest) {
             break;
         }
     }
     reap_collector();
-    return channel_->answer();
+    return channel_.answer();
 }
 
 } // namespace stepprof::cli

@@ -2,7 +2,6 @@
 
 #include "dump/arena/channel.hpp"
 
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -21,7 +20,7 @@ public:
 
 private:
     std::filesystem::path directory_;
-    std::unique_ptr<arena::Channel> channel_;
+    arena::Channel channel_;
 };
 
 } // namespace stepprof::cli

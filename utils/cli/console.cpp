@@ -2,23 +2,14 @@
 
 #include "utils/base/error.hpp"
 #include "utils/base/file.hpp"
+#include "utils/base/host.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
-
-#include <cstdlib>
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 namespace stepprof::cli {
-namespace {
-
-std::string_view variable(const char* name) {
-    const char* value = std::getenv(name); // NOLINT(concurrency-mt-unsafe): there is one thread
-    return value != nullptr ? value : "";
-}
-
-} // namespace
 
 void print(std::string_view text) {
     if (!write_all(STDOUT_FILENO, text)) {
@@ -33,13 +24,13 @@ void tell(std::string_view message) {
 render::Terminal terminal() {
     render::Terminal result;
     winsize size{};
-    if (const auto columns = to_integer(variable("COLUMNS")); columns > 0) {
+    if (const auto columns = to_integer(variable("COLUMNS").value_or("")); columns > 0) {
         result.width = static_cast<std::size_t>(columns.value());
     } else if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
         result.width = size.ws_col;
     }
     result.colour =
-        isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+        isatty(STDOUT_FILENO) != 0 && !variable("NO_COLOR") && variable("TERM") != "dumb";
     return result;
 }
 

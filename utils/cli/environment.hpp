@@ -2,17 +2,12 @@
 
 // The variables of this process, which has one thread, and so of the commands that it runs.
 
+#include "utils/base/host.hpp"
+
 #include <cstdlib>
-#include <optional>
 #include <string>
 
 namespace stepprof::cli {
-
-/// Nothing if it is unset or empty.
-inline std::optional<std::string> variable(const std::string& name) {
-    const char* value = std::getenv(name.c_str()); // NOLINT(concurrency-mt-unsafe)
-    return value != nullptr && *value != '\0' ? std::optional<std::string>{value} : std::nullopt;
-}
 
 inline void set_variable(const std::string& name, const std::string& value) {
     setenv(name.c_str(), value.c_str(), 1); // NOLINT(concurrency-mt-unsafe)

@@ -14,10 +14,7 @@ public:
     }
 
     int run() override {
-        const analysis::Run run = analysis::Run::open(paths_.front(), input_.on_damage());
-        analysis::OverviewBuilder builder;
-        run.for_each(model::Series::Interval, [&](const auto& snapshot) { builder.add(snapshot); });
-        const analysis::Overview overview = builder.finish(run.listing());
+        const analysis::Overview overview = input_.survey(paths_.front());
         output_.show([&](const auto& terminal) { return render::info_table(overview, terminal); },
                      [&] { return render::info_document(overview); });
         return kSuccess;

@@ -1,6 +1,6 @@
 #include "analysis/run/listing.hpp"
 #include "utils/base/error.hpp"
-#include "utils/base/host.hpp"
+
 #include "utils/base/options.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
@@ -24,19 +24,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Ranks on other nodes have collectors of their own. One whose rank has died is still publishing
-/// when the launcher returns. One that goes on adding nothing is not waited for.
-void wait_for_other_nodes(const fs::path& directory) {
-    constexpr Nanoseconds patience = 5 * kSecond;
+/// Ranks on other nodes have collectors of their own, and so has a process whose collector has
+/// died. Such a one may still be publishing when the command returns. It is waited for while it
+/// adds files, and at most `patience` otherwise.
+analysis::Listing wait_for_other_collectors(const fs::path& directory, Nanoseconds patience) {
     std::ptrdiff_t files = 0;
-    for (Nanoseconds deadline = monotonic_now() + patience; monotonic_now() < deadline;
-         nap(20 * kMillisecond)) {
+    for (Nanoseconds deadline = monotonic_now() + patience;; nap(20 * kMillisecond)) {
         std::error_code gone;
-        const auto listing = fs::is_directory(directory, gone) ? analysis::list_directory(directory)
-                                                               : analysis::Listing{};
-        if (!listing.running) {
-            return;
-        }
+        auto listing = fs::is_directory(directory, gone)
+                           ? analysis::list_directory(directory)
+                           : analysis::Listing{.directory = directory};
         const auto intervals =
             std::count_if(listing.files.begin(), listing.files.end(), [](const auto& file) {
                 return file.name.series == model::Series::Interval;
@@ -44,13 +41,10 @@ void wait_for_other_nodes(const fs::path& directory) {
         if (std::exchange(files, intervals) != intervals) {
             deadline = monotonic_now() + patience;
         }
+        if (!listing.running || patience == 0 || monotonic_now() > deadline) {
+            return listing;
+        }
     }
-}
-
-bool has_snapshots(const fs::path& directory) {
-    std::error_code ignored;
-    return std::any_of(fs::directory_iterator{directory, ignored}, fs::directory_iterator{},
-                       [](const auto& entry) { return entry.path().extension() == ".h5"; });
 }
 
 std::string as_typed(const fs::path& path) {
@@ -93,13 +87,10 @@ public:
                        ? repeat([&](int /*run*/) { return supervisor.run(command_); }, supervisor)
                        : supervisor.run(command_);
         }
-        // One look at the program's file is enough for a job, however many ranks it has.
-        if (is_first()) {
-            binaries_ = binaries_in(command_);
-        }
         if (options.mpi) {
-            require_wrappers_for(binaries_);
-            preload_wrappers(binaries_);
+            const std::vector<Binary> binaries = binaries_in(command_);
+            require_wrappers_for(binaries);
+            preload_wrappers(binaries);
         }
         const RunDirectory run = claim(options, options.output);
         if (repeats_) {
@@ -183,8 +174,7 @@ private:
                Supervisor& supervisor) const {
         set_variable("STEPPROF_OUTPUT", run.path);
         set_variable("STEPPROF_RUN_ID", run.key);
-        CollectorHold collector{
-            {run, options.every, options.node.empty() ? host_name() : options.node}};
+        CollectorHold collector{{run, options.every, options.node_name()}};
         std::optional<OpenMpiExports> exports;
         if (is_launcher(command_.front())) {
             exports.emplace(command_, run.path);
@@ -193,24 +183,32 @@ private:
         const int status = supervisor.run(command_);
 
         const auto answer = collector.finish();
-        if (!place_ && options.run_id.empty()) {
-            wait_for_other_nodes(run.path);
-        }
-        if (answer != arena::kAllPublished && answer != arena::kNothingRecorded) {
-            tell(answer.value_or("the collector has gone or is stuck") + "; the run is incomplete");
-        } else if (is_first() && (answer == arena::kAllPublished || has_snapshots(run.path))) {
-            tell("recorded; see it with: stepprof report " + as_typed(run.path));
+        if (answer && answer != arena::kAllPublished && answer != arena::kNothingRecorded) {
+            tell(*answer + "; the run is incomplete");
         } else if (is_first()) {
-            const std::string reason =
-                why_nothing_was_recorded(program(), status, binaries_, options.mpi);
-            tell("nothing was recorded: " + reason);
-            std::ofstream{run.path / kEmptyFileName} << reason;
+            const bool shared = place_ || !options.run_id.empty();
+            sum_up(wait_for_other_collectors(run.path, shared ? 0 : 5 * kSecond), answer, status,
+                   options);
         }
         return status;
     }
 
+    void sum_up(const analysis::Listing& listing, const std::optional<std::string>& answer,
+                int status, const RecordingOptions& options) const {
+        if (!answer && (listing.lost_collector || listing.running || listing.files.empty())) {
+            tell("the collector has gone or is stuck; the run is incomplete");
+        } else if (answer == arena::kAllPublished || !listing.files.empty()) {
+            tell("recorded; see it with: stepprof report " + as_typed(listing.directory));
+        } else {
+            const std::string reason =
+                why_nothing_was_recorded(program(), status, binaries_in(command_), options.mpi);
+            tell("nothing was recorded: " + reason);
+            std::ofstream{listing.directory / kEmptyFileName} << reason;
+        }
+    }
+
     std::optional<JobPlace> place_; ///< Set if a launcher has started us as a rank.
-    std::vector<Binary> binaries_;
+
     std::vector<std::string> command_;
     std::map<std::string, std::string> variables_;
     std::optional<int> repeats_;

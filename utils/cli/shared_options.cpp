@@ -15,7 +15,9 @@ std::string why_empty(const analysis::Overview& overview, const analysis::Query&
         return "it has no ticks; record with --every to get them";
     }
     if (!overview.first) {
-        return "nothing has been published yet";
+        return overview.state == analysis::RunState::Running
+                   ? "nothing has been published yet"
+                   : "it has no interval that can be read";
     }
     std::vector<std::string> phases;
     phases.reserve(overview.phases.size());
@@ -30,11 +32,20 @@ std::string why_empty(const analysis::Overview& overview, const analysis::Query&
     return "nothing in it matches the selected phase, steps and ranks";
 }
 
+void tell_of_missing_ranks(const std::string& path, const analysis::Overview& overview) {
+    if (!overview.missing_ranks.empty()) {
+        tell(fmt::format("{} has nothing from {} of its {} ranks: {}", path,
+                         overview.missing_ranks.size(), overview.ranks,
+                         elided(format_ranks(overview.missing_ranks), 60)));
+    }
+}
+
 analysis::Reading read_selected(const analysis::Run& run, const analysis::Query& query) {
     analysis::Reading reading = analysis::read_run(run, query);
     if (reading.profile.sections.empty()) {
         throw Error{run.path().string() + ": " + why_empty(reading.overview, query)};
     }
+    tell_of_missing_ranks(run.path(), reading.overview);
     return reading;
 }
 
@@ -108,22 +119,33 @@ analysis::Reading Input::read(const std::string& path, const analysis::Query& qu
     return read_selected(analysis::Run::open(path, on_damage()), query);
 }
 
-void Input::visit(const std::string& path, const Selection& selection,
-                  const std::function<void(const model::Snapshot&)>& take) const {
+analysis::Overview Input::survey(const std::string& path,
+                                 const std::function<void(const model::Snapshot&)>& take) const {
     const analysis::Run run = analysis::Run::open(path, on_damage());
     analysis::OverviewBuilder overview;
+    const auto skipped =
+        run.for_each(model::Series::Interval, [&](const model::Snapshot& snapshot) {
+            overview.add(snapshot);
+            if (take) {
+                take(snapshot);
+            }
+        });
+    return overview.finish(run.listing(), skipped);
+}
+
+void Input::visit(const std::string& path, const Selection& selection,
+                  const std::function<void(const model::Snapshot&)>& take) const {
     bool selected = false;
-    run.for_each(model::Series::Interval, [&](const model::Snapshot& snapshot) {
-        overview.add(snapshot);
+    const analysis::Overview overview = survey(path, [&](const model::Snapshot& snapshot) {
         for (const model::Process& process : snapshot.processes) {
             selected |= analysis::selects(selection, process);
         }
         take(snapshot);
     });
     if (!selected) {
-        throw Error{run.path().string() + ": " +
-                    why_empty(overview.finish(run.listing()), {.selection = selection, .by = {}})};
+        throw Error{path + ": " + why_empty(overview, {.selection = selection, .by = {}})};
     }
+    tell_of_missing_ranks(path, overview);
 }
 
 std::vector<analysis::Reading> Input::read_repeats(const std::string& path,

@@ -66,6 +66,11 @@ public:
     [[nodiscard]] analysis::Reading read(const std::string& path,
                                          const analysis::Query& query) const;
 
+    /// Gives each interval of a run to `take`, if that is set.
+    [[nodiscard]] analysis::Overview
+    survey(const std::string& path,
+           const std::function<void(const model::Snapshot&)>& take = {}) const;
+
     /// Visits the intervals of a run. Throws an Error if nothing in them is selected.
     void visit(const std::string& path, const Selection& selection,
                const std::function<void(const model::Snapshot&)>& take) const;

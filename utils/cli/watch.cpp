@@ -47,7 +47,7 @@ public:
                 series_ = choose(word, {"interval", "tick"}) == 0 ? Series::Interval : Series::Tick;
             });
         arguments.option("--timeout", "DURATION",
-                         "How long an interval waits for missing ranks; 10s by default",
+                         "How long to wait for missing ranks or a new collector; 10s by default",
                          [this](const auto& word) { timeout_ = parse_duration(word); });
         arguments.option("--start-timeout", "DURATION",
                          "Give up if the run has not started by then",
@@ -59,7 +59,7 @@ public:
     int run() override {
         const fs::path directory = paths_.front();
         replaying_ = wait_for_start(directory);
-        analysis::SnapshotReader reader{input_.on_damage()};
+        std::optional<analysis::SnapshotReader> reader;
         analysis::Follower follower{timeout_};
         for (;;) {
             const Nanoseconds before = monotonic_now();
@@ -68,9 +68,14 @@ public:
             if (!listing.repeats.empty()) {
                 analysis::reject_repeats(directory, listing);
             }
-            take_new_files(listing, reader, follower);
-            show_ready(follower, !listing.running);
-            if (!listing.running) {
+            if (!reader) {
+                reader.emplace(listing.run_id, input_.on_damage());
+            }
+            take_new_files(listing, *reader, follower);
+            const bool over = is_over(listing);
+            show_ready(follower, over);
+            if (over) {
+                reader->check_ends(listing, series_.value_or(Series::Interval));
                 break;
             }
             tell_of_wait(follower);
@@ -105,10 +110,26 @@ private:
         }
     }
 
+    /// A program replaces a collector that has died, but only at its next dump.
+    bool is_over(const analysis::Listing& listing) {
+        if (listing.running) {
+            lost_since_.reset();
+            return false;
+        }
+        if (!listing.lost_collector || replaying_) {
+            return true;
+        }
+        if (!lost_since_) {
+            lost_since_ = monotonic_now();
+            tell("the collector has gone; waiting " + format_duration(timeout_) + " for another");
+        }
+        return monotonic_now() - *lost_since_ >= timeout_;
+    }
+
     void take_new_files(const analysis::Listing& listing, analysis::SnapshotReader& reader,
                         analysis::Follower& follower) {
         std::int64_t latest_index = -1;
-        for (const analysis::ListedFile& file : listing.files) {
+        for (const model::SnapshotFile& file : listing.files) {
             const Series series = file.name.series;
             if (series == Series::Open || series != series_.value_or(series) ||
                 !seen_.insert(file.path.filename()).second) {
@@ -211,6 +232,7 @@ private:
     Input input_;
     std::set<std::string> seen_;
     std::vector<Rank> awaited_;
+    std::optional<Nanoseconds> lost_since_;
     bool replaying_ = false;
     std::int64_t shown_ = 0;
 };

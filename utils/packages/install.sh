@@ -2,7 +2,7 @@
 # Installs the system packages that are missing for a purpose, on Debian or Ubuntu. Elsewhere it
 # lists what it cannot find, and leaves the rest to the configure step.
 #
-# Usage: install.sh build|demo|test|lint
+# Usage: install.sh build|demo|test|fuzz|lint
 set -euo pipefail
 
 # Each row: the purpose, the Debian package, and a command that succeeds if it is there.
@@ -29,10 +29,13 @@ test   python3-mpi4py      has_module mpi4py
 test   lammps              command -v lmp
 test   lammps-examples     test -e /usr/share/lammps/examples/melt/in.melt
 test   scalapack-mpi-test  compgen -G '/usr/lib/*/scalapack/mpich-tests/xdlu'
+test   locales             test -e /usr/share/i18n/locales/de_DE
 test   git                 command -v git
 test   catch2              has_header catch2/catch.hpp || has_header catch2/catch_all.hpp
 test   python3-h5py        has_module h5py
 test   python3-pandas      has_module pandas
+fuzz   clang-22            command -v clang++-22
+fuzz   libclang-rt-22-dev  compgen -G '/usr/lib/llvm-22/lib/clang/*/lib/linux/libclang_rt.fuzzer*'
 lint   clang-format-14     command -v clang-format-14
 lint   clang-tidy-22       command -v clang-tidy-22
 lint   shellcheck          command -v shellcheck
@@ -48,9 +51,10 @@ case "${1:-}" in
 build) purposes="build" ;;
 demo) purposes="build demo" ;;
 test) purposes="build test" ;;
+fuzz) purposes="build test fuzz" ;;
 lint) purposes="build test lint" ;;
 *)
-    echo "usage: $0 build|demo|test|lint" >&2
+    echo "usage: $0 build|demo|test|fuzz|lint" >&2
     exit 2
     ;;
 esac

@@ -2,27 +2,25 @@
 
 #include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
 
 #include <fcntl.h>
-#include <sys/time.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 using subject::pause_at;
+using subject::work;
 
 namespace {
 
-void work(int calls) {
-    for (int call = 0; call < calls; ++call) {
-        STEPPROF_SCOPE("work");
+[[gnu::constructor]] void before_main(int count, char** values) {
+    if (count > 1 && std::string_view{values[1]} == "late_events") {
+        STEPPROF_SCOPE("constructor");
     }
 }
-
-std::atomic<int> alarms = 0;
 
 } // namespace
 
@@ -56,12 +54,14 @@ DEFINE_SCENARIO(exits_inside) {
 /// of a flush.
 DEFINE_SCENARIO(paused) {
     work(1);
+    STEPPROF_VALUE("step", 0);
     stepprof_dump("first", 0);
     stepprof_flush();
     pause_at("ready");
     int result = STEPPROF_OK;
     for (int step = 1; step <= number; ++step) {
         work(1);
+        STEPPROF_VALUE("step", step);
         result = stepprof_dump("second", step);
     }
     pause_at("dumped");
@@ -135,48 +135,6 @@ DEFINE_SCENARIO(closes_descriptors) {
     work(4);
 }
 
-/// Prints how many calls it made outside the handler.
-DEFINE_SCENARIO(signal_handlers) {
-    work(1);
-    std::signal(SIGALRM, [](int) {
-        STEPPROF_SCOPE("handler");
-        ++alarms;
-    });
-    itimerval timer{{0, 200}, {0, 200}};
-    setitimer(ITIMER_REAL, &timer, nullptr);
-    long calls = 1;
-    for (; alarms < 500; calls += 100) {
-        work(100);
-    }
-    timer = {};
-    setitimer(ITIMER_REAL, &timer, nullptr);
-    std::printf("%ld", calls);
-}
-
-/// Dumps from a handler that interrupts malloc(), and then exits from one that interrupts events.
-DEFINE_SCENARIO(dumps_and_exits_in_handlers) {
-    work(1);
-    std::thread{[] {}}.join(); // From now on malloc() takes its lock.
-    stepprof_dump("alarm", 0);
-    std::signal(SIGALRM, [](int) {
-        if (++alarms == 40) {
-            std::exit(0); // NOLINT(concurrency-mt-unsafe,bugprone-signal-handler)
-        }
-        for (int dump = 0; dump < 2 && alarms < 30; ++dump) {
-            stepprof_dump("alarm", alarms);
-        }
-    });
-    const itimerval timer{{0, 2000}, {0, 2000}};
-    setitimer(ITIMER_REAL, &timer, nullptr);
-    while (alarms < 30) {
-        void* volatile block = std::malloc(5000);
-        std::free(block);
-    }
-    for (;;) {
-        work(1);
-    }
-}
-
 DEFINE_SCENARIO(late_events) {
     struct Late {
         ~Late() { work(1); }
@@ -192,4 +150,49 @@ DEFINE_SCENARIO(late_events) {
         }
     }}.detach();
     subject::sleep_ms(20);
+}
+
+/// Starts children in every way while another thread records, and then becomes `subject unwinding`.
+/// Prints the other thread's calls.
+DEFINE_SCENARIO(forks_while_busy) {
+    work(1);
+    long calls = 0;
+    {
+        const std::jthread other{[&calls](const std::stop_token& stop) {
+            for (; !stop.stop_requested(); ++calls) {
+                const std::string name = "busy " + std::to_string(calls % 5000);
+                STEPPROF_SCOPE(name.c_str());
+            }
+        }};
+        for (int child = 0; child < 10; ++child) {
+            if (fork() == 0) {
+                work(10);
+                std::exit(0); // NOLINT(concurrency-mt-unsafe)
+            }
+            int status = 0;
+            EXPECT(wait(&status) > 0 && status == 0);
+        }
+        EXPECT(std::system("exit 3") ==
+               3 << 8); // NOLINT(concurrency-mt-unsafe,bugprone-command-processor)
+        EXPECT(wait(nullptr) == -1 && errno == ECHILD);
+    }
+    std::printf("%ld", calls);
+    std::fflush(stdout);
+    execl("/proc/self/exe", "subject", "unwinding", nullptr);
+}
+
+DEFINE_SCENARIO(adopts_orphans) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    work(1);
+    EXPECT(wait(nullptr) == -1 && errno == ECHILD);
+    int adopting = 0;
+    EXPECT(prctl(PR_GET_CHILD_SUBREAPER, &adopting) == 0 && adopting == 1);
+}
+
+/// Records, with no dump, until there is a file "done".
+DEFINE_SCENARIO(busy) {
+    while (access("done", F_OK) != 0) {
+        work(1);
+        subject::sleep_ms(1);
+    }
 }

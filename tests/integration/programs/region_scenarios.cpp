@@ -2,9 +2,14 @@
 
 #include <array>
 #include <cerrno>
+#include <csetjmp>
 #include <cstring>
+#include <fstream>
+#include <locale>
 #include <stdexcept>
 #include <thread>
+
+#include <dlfcn.h>
 
 using subject::sleep_ms;
 
@@ -165,4 +170,78 @@ DEFINE_SCENARIO(undumped) {
             }
         }
     }
+}
+
+DEFINE_SCENARIO(jumps_past_an_end) {
+    static std::jmp_buf back;
+    STEPPROF_BEGIN("outer");
+    if (setjmp(back) == 0) { // NOLINT(modernize-avoid-setjmp-longjmp)
+        STEPPROF_BEGIN("skipped");
+        std::longjmp(back, 1); // NOLINT(modernize-avoid-setjmp-longjmp)
+    }
+    STEPPROF_END("outer");
+    STEPPROF_SCOPE("after");
+}
+
+/// `number` levels of f and g in turn, round a sleep and a dump.
+DEFINE_SCENARIO(mutual_recursion) {
+    for (int level = 0; level < number; ++level) {
+        stepprof_begin(level % 2 == 0 ? "f" : "g");
+    }
+    sleep_ms(50);
+    stepprof_dump("inside", 0);
+    sleep_ms(50);
+    for (int level = number - 1; level >= 0; --level) {
+        stepprof_end(level % 2 == 0 ? "f" : "g");
+    }
+}
+
+DEFINE_SCENARIO(many_names) {
+    for (int i = 0; i < number; ++i) {
+        const std::string name = "name " + std::to_string(i);
+        STEPPROF_SCOPE(name.c_str());
+    }
+}
+
+DEFINE_SCENARIO(much_metadata) {
+    for (int i = 0; i < number; ++i) {
+        stepprof_metadata(("key " + std::to_string(i)).c_str(), std::to_string(i).c_str());
+    }
+}
+
+/// Uses each line of the file "names", with \n for a line break, wherever a text can go.
+DEFINE_SCENARIO(given_names) {
+    std::ifstream names{"names"};
+    int step = 0;
+    for (std::string name; std::getline(names, name); ++step) {
+        if (const auto mark = name.find("\\n"); mark != std::string::npos) {
+            name.replace(mark, 2, "\n");
+        }
+        STEPPROF_SCOPE(name.c_str());
+        stepprof_end(("never begun " + name).c_str());
+        stepprof_value(name.c_str(), 0.5);
+        stepprof_metadata(name.c_str(), name.c_str());
+        stepprof_dump(name.c_str(), step);
+    }
+}
+
+/// Prints 0.5 as the environment's locale writes it.
+DEFINE_SCENARIO(localised) {
+    std::locale::global(std::locale{""});
+    STEPPROF_SCOPE("work");
+    STEPPROF_VALUE("half", 1234.5);
+    sleep_ms(30);
+    stepprof_dump("solve", 1234567);
+    std::printf("%.1f", 0.5);
+}
+
+DEFINE_SCENARIO(plugin) {
+    for (const char* file : {"libplugin-one.so", "libplugin-two.so"}) {
+        void* plugin = dlopen(file, RTLD_NOW);
+        EXPECT(plugin != nullptr);
+        reinterpret_cast<void (*)()>(dlsym(plugin, "plugin_work"))();
+        dlclose(plugin);
+        EXPECT(dlopen(file, RTLD_NOW | RTLD_NOLOAD) == nullptr);
+    }
+    stepprof_dump("unloaded", 0);
 }

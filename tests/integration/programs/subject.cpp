@@ -28,6 +28,12 @@ void expect(bool condition, const char* what) {
     }
 }
 
+void work(int calls) {
+    for (int call = 0; call < calls; ++call) {
+        STEPPROF_SCOPE("work");
+    }
+}
+
 void sleep_ms(int milliseconds) {
     std::this_thread::sleep_for(std::chrono::milliseconds{milliseconds});
 }

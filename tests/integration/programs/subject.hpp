@@ -14,6 +14,9 @@ bool add_scenario(const char* name, Scenario scenario);
 /// Ends the program with status 70 unless the condition holds.
 void expect(bool condition, const char* what);
 
+/// Calls the empty region "work".
+void work(int calls);
+
 void sleep_ms(int milliseconds);
 
 /// Prints `name` on a line, and waits until the test creates a file of that name.

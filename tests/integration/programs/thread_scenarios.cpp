@@ -1,8 +1,11 @@
 #include "subject.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <barrier>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 #include <thread>
 #include <vector>
 
@@ -20,10 +23,10 @@ std::vector<std::jthread> start_threads(int count, const auto& work) {
     return threads;
 }
 
-void call_times(int times) {
-    for (int call = 0; call < times; ++call) {
-        STEPPROF_SCOPE("work");
-    }
+/// In bursts that even a slow disk can write before the collector would merge them.
+void dump_in_pace(int step) {
+    EXPECT(stepprof_dump("solve", step) == STEPPROF_OK);
+    EXPECT(step % 250 != 249 || stepprof_flush() == STEPPROF_OK);
 }
 
 void touch_pages(std::size_t pages) {
@@ -43,7 +46,7 @@ void touch_pages(std::size_t pages) {
 DEFINE_SCENARIO(quick_dumps) {
     std::barrier all{3};
     const auto work = [&](int step) {
-        call_times(step % 7 + 1);
+        subject::work(step % 7 + 1);
         all.arrive_and_wait();
     };
     const auto threads = start_threads(2, [&] {
@@ -54,7 +57,7 @@ DEFINE_SCENARIO(quick_dumps) {
     });
     for (int step = 0; step < number; ++step) {
         work(step);
-        EXPECT(stepprof_dump("solve", step) == STEPPROF_OK);
+        dump_in_pace(step);
         all.arrive_and_wait();
     }
 }
@@ -76,7 +79,7 @@ DEFINE_SCENARIO(never_pausing) {
         });
         started.arrive_and_wait();
         for (int step = 0; step < number; ++step) {
-            EXPECT(stepprof_dump("solve", step) == STEPPROF_OK);
+            dump_in_pace(step);
         }
     }
     std::printf("%ld", laps.load());
@@ -85,7 +88,7 @@ DEFINE_SCENARIO(never_pausing) {
 /// `number` threads in turn, then 600 at once.
 DEFINE_SCENARIO(many_threads) {
     for (int thread = 0; thread < number; ++thread) {
-        std::thread{call_times, 1}.join();
+        std::thread{subject::work, 1}.join();
     }
     std::barrier all{600};
     start_threads(600, [&] {
@@ -111,4 +114,28 @@ DEFINE_SCENARIO(page_faults) {
     STEPPROF_END("open");
     std::thread{work, 1000}.join();
     std::thread{work, 2000}.join();
+}
+
+DEFINE_SCENARIO(handed_over) {
+    STEPPROF_BEGIN("task");
+    std::thread{[] {
+        STEPPROF_SCOPE("worker");
+        STEPPROF_END("task");
+        subject::work(1);
+    }}.join();
+    subject::work(2);
+}
+
+/// Checks that `number` threads in turn leave no more descriptors and mappings than the first 300.
+DEFINE_SCENARIO(thread_churn) {
+    const auto holdings = [](int threads) {
+        for (int thread = 0; thread < threads; ++thread) {
+            std::thread{subject::work, 1}.join();
+        }
+        std::ifstream maps{"/proc/self/maps"};
+        return std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {}) +
+               std::count(std::istreambuf_iterator{maps}, {}, '\n');
+    };
+    const auto early = holdings(300);
+    EXPECT(holdings(number - 300) <= early + 10);
 }

@@ -1,4 +1,5 @@
 #include "dump/collector/batcher.hpp"
+#include "dump/collector/snapshots.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace stepprof;
@@ -21,36 +22,53 @@ constexpr auto kAllAreIn = [](std::int64_t) { return false; };
 
 TEST_CASE("the ranks of a node share a file") {
     Batcher batcher;
-    batcher.add(slice_of(0, 0), 0, false);
-    CHECK_FALSE(batcher.take_ready(kSecond, kSomeoneIsBehind));
-    batcher.add(slice_of(1, 0), kSecond, false);
-    CHECK(batcher.take_ready(kSecond, kAllAreIn).value().slices.size() == 2);
+    batcher.add(slice_of(0, 0), 0);
+    CHECK(batcher.take_ready(kSecond, kSomeoneIsBehind).empty());
+    batcher.add(slice_of(1, 0), kSecond);
+    CHECK(batcher.take_ready(kSecond, kAllAreIn).at(0).slices.size() == 2);
     CHECK_FALSE(batcher.deadline());
 }
 
 TEST_CASE("a straggler goes in a later file") {
     Batcher batcher;
-    batcher.add(slice_of(0, 0), 0, false);
-    CHECK(batcher.take_ready(Batcher::kGrace, kSomeoneIsBehind).value().part == 0);
-    batcher.add(slice_of(1, 0), Batcher::kGrace, false);
-    CHECK(batcher.take_ready(Batcher::kGrace, kAllAreIn).value().part == 1);
+    batcher.add(slice_of(0, 0), 0);
+    CHECK(batcher.take_ready(Batcher::kGrace, kSomeoneIsBehind).at(0).part == 0);
+    batcher.add(slice_of(1, 0), Batcher::kGrace);
+    CHECK(batcher.take_ready(Batcher::kGrace, kAllAreIn).at(0).part == 1);
 }
 
 TEST_CASE("a flush ends the wait for its intervals only") {
     Batcher batcher;
-    batcher.add(slice_of(0, 0), 0, false);
-    batcher.add(slice_of(0, 1), 0, false);
+    batcher.add(slice_of(0, 0), 0);
+    batcher.add(slice_of(0, 1), 0);
     batcher.hurry(0, 1);
-    CHECK(batcher.take_ready(1, kSomeoneIsBehind).value().index == 0);
-    CHECK_FALSE(batcher.take_ready(1, kSomeoneIsBehind));
+    CHECK(batcher.take_ready(1, kSomeoneIsBehind).at(0).index == 0);
+    CHECK(batcher.take_ready(1, kSomeoneIsBehind).empty());
 }
 
-TEST_CASE("intervals are merged and flagged while the file system is behind") {
+TEST_CASE("what has lagged too long goes out at once with a slice for each process") {
     Batcher batcher;
-    for (std::int64_t index = 4; index <= 9; ++index) {
-        batcher.add(slice_of(0, index), 0, true);
+    for (std::int64_t index = 0; index < 100; ++index) {
+        batcher.add(slice_of(0, index), index * kMillisecond);
+        batcher.add(slice_of(1, index + 500), index * kMillisecond);
     }
-    const collector::Batch batch = batcher.take_ready(0, kAllAreIn).value();
+    CHECK(batcher.take_ready(kSecond, kAllAreIn).at(0).index == 0);
+
+    const auto batches = batcher.take_ready(Batcher::kLongestLag + 49 * kMillisecond, kAllAreIn);
+    REQUIRE(batches.size() == 2);
+    CHECK(batches[0].slices.at(0).process.first_index == 1);
+    CHECK(batches[0].slices.at(0).samples.at(0).calls == 99);
+    CHECK(batches[1].index == 549);
+    CHECK(batches[1].slices.at(0).samples.at(0).calls == 50);
+    CHECK(batcher.take_ready(Batcher::kLongestLag, kAllAreIn).at(0).index == 550);
+}
+
+TEST_CASE("intervals are merged and flagged once their memory is used up") {
+    Batcher batcher{1};
+    for (std::int64_t index = 4; index <= 9; ++index) {
+        batcher.add(slice_of(0, index), 0);
+    }
+    const collector::Batch batch = batcher.take_ready(0, kAllAreIn).at(0);
     const collector::Slice& merged = batch.slices.at(0);
     CHECK(merged.process.first_index == 4);
     CHECK(merged.process.index == 9);
@@ -80,8 +98,8 @@ TEST_CASE("a file holds the counters of all its processes and only the paths in 
 TEST_CASE("a file waits while ranks keep arriving but not for ever") {
     Batcher batcher;
     for (Rank rank = 0; rank < 6; ++rank) {
-        batcher.add(slice_of(rank, 0), rank * kSecond, false);
-        CHECK_FALSE(batcher.take_ready(rank * kSecond, kSomeoneIsBehind));
+        batcher.add(slice_of(rank, 0), rank * kSecond);
+        CHECK(batcher.take_ready(rank * kSecond, kSomeoneIsBehind).empty());
     }
-    CHECK(batcher.take_ready(Batcher::kLongestWait, kSomeoneIsBehind).value().slices.size() == 6);
+    CHECK(batcher.take_ready(Batcher::kLongestWait, kSomeoneIsBehind).at(0).slices.size() == 6);
 }

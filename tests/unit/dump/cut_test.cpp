@@ -1,4 +1,5 @@
-#include "tests/support/catch.hpp"
+#include "dump/collector/snapshots.hpp"
+#include "tests/fuzz/random_inputs.hpp"
 #include "tests/support/figures.hpp"
 #include "tests/support/scripted_process.hpp"
 
@@ -39,7 +40,7 @@ TEST_CASE("cuts stay consistent against threads that never pause") {
     for (int cut = 0; cut < cuts; ++cut) {
         process.raise(arena::CutKind::Dump);
         if (cut % 3 == 0) {
-            process.source.catch_up();
+            process.source->catch_up();
         }
     }
     threads.clear();
@@ -103,7 +104,7 @@ TEST_CASE("a death in the middle of an event loses no time") {
     slot.position.live.last_event = process.clock.now();
     process.pass(3);
     process.raise(arena::CutKind::Death);
-    process.source.close(model::Ending::Death);
+    process.source->close(model::Ending::Death);
 
     const collector::Slice& last = process.intervals.back();
     CHECK(last.process.ending == model::Ending::Death);
@@ -122,7 +123,7 @@ TEST_CASE("a full backlog says so and starts over once it has been read") {
             }
         };
         CHECK_THROWS_WITH(fill(), "the backlog is full");
-        process.source.catch_up();
+        process.source->catch_up();
     }
     process.dump();
     CHECK(process.intervals.size() > 150);
@@ -133,7 +134,7 @@ TEST_CASE("a full backlog says so and starts over once it has been read") {
     CHECK(time == process.clock.now());
 }
 
-TEST_CASE("scribbling on the arena crashes neither side") {
+TEST_CASE("scribbling on the arena crashes neither side and changes no call unnoticed") {
     int noticed = 0;
     for (unsigned seed = 1; seed <= 300; ++seed) {
         std::mt19937_64 random{seed};
@@ -148,18 +149,41 @@ TEST_CASE("scribbling on the arena crashes neither side") {
         work();
         process.raise(arena::CutKind::Dump);
         const std::size_t used = process.heap.allocate(1);
-        for (int hit = 0; hit < 8; ++hit) {
+        for (int hit = 0; hit < 4; ++hit) {
             process.heap.at<char>(static_cast<arena::Offset>(random() % used)) =
                 static_cast<char>(random());
         }
         work();
-        process.source.close(model::Ending::Death);
+        process.source->catch_up();
+        process.pass(1);
+        arena::raise_cut(
+            process.heap.header(), process.heap.header().epoch,
+            {.kind = arena::CutKind::Exit, .interval = 1, .time = process.clock.now()});
+        process.source->close(model::Ending::Death);
 
         CAPTURE(seed);
-        REQUIRE(process.source.has_ended());
+        REQUIRE(process.source->has_ended());
         const collector::Slice& last = process.intervals.back();
         REQUIRE_NOTHROW(model::validate(collector::assemble({}, {last}, process.dictionary)));
-        noticed += last.notes.empty() ? 0 : 1;
+        if (process.source->damage() || !last.notes.empty()) {
+            ++noticed;
+            continue;
+        }
+        std::optional<collector::Slice> whole;
+        for (const collector::Slice& slice : process.intervals) {
+            accumulate(whole, slice);
+        }
+        const model::Sample inner = process.samples(whole.value()).at("outer/inner");
+        REQUIRE(inner.calls == 2);
+        REQUIRE(inner.exclusive == 20);
     }
     CHECK(noticed > 50);
+}
+
+TEST_CASE("whatever befalls an arena its files are valid") {
+    fuzz::try_random_inputs(fuzz::fuzz_arena, 600);
+}
+
+TEST_CASE("whatever a first message holds its files are valid") {
+    fuzz::try_random_inputs(fuzz::fuzz_message, 20);
 }

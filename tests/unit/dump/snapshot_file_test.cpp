@@ -1,5 +1,5 @@
 #include "dump/hdf5/snapshot_file.hpp"
-#include "tests/support/catch.hpp"
+#include "tests/fuzz/random_inputs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/snapshots.hpp"
 
@@ -81,4 +81,8 @@ TEST_CASE("a file that makes no sense is rejected with the reason") {
     check("belongs to no process", [](auto& snapshot) { snapshot.threads[0].key.owner.rank = 4; });
     CHECK_THROWS_WITH(through_file(scratch, "rank,calls\n"), has("not an HDF5 file"));
     CHECK_THROWS_WITH(through_file(scratch, ""), has("the file is empty"));
+}
+
+TEST_CASE("a snapshot that passes for valid can be analysed in every way") {
+    fuzz::try_random_inputs(fuzz::fuzz_snapshot, 60);
 }

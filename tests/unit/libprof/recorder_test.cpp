@@ -69,7 +69,7 @@ TEST_CASE("calls past the depth limit are counted and their time is kept") {
     for (int round = 0; round < 2; ++round) {
         for (int level = 0; level < depth; ++level) {
             const bool folded = process.begin(thread, "f").kind == Mishap::Kind::TooDeep;
-            REQUIRE(folded == std::cmp_greater_equal(level, runtime::kMaxDepth));
+            REQUIRE(folded == std::cmp_greater_equal(level, kMaxDepth));
             process.pass(1);
         }
         for (int level = 0; level < depth; ++level) {
@@ -79,7 +79,7 @@ TEST_CASE("calls past the depth limit are counted and their time is kept") {
     const runtime::Figures figures = thread.tree().figures(process.region("f"));
     CHECK(figures.calls == 2 * depth);
     CHECK(figures.inclusive == 2 * depth);
-    CHECK(process.dump().samples.size() == runtime::kMaxDepth + 1);
+    CHECK(process.dump().samples.size() == kMaxDepth + 1);
 }
 
 TEST_CASE("when the arena is full calls on new paths go to the overflow region") {
@@ -199,7 +199,7 @@ TEST_CASE("the end of an outer region also ends the calls past the depth limit")
     ScriptedProcess process;
     Recorder& thread = process.add_thread();
     process.begin(thread, "setup");
-    for (std::size_t level = 0; level < runtime::kMaxDepth + 100; ++level) {
+    for (std::size_t level = 0; level < kMaxDepth + 100; ++level) {
         process.begin(thread, "leak");
     }
     CHECK(process.end(thread, "setup").kind == Mishap::Kind::LeftOpen);

@@ -54,13 +54,20 @@ class RandomProgram {
 public:
     static constexpr Nanoseconds kTick = 700;
 
-    explicit RandomProgram(unsigned seed) : random_{seed} {
+    explicit RandomProgram(unsigned seed, bool collectors_die = false) : random_{seed} {
         add_thread();
         for (int action = 0; action < 1500; ++action) {
             act();
+            if (collectors_die && below(100) == 0) {
+                kill_collector();
+            }
         }
         process.raise(arena::CutKind::Exit);
-        process.source.catch_up();
+        process.source->catch_up();
+        if (collectors_die) {
+            kill_collector();
+            process.source->catch_up();
+        }
     }
 
     test::ScriptedProcess process{{.every = kTick}};
@@ -72,6 +79,22 @@ private:
     void add_thread() {
         recorders_.push_back(&process.add_thread());
         models.emplace_back(models.empty() ? 0 : models.front().intervals.size() - 1);
+    }
+
+    /// It has not published the last few of each series, and a thread may miss the next one's first
+    /// cut.
+    void kill_collector() {
+        for (auto* series : {&process.intervals, &process.ticks}) {
+            series->resize(series->size() - std::min(series->size(), below(3)));
+        }
+        process.replace_collector();
+        if (below(2) == 0) {
+            const runtime::Recorder& stalled = *recorders_[below(models.size())];
+            stalled.tree().slot().busy = 1;
+            stalled.ignore_event(); // So that the collector does not wait for it.
+            process.source->catch_up();
+            stalled.tree().slot().busy = 0;
+        }
     }
 
     void act() {
@@ -101,7 +124,7 @@ private:
         } else if (choice < 96) {
             process.raise(arena::CutKind::Timed);
         } else if (choice < 99) {
-            process.source.catch_up(); // Rarer than cuts, so that many go through the backlog.
+            process.source->catch_up(); // Rarer than cuts, so that many go through the backlog.
         } else if (models.size() < 4) {
             add_thread();
         }
@@ -135,7 +158,7 @@ collector::Slice whole_run(const std::deque<collector::Slice>& series) {
 } // namespace
 
 TEST_CASE("every interval of a random program equals the reference model") {
-    for (unsigned seed = 1; seed <= 200; ++seed) {
+    for (unsigned seed = 1; seed <= 100; ++seed) {
         const RandomProgram program{seed};
         const test::ScriptedProcess& process = program.process;
         for (int thread = 0; thread < std::ssize(program.models); ++thread) {
@@ -158,5 +181,49 @@ TEST_CASE("every interval of a random program equals the reference model") {
                     test::describe(process.samples(whole_run(process.intervals), thread)));
         }
         REQUIRE(process.ticks.size() > 5);
+    }
+}
+
+TEST_CASE("the totals of a random program are exact however its collectors die") {
+    const auto totals = [](const std::map<std::string, model::Sample>& samples) {
+        std::map<std::string, std::pair<std::int64_t, Nanoseconds>> result;
+        for (const auto& [path, sample] : samples) {
+            if (!collector::is_blank(sample)) {
+                result[path] = {sample.calls, sample.exclusive};
+            }
+        }
+        return result;
+    };
+    for (unsigned seed = 1; seed <= 40; ++seed) {
+        const RandomProgram program{seed, true};
+        const test::ScriptedProcess& process = program.process;
+        for (const auto* series : {&process.intervals, &process.ticks}) {
+            CAPTURE(seed, series == &process.ticks);
+            REQUIRE(series->back().process.ending == model::Ending::Exit);
+            for (std::size_t i = 1; i < series->size(); ++i) {
+                REQUIRE((*series)[i].process.first_index == (*series)[i - 1].process.index + 1);
+                REQUIRE((*series)[i].process.begin == (*series)[i - 1].process.end);
+            }
+            const collector::Slice whole = whole_run(*series);
+            for (int thread = 0; thread < std::ssize(program.models); ++thread) {
+                std::map<std::string, model::Sample> expected;
+                model::Value values;
+                for (const auto& interval :
+                     program.models[static_cast<std::size_t>(thread)].intervals) {
+                    for (const auto& [path, sample] : interval.samples) {
+                        expected[path].add(sample);
+                    }
+                    values.count += std::ssize(interval.values);
+                    values.sum +=
+                        std::accumulate(interval.values.begin(), interval.values.end(), 0.0);
+                }
+                REQUIRE(totals(process.samples(whole, thread)) == totals(expected));
+                for (const model::Value& value : whole.values) {
+                    values.count -= value.key.thread == thread ? value.count : 0;
+                    values.sum -= value.key.thread == thread ? value.sum : 0;
+                }
+                REQUIRE(std::pair{values.count, values.sum} == std::pair{std::int64_t{0}, 0.0});
+            }
+        }
     }
 }

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Sender, "messages come whole through the backlog however many p
         }
         process.raise(arena::CutKind::Dump);
     }
-    process.source.catch_up();
+    process.source->catch_up();
     REQUIRE(process.intervals.size() == 3);
     for (const collector::Slice& interval : process.intervals) {
         REQUIRE(interval.messages.size() == peers);

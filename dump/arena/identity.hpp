@@ -1,0 +1,35 @@
+#pragma once
+
+#include "dump/arena/clock.hpp"
+#include "utils/base/limits.hpp"
+
+#include <cstdint>
+
+namespace stepprof::arena {
+
+/// What a process tells its collector when it hands over its arena.
+struct Identity {
+    std::int32_t pid = 0;
+    std::int32_t rank = 0;
+    std::int32_t ranks = 1;
+    std::int32_t ranks_on_node = 0; ///< 0 where that is not known.
+    std::int32_t cores = 0;
+    std::uint32_t counters = 0;
+    std::uint32_t forked = 0;        ///< The process inherited its rank by fork().
+    std::uint32_t resumed = 0;       ///< It has had another collector, which has gone.
+    std::int64_t first_interval = 0; ///< A fork begins in the interval that its parent is in.
+    Clock clock;
+    Nanoseconds started = 0;      ///< On `clock`.
+    Nanoseconds started_unix = 0; ///< The same moment.
+    double timer_cost_inner = 0;  ///< Of an empty region, as it sees itself, in nanoseconds.
+    double timer_cost_outer = 0;  ///< The same as its parent sees it.
+
+    [[nodiscard]] bool is_possible() const noexcept {
+        constexpr Nanoseconds latest = Nanoseconds{1} << 62U;
+        return 0 <= rank && rank < ranks && ranks <= kMaxRanks && counters <= kMaxCounters &&
+               is_figure(first_interval) && -kLargestFigure <= started && started < latest &&
+               0 <= started_unix && started_unix < latest;
+    }
+};
+
+} // namespace stepprof::arena

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "dump/arena/identity.hpp"
+#include "dump/arena/journal.hpp"
+#include "dump/collector/slice.hpp"
+
+namespace stepprof::collector {
+
+/// How far the node's real-time clock is ahead of that of the job's first node.
+struct ClockOffset {
+    Nanoseconds ahead = 0;
+    Nanoseconds error = model::kNotMeasured;
+};
+
+/// What a process has said of itself, in its identity and its journal.
+class Description {
+public:
+    /// `process` describes it as far as it does not itself.
+    Description(const arena::Identity& identity, model::Process process);
+
+    /// Takes in the journal's new entries. Throws Corrupt.
+    void read_journal(const arena::View& view);
+
+    /// Throws Corrupt.
+    [[nodiscard]] const arena::JournalText& name(arena::NameId id) const;
+
+    /// The module and the offset that the name of a call site stands for. Throws Corrupt.
+    [[nodiscard]] std::pair<std::string, std::int64_t> call_site(arena::NameId id) const;
+
+    /// A slice with all of this, and no figures.
+    [[nodiscard]] const Slice& blank() const { return blank_; }
+
+    [[nodiscard]] const std::optional<ClockOffset>& clock_offset() const { return clock_offset_; }
+
+    void add_warning(const std::string& text);
+
+    /// The warnings that have been taken in since the last call.
+    std::vector<std::string> take_new_warnings() { return std::exchange(new_warnings_, {}); }
+
+private:
+    void take_in(const arena::JournalText& entry);
+    void set_note(model::NoteKind kind, const std::string& key, const std::string& value);
+
+    std::size_t counters_;
+    Slice blank_;
+    std::optional<ClockOffset> clock_offset_;
+    arena::JournalReader journal_;
+    std::vector<arena::JournalText> names_;
+    std::map<std::pair<model::NoteKind, std::string>, std::size_t> note_positions_;
+    std::vector<std::string> new_warnings_;
+};
+
+} // namespace stepprof::collector

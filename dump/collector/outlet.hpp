@@ -1,0 +1,41 @@
+#pragma once
+
+#include "dump/collector/symbols.hpp"
+#include "dump/model/collector_mark.hpp"
+#include "utils/base/run_directory.hpp"
+
+namespace stepprof::collector {
+
+/// One collector's files in the run directory. Each call throws an Error if it cannot write.
+class Outlet {
+public:
+    Outlet(RunDirectory run, std::string node) : run_{std::move(run)}, node_{std::move(node)} {}
+
+    /// Whether the directory has been removed, and perhaps been taken by another run since.
+    [[nodiscard]] bool is_lost() const;
+
+    /// Claims the directory anew, or the next free one. Returns what to tell the user.
+    std::string start_over();
+
+    /// The collector's name in the run, which is claimed if need be.
+    const std::string& name() { return mark().name; }
+
+    /// Shows readers that the collector is alive.
+    void beat();
+
+    /// The collector's name is put in front of whatever the header holds for it.
+    void write(model::Snapshot& snapshot);
+
+    void close(bool all_published);
+
+private:
+    model::CollectorMark& mark();
+
+    RunDirectory run_;
+    std::string node_;
+    std::optional<model::CollectorMark> mark_;
+    std::filesystem::path latest_file_;
+    Locate locate_ = make_locator();
+};
+
+} // namespace stepprof::collector

@@ -1,0 +1,158 @@
+#include "tests/fuzz/fuzzers.hpp"
+
+#include "analysis/render/documents.hpp"
+#include "analysis/render/tables.hpp"
+#include "dump/hdf5/schema.hpp"
+#include "dump/model/words.hpp"
+#include "tests/support/snapshots.hpp"
+#include "utils/base/error.hpp"
+#include "utils/base/text.hpp"
+
+#include <bit>
+
+namespace stepprof::fuzz {
+namespace {
+
+model::Snapshot valid_snapshot(const test::Label& label) {
+    model::Snapshot snapshot = test::snapshot_of(
+        label, {{"", 5}, {"a", 10}, {"a/b", 20}, {"a/b/a", 30}, {"a/b", 40, 2, 1}});
+    const model::ThreadKey thread = snapshot.threads.front().key;
+    snapshot.counters = {"cycles"};
+    for (model::Sample& sample : snapshot.samples) {
+        sample.counts = {7};
+    }
+    snapshot.values = {{thread, "residual", 2, 3, 1, 2, 2, 0}};
+    snapshot.notes = {{thread.owner, model::NoteKind::Param, "workers", "2"}};
+    snapshot.messages = {{thread, 2, Direction::Sent, 1, 4, 2, 16}};
+    snapshot.sites = {{"solver", 16, "main", "main.c", 3}};
+    snapshot.calls = {{thread, 2, 0, 4, 2, 16, 20, 5}};
+    return snapshot;
+}
+
+template <class Field>
+void change(Field& field, Input& input) {
+    if constexpr (std::is_enum_v<Field>) {
+        field = static_cast<Field>(input.below(model::words(field).size()));
+    } else if constexpr (std::is_same_v<Field, std::string>) {
+        field = input.below(2) == 0 ? std::to_string(input.number()) : "";
+        for (std::size_t size = input.below(6); size > 0; --size) {
+            field += static_cast<char>(input.byte());
+        }
+    } else if constexpr (std::is_floating_point_v<Field>) {
+        field = std::bit_cast<double>(input.number());
+    } else {
+        field = static_cast<Field>(input.number());
+    }
+}
+
+void change_row(auto& row, Input& input) {
+    std::size_t column = input.below(20);
+    hdf5::Schema{{"cycles"}}(row, [&](const char* /*name*/, auto& field) {
+        if (column-- == 0) {
+            change(field, input);
+        }
+    });
+}
+
+void change_table(auto& rows, Input& input) {
+    if (rows.empty()) {
+        return;
+    }
+    const auto row = rows.begin() + static_cast<std::ptrdiff_t>(input.below(rows.size()));
+    if (const std::size_t action = input.below(8); action == 0) {
+        rows.erase(row);
+    } else if (action == 1) {
+        rows.push_back(std::decay_t<decltype(*row)>{*row});
+    } else {
+        change_row(*row, input);
+    }
+}
+
+void change_snapshot(model::Snapshot& snapshot, Input& input) {
+    std::size_t table = input.below(10);
+    if (table == 9) {
+        return change_row(snapshot.header, input);
+    }
+    const auto change_one_of = [&](auto&... tables) {
+        ((table-- == 0 ? change_table(tables, input) : void()), ...);
+    };
+    change_one_of(snapshot.processes, snapshot.threads, snapshot.paths, snapshot.samples,
+                  snapshot.values, snapshot.notes, snapshot.messages, snapshot.calls,
+                  snapshot.sites);
+}
+
+void check_text(std::string_view output) {
+    std::string text{output};
+    std::erase(text, '\n');
+    require(printable(text) == text, "the output could act on a terminal: " + printable(text));
+}
+
+void check_output(const std::string& table, const render::Document& document) {
+    check_text(table);
+    document.write_json(check_text);
+}
+
+void analyse(const std::vector<model::Snapshot>& run, const analysis::Query& query) {
+    const render::Terminal terminal;
+    const analysis::Reading reading = test::reading_of(run, query);
+    check_output(render::info_table(reading.overview, terminal),
+                 render::info_document(reading.overview));
+    if (reading.profile.sections.empty()) {
+        return;
+    }
+    check_output(render::report_table(reading, 0, terminal),
+                 render::report_document(reading.profile));
+    render::report_document(reading.profile).write_csv_rows(check_text);
+
+    analysis::TrafficBuilder traffic{{}};
+    for (const model::Snapshot& snapshot : run) {
+        traffic.add(snapshot);
+    }
+    const analysis::Traffic sums = std::move(traffic).finish();
+    check_output(render::comm_table(sums, {.rows = 10}, terminal), render::comm_document(sums));
+
+    const analysis::Reading whole = test::reading_of(run);
+    const analysis::Reading other = test::reading_of({test::snapshot_of({}, {{"a", 10}})});
+    const analysis::Diff diff =
+        analysis::compare({"", {other.profile}}, {"", {whole.profile}}, query.flat);
+    check_output(render::diff_table(diff, 0, terminal), render::diff_document(diff));
+    if (whole.overview.workers != other.overview.workers) {
+        const analysis::Speedup speedup = analysis::speedup_profile({other, whole});
+        check_output(render::speedup_table(speedup, 0, terminal),
+                     render::speedup_document(speedup));
+    }
+}
+
+} // namespace
+
+bool fuzz_snapshot(Input input) {
+    constexpr double most_that_adds_up = 4e18;
+    constexpr Rank most_ranks_that_are_quick = 1000;
+    const unsigned choices = input.byte();
+    analysis::Query query;
+    query.flat = (choices & 1U) != 0;
+    query.by = {.rank = (choices & 2U) != 0,
+                .thread = (choices & 4U) != 0,
+                .phase = (choices & 8U) != 0,
+                .interval = (choices & 16U) != 0};
+    query.trends = !query.by.interval;
+
+    std::vector run{valid_snapshot({0, "solve", 1, 0, 2}), valid_snapshot({1, "", 0, 0, 2})};
+    while (!input.empty()) {
+        change_snapshot(run[input.below(run.size())], input);
+    }
+    try {
+        std::for_each(run.begin(), run.end(), model::validate);
+    } catch (const Error&) {
+        return true;
+    }
+    if (std::all_of(run.begin(), run.end(), [](const model::Snapshot& snapshot) {
+            return model::largest_sum(snapshot) < most_that_adds_up &&
+                   snapshot.header.ranks <= most_ranks_that_are_quick;
+        })) {
+        analyse(run, query);
+    }
+    return false;
+}
+
+} // namespace stepprof::fuzz
