@@ -25,13 +25,18 @@ function(stepprof_add_tests name)
                          PROPERTIES LABELS ${name} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endfunction()
 
+add_library(test_process STATIC support/scripted_process.cpp)
+target_link_libraries(test_process PUBLIC stepprof_core stepprof_collector)
+target_compile_options(test_process PRIVATE -O0)
+
+stepprof_add_tests(concurrency SOURCES unit/concurrency_test.cpp LIBRARIES test_process)
+
 stepprof_add_tests(runtime
-    SOURCES fuzz/collector_fuzzers.cpp support/scripted_process.cpp
-            unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
+    SOURCES fuzz/collector_fuzzers.cpp unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
             unit/libprof/names_test.cpp unit/libprof/recorder_test.cpp
             unit/libprof/reference_model_test.cpp unit/libprof/tally_test.cpp
             unit/pmpi/handle_table_test.cpp
-    LIBRARIES stepprof_core stepprof_collector)
+    LIBRARIES test_process)
 
 stepprof_add_tests(unit
     SOURCES fuzz/snapshot_fuzzer.cpp support/snapshots.cpp
@@ -43,9 +48,5 @@ stepprof_add_tests(unit
 
 add_subdirectory(integration)
 add_subdirectory(bench)
-if(STEPPROF_SANITIZE MATCHES fuzzer)
-    add_subdirectory(fuzz)
-endif()
-
 add_executable(ordering-stress long/ordering_stress.cpp)
 target_link_libraries(ordering-stress PRIVATE stepprof_core)

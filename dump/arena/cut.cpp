@@ -13,10 +13,6 @@ using LabelWords = std::array<std::uint64_t, sizeof(CutLabel) / 8>;
 
 constexpr Epoch kLastUsualEpoch = kNoEpoch - 1024;
 
-bool is_last(CutKind kind) noexcept {
-    return kind == CutKind::Exit || kind == CutKind::Death;
-}
-
 bool membarrier(int command) noexcept {
     return syscall(SYS_membarrier, command, 0, 0) == 0;
 }

@@ -106,11 +106,11 @@ inline constexpr NodeIndex kRootNode = 0;
 /// Node 1 takes the calls for which no node can be made.
 inline constexpr NodeIndex kOverflowNode = 1;
 
-/// What a node adds to its thread's check when it is made. Each of its calls then adds 1.
+/// What a node adds to its thread's check when it is made. Each of its calls then adds 1. The
+/// root's part keeps a stretch of zeros from passing for a thread.
 constexpr std::uint32_t check_of(NodeIndex index, NodeIndex parent, NameId region) {
-    return index <= kOverflowNode
-               ? 0
-               : (parent * 0x9e3779b1U + static_cast<std::uint32_t>(region)) * 0x85ebca6bU;
+    const std::uint32_t place = parent * 0x9e3779b1U + static_cast<std::uint32_t>(region) + 1;
+    return index == kOverflowNode ? 0 : place * 0x85ebca6bU;
 }
 
 /// A thread's nodes lie in blocks that double in size, so that they never move.
@@ -233,6 +233,10 @@ enum class CutKind : std::uint32_t {
     Exit,
     Death,
 };
+
+constexpr bool is_last(CutKind kind) {
+    return kind == CutKind::Exit || kind == CutKind::Death;
+}
 
 /// Why and when a cut was made.
 struct CutLabel {

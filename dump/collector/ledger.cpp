@@ -71,6 +71,7 @@ void Ledger::account_thread(const arena::Cut& cut, const arena::ThreadCut& threa
     row.late = reading.outcome == arena::Outcome::Skipped ? 1 : 0;
     row.elapsed = 0;
     if (row.late != 0) {
+        require(!arena::is_last(cut.label.kind), "a thread has missed the last cut");
         slice.threads.push_back(row);
         return;
     }

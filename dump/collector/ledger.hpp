@@ -58,7 +58,9 @@ private:
         std::unordered_map<arena::Offset, TallyAccount> tallies;
         Total calls, exclusive, values, tally_counts, tally_bytes, tally_time;
         std::array<Total, kMaxCounters> counter_totals;
-        std::uint32_t shape = 0; ///< The nodes' part of the thread's check.
+        /// The nodes' part of the thread's check.
+        std::uint32_t shape =
+            arena::check_of(arena::kRootNode, arena::kRootNode, arena::NameId::None);
         arena::Epoch latest_cut = 0;
         Nanoseconds elapsed = 0;
         /// What the latest cut charged to the innermost region before the thread did.

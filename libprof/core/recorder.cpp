@@ -145,7 +145,7 @@ void Recorder::take_up(TeamRole role, CounterReader counters) noexcept {
 
     arena::Position& position = event.position();
     counters_ = counters;
-    if (counters_.measured != 0 && counters_.read(counters_.set, counter_totals_.data()) != 0) {
+    if (counters_.measured != 0 && !counters_.try_read(counter_totals_.data())) {
         counters_ = {};
     }
     position.measured = counters_.measured;
@@ -234,7 +234,7 @@ void Recorder::charge_counters(const Event& event) noexcept {
         return;
     }
     std::array<long long, kMaxCounters> totals; // NOLINT(*-member-init): read() fills it
-    if (counters_.read(counters_.set, totals.data()) != 0) [[unlikely]] {
+    if (!counters_.try_read(totals.data())) [[unlikely]] {
         counters_ = {};
         event.position().measured = 0;
     }

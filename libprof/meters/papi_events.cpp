@@ -36,9 +36,25 @@ std::vector<Descriptor> hold_low_descriptors() {
     return held;
 }
 
+/// An application that shuts PAPI down and starts it again gets the low handles anew. With a high
+/// one, our calls then fail rather than act on one of its sets.
+int create_high_set(int& handle) {
+    constexpr int first_of_ours = 200;
+    std::vector<int> low;
+    int status = PAPI_create_eventset(&handle);
+    while (status == PAPI_OK && handle < first_of_ours) {
+        low.push_back(std::exchange(handle, PAPI_NULL));
+        status = PAPI_create_eventset(&handle);
+    }
+    for (int& set : low) {
+        PAPI_destroy_eventset(&set);
+    }
+    return status;
+}
+
 class EventSet final : public CounterSet {
 public:
-    EventSet() : status_{PAPI_create_eventset(&handle_)} {}
+    EventSet() : status_{create_high_set(handle_)} {}
 
     ~EventSet() override {
         if (status_ != PAPI_OK || PAPI_is_initialized() == PAPI_NOT_INITED) {
@@ -69,7 +85,8 @@ public:
     [[nodiscard]] bool start() const { return PAPI_start(handle_) == PAPI_OK; }
 
     [[nodiscard]] CounterReader reader() const noexcept override {
-        return {PAPI_read, handle_, added_};
+        static_assert(PAPI_NOT_INITED == 0);
+        return {PAPI_read, handle_, added_, PAPI_is_initialized};
     }
 
 private:
@@ -128,6 +145,9 @@ std::optional<std::string> why_no_cpu_events() {
 OpenedCounters open_papi_events(const std::vector<std::string>& names) {
     if (const auto& failure = start_papi()) {
         return {nullptr, std::vector(names.size(), *failure)};
+    }
+    if (PAPI_is_initialized() == PAPI_NOT_INITED) {
+        return {nullptr, std::vector<std::string>(names.size(), "the program has shut PAPI down")};
     }
     // PAPI fills its table of event names as they are first used, and not under a lock throughout.
     static std::mutex mutex;

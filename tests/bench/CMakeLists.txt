@@ -30,9 +30,11 @@ if(caliper_FOUND)
     target_link_libraries(bench-pairs-openmp PRIVATE caliper)
 endif()
 
-add_executable(bench-dumps dumps.cpp)
-target_link_libraries(bench-dumps PRIVATE stepprof::stepprof Threads::Threads)
-target_include_directories(bench-dumps PRIVATE "${PROJECT_SOURCE_DIR}")
+foreach(name dumps scale)
+    add_executable(bench-${name} ${name}.cpp)
+    target_link_libraries(bench-${name} PRIVATE stepprof::stepprof Threads::Threads)
+    target_include_directories(bench-${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+endforeach()
 
 # These know nothing of stepprof, and get the wrappers as they would from `stepprof run`.
 foreach(abi IN LISTS EveryMPI_ABIS)

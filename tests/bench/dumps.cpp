@@ -5,6 +5,7 @@
 // Every path is visited between two dumps. With "idle" the other threads then wait; with "busy"
 // they go on recording, and the dumping thread spins. It prints lines of a name and a number.
 
+#include "tests/bench/resident.hpp"
 #include "utils/base/time.hpp"
 
 #include <stepprof/stepprof.h>
@@ -12,7 +13,6 @@
 #include <atomic>
 #include <barrier>
 #include <cstdio>
-#include <fstream>
 #include <iostream>
 #include <string>
 #include <thread>
@@ -42,19 +42,6 @@ struct Workload {
         calls += kPaths;
     }
 };
-
-/// Private and shared memory, without the pages of program files.
-long resident_bytes() {
-    std::ifstream status{"/proc/self/status"};
-    long total = 0;
-    for (std::string word; status >> word;) {
-        if (long kilobytes = 0;
-            (word == "RssAnon:" || word == "RssShmem:") && status >> kilobytes) {
-            total += 1024 * kilobytes;
-        }
-    }
-    return total;
-}
 
 /// What the peers do at a dump: a line of name, calls and times for each row, into a file.
 long time_to_print(const Workload& workload, int threads) {

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures what stepprof costs, as ratios within one run. docs/performance.md gives the method.
 
-Usage: tests/bench/run.py BUILD_DIR [pairs|counters|stall|memory|solver|mpi ...]
+Usage: tests/bench/run.py BUILD_DIR [pairs|counters|stall|memory|solver|mpi|scale ...]
 
 It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
 can miss any.
@@ -199,9 +199,39 @@ def mpi(bench: Bench) -> None:
                      f"floor {statistics.median(floor):.1f} ns)", ratio <= target, f"{target} x")
 
 
+def scale(bench: Bench) -> None:
+    def costs(paths: int, threads: int, dumps: int) -> dict[str, float]:
+        launch = bench.launch("tests/bench/bench-scale", paths, threads, dumps)
+        bench.check_calls(launch, paths * threads * dumps)
+        if len(list(launch.run.glob("interval-*"))) != dumps + 1:
+            sys.exit("intervals have been merged")
+        # As a child of ours it would start with our peak of memory, so a shell leaves it to us.
+        subprocess.run(["sh", "-c", '"$0" report "$1" >/dev/null &', bench.build / "bin/stepprof",
+                        launch.run], check=True)
+        _, status, reading = os.wait4(-1, 0)
+        if status != 0:
+            sys.exit("the report failed")
+        return {"application, CPU s": launch.cpu_s,
+                "application, added MB": launch.figures["added_bytes"][0] / 1e6,
+                "collector, CPU s": launch.collector_cpu_s,
+                "collector, peak MB": launch.collector_peak_bytes / 1e6,
+                "report, CPU s": reading.ru_utime + reading.ru_stime,
+                "report, peak MB": reading.ru_maxrss * 1024 / 1e6}
+
+    for what, usual, larger in [("paths", (PATHS, 8, 20), (10 * PATHS, 8, 20)),
+                                ("threads", (PATHS, 8, 20), (PATHS, 80, 20)),
+                                ("dumps", (100, 2, 10_000), (100, 2, 100_000))]:
+        small, large = costs(*usual), costs(*larger)
+        print(f"ten times the {what}: paths, threads and dumps from {usual} to {larger}")
+        for cost in small:
+            ratio = large[cost] / small[cost]
+            show(f"    {cost}", f"{ratio:.1f} x  ({small[cost]:.2f} to {large[cost]:.2f})",
+                 ratio <= 15, "15 x")
+
+
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
-        part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi]}
+        part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi, scale]}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     # A collector is an orphan. Adopting it lets us wait for it and learn what it used.

@@ -10,7 +10,7 @@ build=${1:-build-fuzz}
 names=(arena message snapshot)
 
 utils/packages/install.sh fuzz
-CC=clang-22 CXX=clang++-22 cmake -S . -B "$build" -DSTEPPROF_BUILD_TESTS=ON -DSTEPPROF_WITH_MPI=OFF \
+CC=clang-22 CXX=clang++-22 cmake -S . -B "$build" -DSTEPPROF_BUILD_EXAMPLES=OFF -DSTEPPROF_WITH_MPI=OFF \
     -DSTEPPROF_SANITIZE=address,undefined,fuzzer-no-link -DCMAKE_BUILD_TYPE=None \
     "-DCMAKE_CXX_FLAGS=-O1 -g1 -D_GLIBCXX_ASSERTIONS"
 cmake --build "$build" --parallel "$(nproc)" --target "${names[@]/#/fuzz-}"
@@ -18,5 +18,6 @@ cmake --build "$build" --parallel "$(nproc)" --target "${names[@]/#/fuzz-}"
 for name in "${names[@]}"; do
     mkdir -p "$build/corpus-$name"
     "$build/tests/fuzz/fuzz-$name" "$build/corpus-$name" -artifact_prefix="$build/$name-" \
-        -max_total_time="${2:-300}" -timeout=10 -max_len=1000 -verbosity=0 -print_final_stats=1
+        -max_total_time="${2:-300}" -timeout=10 -max_len=1000 -verbosity=0 -print_funcs=0 \
+        -print_final_stats=1
 done

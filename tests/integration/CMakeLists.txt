@@ -26,6 +26,7 @@ stepprof_add_tests(recording
 stepprof_add_tests(product
     SOURCES bad_input_test.cpp command_test.cpp disk_faults_test.cpp docs_test.cpp
             host_program_test.cpp packaging_test.cpp stress_test.cpp trust_test.cpp
+            ../compatibility/compatibility_test.cpp
     LIBRARIES test_shell)
 
 add_test(NAME "campaign/a few trials"

@@ -98,3 +98,15 @@ TEST_CASE_METHOD(CounterShell, "counters never read a file that has taken a clos
     CHECK(final_info()["state"] == "complete");
     CHECK(counts("perf::TASK-CLOCK")["0:work"].is_null());
 }
+
+TEST_CASE_METHOD(CounterShell, "a counter that does not fit with the others is not measured") {
+    if (const auto reason = lack_of("perf::PAGE-FAULTS")) {
+        SKIP_TEST(*reason);
+    }
+    const std::string name = "perf::MINOR-FAULTS:excl=1"; // It wants the counters to itself.
+    const Result result = record("page_faults", "STEPPROF_COUNTERS=perf::PAGE-FAULTS," + name);
+    CHECK(lines_in(result.err) == 1);
+    CHECK_THAT(result.err, has(name + "' is not measured: it cannot be counted together"));
+    CHECK(counts(name)["1:outer/faults"].is_null());
+    CHECK(counts("perf::PAGE-FAULTS")["1:outer/faults"]["exclusive"] >= 1000);
+}

@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Packaging, "FetchContent from a git repository works even witho
         "pmpi analysis; do cp -R $SOURCE/$part .; done && git init -q -b main && git add . && "
         "git -c user.name=test -c user.email=test@example.invalid commit -qm sources");
     consume(
-        "-DSTEPPROF_URL=\"file://$PWD/origin\" -DSTEPPROF_WITH_PAPI=OFF -DCMAKE_BUILD_TYPE=Debug");
+        "-DSTEPPROF_URL=\"file://$PWD/origin\" -DSTEPPROF_WITH_PAPI=OFF -DCMAKE_BUILD_TYPE=None");
     CHECK(calls() == "advance=10");
     CHECK_THAT(run("STEPPROF_COUNTERS=PAPI_TOT_INS consumer/app").err, has("built without PAPI"));
 }
@@ -58,15 +58,4 @@ TEST_CASE_METHOD(Packaging, "programs and the command load only what they should
     CHECK_THAT(loaded, has("libstepprof.so"));
     CHECK_THAT(loaded, !has("hdf5") && !has("libmpi") && !has("libpapi") && !has("libfmt"));
     CHECK_THAT(run("ldd $BUILD/bin/stepprof").out, !has("libmpi") && !has("libpapi"));
-}
-
-TEST_CASE_METHOD(Packaging, "the library exports its header's functions and nothing else") {
-    const std::string exported =
-        run("nm -D --defined-only $BUILD/lib*/libstepprof.so | "
-            "awk '$2 != \"A\" && !/@STEPPROF_PRIVATE_/ { sub(/@.*/, \"\", $3); print $3 }' | sort")
-            .out;
-    CHECK(exported == run("grep ^STEPPROF_API_ $SOURCE/include/stepprof/stepprof.h | "
-                          "grep -oE 'stepprof_[a-z_]+[(]' | tr -d '(' | sort")
-                          .out);
-    CHECK_THAT(exported, has("stepprof_dump\n"));
 }

@@ -15,6 +15,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conver
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12[.]")
     add_compile_options(-Wno-restrict) # It fires inside std::string (GCC bug 105329).
 endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    add_compile_options(-Wno-deprecated-declarations) # It fires inside GCC 12's std::stable_sort.
+endif()
 # A parent project that has chosen no build type still wants a fast profiler.
 add_compile_options($<$<CONFIG:>:-O2>)
 if(STEPPROF_WARNINGS_AS_ERRORS)

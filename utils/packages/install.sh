@@ -51,7 +51,7 @@ case "${1:-}" in
 build) purposes="build" ;;
 demo) purposes="build demo" ;;
 test) purposes="build test" ;;
-fuzz) purposes="build test fuzz" ;;
+fuzz) purposes="build fuzz" ;;
 lint) purposes="build test lint" ;;
 *)
     echo "usage: $0 build|demo|test|fuzz|lint" >&2

@@ -1,4 +1,5 @@
-/* A program with an HDF5 and a PAPI of its own. It prints what it gets from them. */
+/* A program with an HDF5 and a PAPI of its own. It prints what it gets from them. With an
+ * argument, it shuts down any PAPI that it finds running. */
 #include <stepprof/stepprof.h>
 
 #include <hdf5.h>
@@ -19,10 +20,13 @@ static int write_and_read(int number) {
     return found;
 }
 
-static int counts_time(void) {
+static int counts_time(int afresh) {
     STEPPROF_FUNCTION();
     int set = PAPI_NULL;
     long long time = 0;
+    if (afresh) {
+        PAPI_shutdown();
+    }
     PAPI_library_init(PAPI_VER_CURRENT);
     const int counted = PAPI_create_eventset(&set) == PAPI_OK &&
                         PAPI_add_named_event(set, "perf::TASK-CLOCK") == PAPI_OK &&
@@ -32,9 +36,10 @@ static int counts_time(void) {
     return counted;
 }
 
-int main(void) {
+int main(int count, char** values) {
+    (void)values;
     printf("read %d\n", write_and_read(42));
-    printf("counted %d\n", counts_time());
+    printf("counted %d\n", counts_time(count > 1));
     STEPPROF_SCOPE("after");
     return 0;
 }

@@ -4,75 +4,11 @@
 #include "tests/support/scripted_process.hpp"
 
 #include <random>
-#include <thread>
 
 using namespace stepprof;
 using runtime::Recorder;
 using test::describe;
 using test::ScriptedProcess;
-
-TEST_CASE("cuts stay consistent against threads that never pause") {
-    constexpr int cuts = 10'000;
-    ScriptedProcess process;
-    const arena::NameId outer = process.region("outer");
-    const arena::NameId inner = process.region("inner");
-    const arena::NameId value = process.names.intern(arena::EntryKind::Value, "two");
-
-    std::array<std::int64_t, 2> laps{};
-    const std::array recorders{&process.add_thread(), &process.add_thread()};
-    std::vector<std::jthread> threads;
-    threads.reserve(laps.size());
-    for (std::size_t i = 0; i < laps.size(); ++i) {
-        threads.emplace_back(
-            [&, &recorder = *recorders.at(i), &count = laps.at(i)](const std::stop_token& stop) {
-                do {
-                    test::begin(recorder, outer, process.clock);
-                    process.pass(1);
-                    test::begin(recorder, inner, process.clock);
-                    process.pass(1);
-                    recorder.add_value(value, 2);
-                    test::end(recorder, inner, process.clock);
-                    test::end(recorder, outer, process.clock);
-                    ++count;
-                } while (!stop.stop_requested());
-            });
-    }
-    for (int cut = 0; cut < cuts; ++cut) {
-        process.raise(arena::CutKind::Dump);
-        if (cut % 3 == 0) {
-            process.source->catch_up();
-        }
-    }
-    threads.clear();
-    process.dump();
-    REQUIRE(process.intervals.size() == cuts + 1);
-
-    for (int thread = 0; thread < std::ssize(laps); ++thread) {
-        std::map<std::string, model::Sample> total;
-        double values = 0;
-        for (const collector::Slice& slice : process.intervals) {
-            Nanoseconds unaccounted = 0;
-            for (const model::Thread& row : slice.threads) {
-                unaccounted += row.key.thread == thread ? row.elapsed : 0;
-            }
-            for (const auto& [path, sample] : process.samples(slice, thread)) {
-                unaccounted -= sample.exclusive;
-                total[path].add(sample);
-            }
-            for (const model::Value& row : slice.values) {
-                values += row.key.thread == thread ? row.sum : 0;
-            }
-            REQUIRE(unaccounted == 0);
-            const std::int64_t ahead = total["outer"].calls - total["outer/inner"].calls;
-            REQUIRE((ahead == 0 || ahead == 1));
-        }
-        const std::int64_t made = laps[static_cast<std::size_t>(thread)];
-        CHECK(total["outer/inner"].calls == made);
-        CHECK(values == 2 * static_cast<double>(made));
-        CHECK(total[""].exclusive + total["outer"].exclusive + total["outer/inner"].exclusive ==
-              process.clock.now());
-    }
-}
 
 TEST_CASE("a thread that is stuck inside an event is flagged and loses nothing") {
     ScriptedProcess process;
@@ -136,7 +72,7 @@ TEST_CASE("a full backlog says so and starts over once it has been read") {
 
 TEST_CASE("scribbling on the arena crashes neither side and changes no call unnoticed") {
     int noticed = 0;
-    for (unsigned seed = 1; seed <= 300; ++seed) {
+    for (unsigned seed = 1; seed <= 1000; ++seed) {
         std::mt19937_64 random{seed};
         ScriptedProcess process;
         Recorder& thread = process.add_thread();
@@ -150,8 +86,9 @@ TEST_CASE("scribbling on the arena crashes neither side and changes no call unno
         process.raise(arena::CutKind::Dump);
         const std::size_t used = process.heap.allocate(1);
         for (int hit = 0; hit < 4; ++hit) {
-            process.heap.at<char>(static_cast<arena::Offset>(random() % used)) =
-                static_cast<char>(random());
+            const auto offset = static_cast<arena::Offset>(random() % used);
+
+            process.heap.at<char>(offset) = static_cast<char>(random());
         }
         work();
         process.source->catch_up();
@@ -173,7 +110,8 @@ TEST_CASE("scribbling on the arena crashes neither side and changes no call unno
         for (const collector::Slice& slice : process.intervals) {
             accumulate(whole, slice);
         }
-        const model::Sample inner = process.samples(whole.value()).at("outer/inner");
+        INFO(describe(process.samples(whole.value())));
+        const model::Sample inner = process.samples(whole.value())["outer/inner"];
         REQUIRE(inner.calls == 2);
         REQUIRE(inner.exclusive == 20);
     }

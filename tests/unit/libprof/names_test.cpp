@@ -1,34 +1,8 @@
 #include "libprof/core/names.hpp"
 #include "tests/support/catch.hpp"
 
-#include <thread>
-
 using namespace stepprof;
 using namespace stepprof::runtime;
-
-TEST_CASE("threads agree on the id of each name") {
-    constexpr std::size_t count = 5000;
-    arena::Heap heap;
-    Names names{heap};
-    std::array<std::vector<NameId>, 3> seen;
-    {
-        std::vector<std::jthread> threads;
-        threads.reserve(seen.size());
-        for (std::vector<NameId>& ids : seen) {
-            threads.emplace_back([&names, &ids] {
-                for (std::size_t i = 0; i < count; ++i) {
-                    ids.push_back(names.intern(EntryKind::Region, std::to_string(i)));
-                }
-            });
-        }
-    }
-    CHECK(seen[0] == seen[1]);
-    CHECK(seen[0] == seen[2]);
-    for (std::size_t i = 0; i < count; ++i) {
-        REQUIRE(names.text(seen[0][i]) == std::to_string(i));
-    }
-    CHECK(names.find(EntryKind::Value, "7") == NameId::None);
-}
 
 TEST_CASE("names past the limit share the overflow name") {
     arena::Heap heap;
