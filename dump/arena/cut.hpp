@@ -56,9 +56,9 @@ struct ThreadReading {
     std::uint32_t stuck;
     Epoch generation; ///< In which the nodes and values of this reading last changed.
     NodeIndex current;
-    std::uint32_t check;
     std::uint32_t running;
     std::uint32_t measured;
+    std::uint64_t check;
     Nanoseconds last_event;
     Nanoseconds origin;
 };

@@ -108,9 +108,9 @@ inline constexpr NodeIndex kOverflowNode = 1;
 
 /// What a node adds to its thread's check when it is made. Each of its calls then adds 1. The
 /// root's part keeps a stretch of zeros from passing for a thread.
-constexpr std::uint32_t check_of(NodeIndex index, NodeIndex parent, NameId region) {
-    const std::uint32_t place = parent * 0x9e3779b1U + static_cast<std::uint32_t>(region) + 1;
-    return index == kOverflowNode ? 0 : place * 0x85ebca6bU;
+constexpr std::uint64_t check_of(NodeIndex index, NodeIndex parent, NameId region) {
+    const std::uint64_t place = std::uint64_t{parent} << 32U | static_cast<std::uint32_t>(region);
+    return index == kOverflowNode ? 0 : (place + 1) * 0x9e3779b97f4a7c15U;
 }
 
 /// A thread's nodes lie in blocks that double in size, so that they never move.
@@ -177,10 +177,10 @@ struct TallyCell {
 /// and `check` repeat what the nodes add up to, which is how the collector finds damage to either.
 struct Position {
     Word<NodeIndex> current;
-    Word<std::uint32_t> check; ///< See check_of().
-    Word<Nanoseconds> last_event;
-    Word<Nanoseconds> origin;
     Word<std::uint32_t> running;
+    Word<Nanoseconds> last_event;
+    Word<std::uint64_t> check; ///< See check_of().
+    Word<Nanoseconds> origin;
     Word<std::uint32_t> measured; ///< Bit i is set while counter i is being read.
 };
 

@@ -92,7 +92,7 @@ void Ledger::account_thread(const arena::Cut& cut, const arena::ThreadCut& threa
     // The event that a torn thread is in may have changed only one side of each.
     require(reading.outcome == arena::Outcome::Torn ||
                 (account.exclusive.get() == reading.last_event - reading.origin &&
-                 account.shape + static_cast<std::uint32_t>(account.calls.get()) == reading.check),
+                 account.shape + static_cast<std::uint64_t>(account.calls.get()) == reading.check),
             "the calls or times of a thread do not add up");
     charge_open_region(reading, cut.label.time, account, slice, first_sample);
 

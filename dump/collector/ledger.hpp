@@ -59,7 +59,7 @@ private:
         Total calls, exclusive, values, tally_counts, tally_bytes, tally_time;
         std::array<Total, kMaxCounters> counter_totals;
         /// The nodes' part of the thread's check.
-        std::uint32_t shape =
+        std::uint64_t shape =
             arena::check_of(arena::kRootNode, arena::kRootNode, arena::NameId::None);
         arena::Epoch latest_cut = 0;
         Nanoseconds elapsed = 0;

@@ -206,9 +206,9 @@ private:
     }
 
     [[gnu::always_inline]] static void add_calls(const Event& event, arena::Node& node,
-                                                 std::int32_t calls) noexcept {
+                                                 std::int64_t calls) noexcept {
         node.times.live.calls += calls;
-        event.position().check += static_cast<std::uint32_t>(calls);
+        event.position().check += static_cast<std::uint64_t>(calls);
     }
 
     [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region,

@@ -37,7 +37,7 @@ TEST_CASE_METHOD(Shell, "a frozen run of each format gives the answers that it g
 TEST_CASE_METHOD(Shell, "the library exports the listed symbols and nothing else") {
     const std::string listed = run("cat $SOURCE/tests/compatibility/exports.txt").out;
     CHECK(run("nm -D --defined-only $BUILD/lib*/libstepprof.so | "
-              "awk '$2 != \"A\" && !/^_ZN8stepprof6bridge.*@STEPPROF_PRIVATE_/ { print $3 }' | "
+              "awk '$2 != \"A\" && !/ _ZN8stepprof6bridge.*@STEPPROF_PRIVATE_/ { print $3 }' | "
               "LC_ALL=C sort")
               .out == listed);
     CHECK(run("grep ^STEPPROF_API_ $SOURCE/include/stepprof/stepprof.h | grep -oE "

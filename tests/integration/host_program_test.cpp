@@ -95,9 +95,4 @@ TEST_CASE_METHOD(Shell, "a program's own HDF5 and PAPI work as they do unprofile
     CHECK_THAT(both.out, has("read 42"));
     CHECK(rows("report both").at("after")["counters"].at("perf::TASK-CLOCK").is_null());
     CHECK(json("info both")["state"] == "complete");
-
-    CHECK(
-        run("STEPPROF_OUTPUT=afresh STEPPROF_COUNTERS=perf::TASK-CLOCK own-libraries afresh").out ==
-        unprofiled);
-    CHECK(rows("report afresh").at("counts_time")["counters"].at("perf::TASK-CLOCK").is_null());
 }

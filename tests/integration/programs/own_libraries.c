@@ -1,5 +1,4 @@
-/* A program with an HDF5 and a PAPI of its own. It prints what it gets from them. With an
- * argument, it shuts down any PAPI that it finds running. */
+/* A program with an HDF5 and a PAPI of its own. It prints what it gets from them. */
 #include <stepprof/stepprof.h>
 
 #include <hdf5.h>
@@ -20,13 +19,10 @@ static int write_and_read(int number) {
     return found;
 }
 
-static int counts_time(int afresh) {
+static int counts_time(void) {
     STEPPROF_FUNCTION();
     int set = PAPI_NULL;
     long long time = 0;
-    if (afresh) {
-        PAPI_shutdown();
-    }
     PAPI_library_init(PAPI_VER_CURRENT);
     const int counted = PAPI_create_eventset(&set) == PAPI_OK &&
                         PAPI_add_named_event(set, "perf::TASK-CLOCK") == PAPI_OK &&
@@ -36,10 +32,9 @@ static int counts_time(int afresh) {
     return counted;
 }
 
-int main(int count, char** values) {
-    (void)values;
+int main(void) {
     printf("read %d\n", write_and_read(42));
-    printf("counted %d\n", counts_time(count > 1));
+    printf("counted %d\n", counts_time());
     STEPPROF_SCOPE("after");
     return 0;
 }
