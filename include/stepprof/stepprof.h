@@ -12,7 +12,7 @@
 
 /* Results of stepprof_dump, stepprof_flush and stepprof_query. */
 #define STEPPROF_OK 0
-#define STEPPROF_ERROR_UNAVAILABLE 1 /* recording did not start, or the collector is gone */
+#define STEPPROF_ERROR_UNAVAILABLE 1 /* recording did not start, or has had to stop */
 #define STEPPROF_ERROR_TIMEOUT 2     /* the collector has fallen behind */
 #define STEPPROF_ERROR_WRITE 3       /* the run directory cannot be written; the data is kept */
 #define STEPPROF_ERROR_BUSY 4        /* called from a signal handler that interrupted stepprof */

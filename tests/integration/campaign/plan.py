@@ -39,7 +39,7 @@ def plan_of(seed):
             events.append((start, "kill_all"))
         elif fault == "stop collector":
             # Now and then for longer than a flush and an exit will wait.
-            end += 25 if seed % 100 == 20 else 0
+            end += 25 if seed % 40 == 20 else 0
             events += [(start, "stop_collector"), (end, "resume_collector")]
         elif fault == "scribble":
             events.append((start, "scribble", choose.randrange(ranks), choose.getrandbits(32)))
