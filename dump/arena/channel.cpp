@@ -5,6 +5,8 @@
 #include "utils/base/error.hpp"
 
 #include <algorithm>
+#include <cinttypes>
+#include <cstdio>
 #include <cstring>
 
 #include <poll.h>
@@ -31,10 +33,12 @@ struct Envelope {
 
 class Address {
 public:
-    explicit Address(const std::string& name) {
+    explicit Address(std::uint64_t name) {
         address_.sun_family = AF_UNIX;
-        const std::size_t size = name.copy(address_.sun_path + 1, sizeof address_.sun_path - 1);
-        size_ = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 + size);
+        const int size = std::snprintf(address_.sun_path + 1, sizeof address_.sun_path - 1,
+                                       "stepprof.%u.%" PRIx64, geteuid(), name);
+        size_ = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path)) + 1 +
+                static_cast<socklen_t>(size);
     }
 
     [[nodiscard]] bool bind(const Descriptor& socket) const {
@@ -58,61 +62,50 @@ Descriptor new_socket() {
     return result;
 }
 
-std::string name_for(const std::string& identity) {
-    return "stepprof." + std::to_string(geteuid()) + "." +
-           std::to_string(std::hash<std::string>{}(identity));
+std::uint64_t name_for(const std::string& text) {
+    return checksum(text.data(), text.size());
+}
+
+} // namespace
+
+Channel::Channel(const CollectorSettings& settings, const std::filesystem::path& program,
+                 Adoption adoption)
+    : name_{name_for(settings.run.path.string() + '\n' + settings.run.id() + '\n' + settings.node)},
+      spawner_{{program, settings.run.path, settings.run.key,
+                std::to_string(settings.run.started_unix), std::to_string(settings.every),
+                settings.node},
+               adoption} {
+    reconnect();
 }
 
 /// Whoever binds the name starts the collector and passes it the listening socket. Requests queue
 /// there meanwhile, so nobody waits for the collector to load, and a process that is killed
 /// straight away has already handed over its arena.
-Descriptor connect_or_start(const CollectorSettings& settings, const std::filesystem::path& program,
-                            Adoption adoption) {
-    constexpr int shared_names = 4;
-    const std::string identity =
-        settings.run.path.string() + '\n' + settings.run.id() + '\n' + settings.node;
+void Channel::reconnect() {
+    constexpr std::uint64_t shared_names = 4;
     const Nanoseconds deadline = monotonic_now() + kSecond;
-    std::string name = name_for(identity);
-    for (int attempt = 1;;) {
-        const Address address{name};
+    for (std::uint64_t attempt = 0;; nap(200 * kMicrosecond)) {
+        const Address address{attempt < shared_names ? name_ + attempt : random_bits()};
         Descriptor client = new_socket();
         const bool connected = address.connect(client);
         if (connected && peer_is_same_user(client.get())) {
-            return client;
+            return socket_.keep(std::move(client));
         }
         const Descriptor listener = new_socket();
         if (!connected && address.bind(listener)) {
             if (listen(listener.get(), SOMAXCONN) != 0 || !address.connect(client)) {
                 throw system_failure("cannot reach the collector");
             }
-            spawn_detached({program, std::to_string(listener.get()), settings.run.path,
-                            settings.run.key, std::to_string(settings.run.started_unix),
-                            std::to_string(settings.every), settings.node},
-                           listener.get(), adoption);
-            return client;
+            spawner_.spawn(listener.get());
+            return socket_.keep(std::move(client));
         }
         if (!connected && errno != EADDRINUSE) {
             throw system_failure("cannot reach the collector");
         }
         // Another user holds the name, or its holder does not answer. The run's other processes
         // move on to the same few names, and then each to one that nobody can foresee.
-        if (connected || monotonic_now() > deadline) {
-            name = name_for(++attempt <= shared_names ? identity + std::to_string(attempt)
-                                                      : unique_name());
-        }
-        nap(200 * kMicrosecond);
+        attempt += connected || monotonic_now() > deadline ? 1U : 0U;
     }
-}
-
-} // namespace
-
-Channel::Channel(CollectorSettings settings, std::filesystem::path program, Adoption adoption)
-    : settings_{std::move(settings)}, program_{std::move(program)}, adoption_{adoption} {
-    reconnect();
-}
-
-void Channel::reconnect() {
-    socket_.keep(connect_or_start(settings_, program_, adoption_));
 }
 
 Channel::State Channel::send(Request request, std::span<const int> descriptors,

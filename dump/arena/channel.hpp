@@ -53,10 +53,11 @@ public:
 
     /// Connects to the collector of this run on this node, and starts `program` if there is none.
     /// Throws an Error if that fails.
-    Channel(CollectorSettings settings, std::filesystem::path program,
+    Channel(const CollectorSettings& settings, const std::filesystem::path& program,
             Adoption adoption = Adoption::ByOthers);
 
-    /// The same again, after a hang-up.
+    /// The same again, after a hang-up. It allocates only to throw, and is for one thread at a
+    /// time.
     void reconnect();
 
     /// Never blocks.
@@ -72,9 +73,8 @@ public:
     void close() noexcept { socket_.close(); }
 
 private:
-    CollectorSettings settings_;
-    std::filesystem::path program_;
-    Adoption adoption_;
+    std::uint64_t name_;
+    Spawner spawner_;
     KeptDescriptor socket_;
 };
 

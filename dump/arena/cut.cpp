@@ -212,7 +212,7 @@ bool register_for_barriers() noexcept {
 }
 
 bool raise_cut(Header& header, Epoch from, CutLabel label) noexcept {
-    if (from >= kLastUsualEpoch && !is_last(label.kind)) {
+    if (header.epoch != from || (from >= kLastUsualEpoch && !is_last(label.kind))) {
         return false;
     }
     const Epoch side = label.kind == CutKind::Dump || label.kind == CutKind::Exit ? 1 : 0;

@@ -3,6 +3,8 @@
 #include "dump/arena/memory.hpp"
 #include "utils/base/error.hpp"
 
+#include <algorithm>
+#include <charconv>
 #include <csignal>
 #include <string_view>
 
@@ -52,28 +54,34 @@ __attribute__((no_sanitize("address", "thread"))) int go_between(void* argument)
     return 0;
 }
 
+std::vector<const char*> pointers_to(const std::vector<std::string>& words) {
+    std::vector<const char*> pointers(words.size() + 1);
+    std::transform(words.begin(), words.end(), pointers.begin(),
+                   [](const std::string& word) { return word.c_str(); });
+    return pointers;
+}
+
 } // namespace
 
-void spawn_detached(const std::vector<std::string>& command, int passed, Adoption adoption) {
-    std::vector<const char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (const std::string& word : command) {
-        arguments.push_back(word.c_str());
-    }
-    arguments.push_back(nullptr);
-    std::vector<const char*> environment;
+Spawner::Spawner(std::vector<std::string> command, Adoption adoption)
+    : command_{std::move(command)}, arguments_{pointers_to(command_)}, adoption_{adoption} {
+    arguments_.insert(arguments_.begin() + 1, passed_number_.data());
     for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
         if (!std::string_view{*entry}.starts_with("LD_PRELOAD=")) {
-            environment.push_back(*entry);
+            variables_.emplace_back(*entry);
         }
     }
-    environment.push_back(nullptr);
+    environment_ = pointers_to(variables_);
+}
 
+void Spawner::spawn(int passed) {
+    *std::to_chars(passed_number_.data(), &passed_number_.back(), passed).ptr = '\0';
     const Mapping stacks = Mapping::zeros(2 * kStackSize);
     if (!stacks) {
-        throw system_failure("cannot start " + command.front());
+        throw system_failure("cannot start " + command_.front());
     }
-    Launch launch{arguments.data(), environment.data(), passed, stacks.as<char>() + kStackSize, 0};
+    Launch launch{arguments_.data(), environment_.data(), passed, stacks.as<char>() + kStackSize,
+                  0};
 
     // The application's handlers must not run in the children.
     sigset_t all;
@@ -83,7 +91,7 @@ void spawn_detached(const std::vector<std::string>& command, int passed, Adoptio
     // An application that adopts orphans would adopt this one, and might wait for it to end.
     int adopting = 0;
     prctl(PR_GET_CHILD_SUBREAPER, &adopting);
-    prctl(PR_SET_CHILD_SUBREAPER, adoption == Adoption::ByCaller ? 1 : 0);
+    prctl(PR_SET_CHILD_SUBREAPER, adoption_ == Adoption::ByCaller ? 1 : 0);
     // With no exit signal, the child is visible only to a wait with __WCLONE.
     const int child =
         __clone(go_between, stacks.as<char>() + 2 * kStackSize, CLONE_VM | CLONE_VFORK, &launch);
@@ -96,7 +104,7 @@ void spawn_detached(const std::vector<std::string>& command, int passed, Adoptio
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 
     if (launch.error != 0) {
-        throw system_failure("cannot start " + command.front(), launch.error);
+        throw system_failure("cannot start " + command_.front(), launch.error);
     }
 }
 

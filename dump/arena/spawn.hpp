@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,24 @@ enum class Adoption { ByOthers, ByCaller };
 
 /// Starts the collector so that the application cannot notice: it is not our child, so there is no
 /// SIGCHLD and nothing for wait() to find, and no fork handler runs. It gets a session of its own,
-/// the descriptor `passed`, no LD_PRELOAD, and every signal blocked. Throws an Error on failure.
-void spawn_detached(const std::vector<std::string>& command, int passed, Adoption adoption);
+/// the present environment without LD_PRELOAD, and every signal blocked.
+class Spawner {
+public:
+    Spawner(std::vector<std::string> command, Adoption adoption);
+    Spawner(const Spawner&) = delete;
+    Spawner& operator=(const Spawner&) = delete;
+
+    /// The program inherits `passed`, and gets its number as a first argument. This allocates only
+    /// to throw an Error, so a signal handler may call it.
+    void spawn(int passed);
+
+private:
+    std::vector<std::string> command_;
+    std::vector<std::string> variables_;
+    std::array<char, 16> passed_number_{};
+    std::vector<const char*> arguments_;
+    std::vector<const char*> environment_;
+    Adoption adoption_;
+};
 
 } // namespace stepprof::arena

@@ -20,7 +20,7 @@ std::pair<std::string, std::string> split_pair(const std::string& text) {
 } // namespace
 
 Description::Description(const arena::Identity& identity, model::Process process)
-    : counters_{identity.counters} {
+    : counters_{identity.counters}, warnings_printed_{identity.warnings_given} {
     process.end = process.begin;
     process.pid = identity.pid;
     process.cores = identity.cores;
@@ -54,6 +54,9 @@ void Description::take_in(const arena::JournalText& entry) {
         blank_.counters.push_back(printable(entry.text));
     } else if (entry.kind == EntryKind::Warning) {
         add_warning(entry.text);
+        if (++warnings_read_ > warnings_printed_) {
+            new_warnings_.push_back(entry.text);
+        }
     } else if (entry.kind == EntryKind::ClockOffset) {
         const ClockOffset offset{to_integer(first).value_or(0), to_integer(second).value_or(0)};
         if (is_figure(offset.ahead, -kLargestFigure) && is_figure(offset.error)) {
@@ -68,7 +71,6 @@ void Description::take_in(const arena::JournalText& entry) {
 
 void Description::add_warning(const std::string& text) {
     blank_.notes.push_back({blank_.process.key, model::NoteKind::Warning, "", text});
-    new_warnings_.push_back(text);
 }
 
 void Description::set_note(model::NoteKind kind, const std::string& key, const std::string& value) {

@@ -32,9 +32,10 @@ public:
 
     [[nodiscard]] const std::optional<ClockOffset>& clock_offset() const { return clock_offset_; }
 
+    /// For the run alone; it is not printed.
     void add_warning(const std::string& text);
 
-    /// The warnings that have been taken in since the last call.
+    /// The journal's warnings that have not been printed yet.
     std::vector<std::string> take_new_warnings() { return std::exchange(new_warnings_, {}); }
 
 private:
@@ -42,6 +43,8 @@ private:
     void set_note(model::NoteKind kind, const std::string& key, const std::string& value);
 
     std::size_t counters_;
+    std::uint64_t warnings_printed_;
+    std::uint64_t warnings_read_ = 0;
     Slice blank_;
     std::optional<ClockOffset> clock_offset_;
     arena::JournalReader journal_;

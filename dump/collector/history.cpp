@@ -11,30 +11,35 @@ namespace {
 using model::CollectorMark;
 using model::CollectorState;
 
-bool any_is(const std::vector<CollectorMark>& marks, CollectorState state) {
-    return std::any_of(marks.begin(), marks.end(),
-                       [state](const auto& mark) { return mark.state == state; });
+bool is_running(const CollectorMark& mark) {
+    return mark.state == CollectorState::Running;
 }
 
 } // namespace
 
-History::History(RunDirectory run, std::string node, Dictionary& dictionary)
-    : run_{std::move(run)}, node_{std::move(node)}, dictionary_{dictionary} {
+History::History(RunDirectory run, std::string node, Dictionary& dictionary,
+                 std::function<std::string()> own_name)
+    : run_{std::move(run)}, node_{std::move(node)}, dictionary_{dictionary}, own_name_{std::move(
+                                                                                 own_name)} {
     // The previous collector may have stopped listening a moment ago, and be about to sign off.
     const Nanoseconds deadline = monotonic_now() + 200 * kMillisecond;
-    auto marks = CollectorMark::read_all(run_.path, node_);
-    while (any_is(marks, CollectorState::Running) && monotonic_now() < deadline) {
+    auto earlier = marks();
+    while (std::any_of(earlier.begin(), earlier.end(), is_running) && monotonic_now() < deadline) {
         nap(kMillisecond);
-        marks = CollectorMark::read_all(run_.path, node_);
+        earlier = marks();
     }
-    for (const CollectorMark& mark : marks) {
+    for (const CollectorMark& mark : earlier) {
+        numbers_in_doubt_ |= mark.abandoned;
         for (const model::ProcessEnd& end : mark.ends) {
             note_key(end.key);
         }
     }
-    if (any_is(marks, CollectorState::Lost) || any_is(marks, CollectorState::Replaced)) {
-        read_new_files("");
-    }
+}
+
+std::vector<CollectorMark> History::marks() const {
+    const auto owner = read_key_file(run_.path);
+    return owner && owner->id() != run_.id() ? std::vector<CollectorMark>{}
+                                             : CollectorMark::read_all(run_.path, node_);
 }
 
 void History::note_key(model::ProcessKey key) {
@@ -50,26 +55,50 @@ model::ProcessKey History::new_key(Rank rank, bool forked) {
     return key;
 }
 
-History::Past History::resume(const arena::Identity& identity, Nanoseconds begin,
-                              const std::string& own) {
-    any_resumed_ = true;
-    read_new_files(own);
-    for (auto& [name, record] : records_) {
-        if (name.first.rank == identity.rank && name.second == identity.pid &&
-            record.begin >= begin) {
-            record.resumed = true;
-            return {name.first, std::exchange(record.published, {})};
-        }
+History::Past History::past_of(const arena::Identity& identity, Nanoseconds begin,
+                               arena::Mailbox& mailbox) {
+    if (std::exchange(numbers_in_doubt_, false) || identity.resumed != 0) {
+        read_new_files(mailbox);
     }
-    return {new_key(identity.rank, identity.forked != 0), {}};
+    if (identity.resumed == 0) {
+        return {new_key(identity.rank, identity.forked != 0), {}};
+    }
+    any_resumed_ = true;
+    const auto found = std::find_if(records_.begin(), records_.end(), [&](const auto& entry) {
+        return entry.first.first.rank == identity.rank && entry.first.second == identity.pid &&
+               entry.second.begin >= begin;
+    });
+    Past past;
+    if (found != records_.end()) {
+        found->second.resumed = true;
+        past = {found->first.first, std::exchange(found->second.published, {}),
+                found->second.has_gaps};
+    } else {
+        past.key = new_key(identity.rank, identity.forked != 0);
+    }
+
+    // The latest files may have been taken away, and their numbers must not be used again.
+    auto& intervals = past.published.intervals;
+    const std::int64_t told = mailbox.published;
+    if (!ends_.empty() && is_figure(told) &&
+        told > (intervals ? intervals->process.index + 1 : 0)) {
+        intervals = intervals ? std::move(intervals) : Slice{};
+        intervals.value().process.key = past.key;
+        intervals.value().process.index = told - 1;
+        past.has_gaps = true;
+    }
+    return past;
 }
 
-void History::read_new_files(const std::string& own) {
+void History::read_new_files(arena::Mailbox& mailbox) {
+    const std::string own = own_name_();
     std::set<std::string> collectors;
-    for (const CollectorMark& mark : CollectorMark::read_all(run_.path, node_)) {
-        collectors.insert(mark.name);
+    for (const CollectorMark& mark : marks()) {
+        if (mark.name != own) {
+            collectors.insert(mark.name);
+            ends_.try_emplace(mark.name);
+        }
     }
-    collectors.erase(own);
     if (collectors.empty()) {
         return;
     }
@@ -83,10 +112,11 @@ void History::read_new_files(const std::string& own) {
     }
     std::sort(files.begin(), files.end());
     for (const model::SnapshotFile& file : files) {
+        ++mailbox.progress;
         try {
             read(file);
         } catch (const Error&) {
-            // Readers cannot have it either, so what it held is published again.
+            // It leaves a gap, which is found by the files round it.
         }
     }
 }
@@ -101,18 +131,20 @@ void History::read(const model::SnapshotFile& file) {
         const Name name{slice.process.key, slice.process.pid};
         note_key(name.first);
         Record& record = records_.try_emplace(name, Record{slice.process.begin, {}}).first->second;
+        ends_[file.name.collector][{name.first, series}] =
+            slice.process.has_ended() ? file.path.filename() : "-";
         if (series == model::Series::Open) {
             open_files_[file.path].push_back(name);
-        } else {
-            accumulate(record.published.of(series), std::move(slice));
+            continue;
         }
+        std::optional<Slice>& sum = record.published.of(series);
+        record.has_gaps |= slice.process.first_index != (sum ? sum->process.index + 1 : 0);
+        accumulate(sum, std::move(slice));
     }
 }
 
 void History::close_books() const {
-    if (!any_resumed_) {
-        return;
-    }
+
     const auto is_published = [this](const Name& name) {
         const Record& record = records_.at(name);
         return record.resumed ||
@@ -123,9 +155,14 @@ void History::close_books() const {
             std::filesystem::remove(file);
         }
     }
-    for (CollectorMark& mark : CollectorMark::read_all(run_.path, node_)) {
-        if (mark.state == CollectorState::Lost) {
-            mark.state = CollectorState::Replaced;
+    for (CollectorMark& mark : marks()) {
+        const auto ends = ends_.find(mark.name);
+        if (mark.state == CollectorState::Lost && ends != ends_.end()) {
+            mark.state = any_resumed_ ? CollectorState::Replaced : CollectorState::Lost;
+            mark.ends.clear();
+            for (const auto& [whose, file] : ends->second) {
+                mark.ends.push_back({whose.first, file});
+            }
             mark.write();
         }
     }

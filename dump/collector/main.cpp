@@ -91,8 +91,9 @@ int main(int count, char** values) {
         // Looking up a call site must not wait for a server.
         unsetenv("DEBUGINFOD_URLS"); // NOLINT(concurrency-mt-unsafe): there is one thread so far
 
-        collector::Server server{Descriptor{static_cast<int>(*listener)},
-                                 {{arguments[1], arguments[2], *started}, *every, arguments[5]}};
+        collector::Server server{
+            Descriptor{static_cast<int>(*listener)},
+            {find_again({arguments[1], arguments[2], *started}), *every, arguments[5]}};
         server.run();
         _exit(0); // Before the server's destructor, which would hang up on its last clients.
     } catch (const std::exception&) {

@@ -22,7 +22,10 @@ constexpr Nanoseconds kShortWait = 250 * kMillisecond;
 
 Node::Node(arena::CollectorSettings settings)
     : settings_{std::move(settings)}, cpu_{cpu_model()}, history_{settings_.run, settings_.node,
-                                                                  dictionary_},
+                                                                  dictionary_,
+                                                                  [this] {
+                                                                      return publisher_.name();
+                                                                  }},
       next_heartbeat_{monotonic_now() + kFirstHeartbeat}, announcer_{settings_.node},
       publisher_{settings_.run, settings_.node} {}
 
@@ -35,10 +38,7 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
     if (!is_figure(process.begin, -kLargestFigure)) {
         throw Error{"its clock is years away from the start of the run"};
     }
-    History::Past past =
-        identity.resumed != 0
-            ? history_.resume(identity, process.begin, publisher_.name())
-            : History::Past{history_.new_key(identity.rank, identity.forked != 0), {}};
+    History::Past past = history_.past_of(identity, process.begin, member->mailbox());
     if (members_.contains(past.key)) {
         throw Error{"another process has its rank and number"};
     }
@@ -58,16 +58,18 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
             member->unfinished.insert(series);
         }
     }
-    if (past.published.intervals) {
-        member->mailbox().published = past.published.intervals->process.index + 1;
-    }
+    member->mailbox().published =
+        past.published.intervals ? past.published.intervals->process.index + 1 : 0;
     member->released = past.published;
     member->source = std::make_unique<Source>(
         arena::View{member->memory.bytes()}, identity, process, dictionary_, settings_.every,
         [this](Series series, Slice slice) { deliver(series, std::move(slice)); },
         std::move(past.published));
-    if (identity.resumed != 0) {
-        member->source->take_new_warnings(); // They have been printed before.
+
+    if (past.has_gaps) {
+        member->source->add_warning(
+            "some earlier files could not be read when the collector was replaced, so the "
+            "next interval repeats their figures");
     }
     members_[process.key] = std::move(member);
     return process.key;

@@ -88,6 +88,9 @@ void Server::accept_clients() {
     for (int i = 0; i < kMostAtOnce; ++i) {
         Descriptor socket{accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)};
         if (!socket) {
+            if (errno == EMFILE) {
+                nap(kPollPeriod); // The listener stays readable, so we would spin.
+            }
             return;
         }
         if (arena::peer_is_same_user(socket.get())) {
@@ -137,9 +140,12 @@ void Server::read_requests(Client& client) {
 void Server::attach(Client& client, arena::Received& request) {
     client.key = node_.attach(request.identity, request.descriptors[0]);
     client.pid = request.identity.pid;
-    for (const Client& other : clients_) {
-        if (!other.socket && is_live_process(other) && other.pid == client.pid) {
-            node_.source(other.key).close(model::Ending::Exit); // It has called exec().
+    for (Client& other : clients_) {
+        if (is_live_process(other) && other.pid == client.pid) {
+            read_requests(other); // Its hang-up may have come since the poll.
+            if (!other.socket) {
+                node_.source(other.key).close(model::Ending::Exit); // It has called exec().
+            }
         }
     }
     client.role = Client::Role::Process;

@@ -39,6 +39,8 @@ public:
     /// Reads all that is left of a process that has died, or has been replaced by exec().
     void close(model::Ending ending);
 
+    void add_warning(const std::string& text) { description_.add_warning(text); }
+
     /// The warnings that the process has given since the last call.
     std::vector<std::string> take_new_warnings();
 

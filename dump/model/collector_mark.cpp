@@ -98,6 +98,7 @@ std::optional<CollectorMark> CollectorMark::read(const fs::path& file) {
             return read(file); // It may have finished in good order since the first look.
         }
         mark.state = CollectorState::Lost;
+        mark.abandoned = true;
     }
     return mark;
 }

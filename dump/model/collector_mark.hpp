@@ -32,7 +32,10 @@ struct CollectorMark {
     std::filesystem::path file;
     std::string name;
     CollectorState state = CollectorState::Running;
-    std::vector<ProcessEnd> ends = {}; ///< Written when the collector ends.
+    /// Written when the collector ends, or by its successor, which adds unended processes with a
+    /// file of "-".
+    std::vector<ProcessEnd> ends = {};
+    bool abandoned = false; ///< It says Running, and its collector is dead.
 
     /// Takes the first free name that starts with the node's. Throws an Error on failure.
     static CollectorMark claim(const std::filesystem::path& directory, const std::string& node);

@@ -248,7 +248,7 @@ void Recorder::charge_counters(const Event& event) noexcept {
 
 /// Copies the leader's path down to its anchor into this tree, with no calls and no time, and hangs
 /// the next regions under it.
-void Recorder::join_team(const Event& /*event*/) noexcept {
+void Recorder::join_team(const Event& event) noexcept {
     const Recorder& leader = *role_.leader;
     mirrored_anchor_ = leader.anchor_.get();
     std::size_t depth = 0;
@@ -263,6 +263,7 @@ void Recorder::join_team(const Event& /*event*/) noexcept {
         if (!child) {
             break;
         }
+        touch(event, *child.node); // No cut may have shown it yet, if it is the overflow node.
         index = child.index;
     }
     bottom_->index = index;

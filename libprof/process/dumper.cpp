@@ -2,6 +2,9 @@
 
 #include <stepprof/stepprof.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -208,28 +211,27 @@ void Dumper::replace_collector() {
         throw Error{"the program has closed the descriptor that a new one would need"};
     }
     channel_.reconnect();
-    warnings_.give_directly("the collector has died and is replaced; what it had not published is "
-                            "merged into the next interval");
-
     backlog_.clear();
     latest_label_.time = clock_.now();
     arena::start_over(header_, latest_label_);
     header_.mailbox.next_look = 0;
     stuck_at_ = arena::kNoEpoch;
     identity_.resumed = 1;
+    identity_.warnings_given = warnings_.count();
     send_arena();
+    warnings_.give("the collector has died and is replaced; what it had not published is merged "
+                   "into the next interval");
 }
 
 void Dumper::report_failure() {
     failures_seen_ = header_.mailbox.failures.load();
-    std::string text;
-    for (const auto& letter : header_.mailbox.failure) {
-        text += letter.get();
-    }
-    text.resize(std::min(text.find('\0'), text.size()));
+    std::array<char, std::tuple_size_v<decltype(header_.mailbox.failure)>> letters{};
+    std::transform(header_.mailbox.failure.begin(), header_.mailbox.failure.end(), letters.begin(),
+                   [](const auto& letter) { return letter.get(); });
+    const std::string_view text{letters.data(), strnlen(letters.data(), letters.size())};
     // One warning for each cause, whichever file it has struck.
     if (!text.empty()) {
-        warnings_.give("failure" + text.substr(std::min(text.rfind(':'), text.size())), text);
+        warnings_.give(text.substr(text.rfind(':') + 1), text);
     }
 }
 

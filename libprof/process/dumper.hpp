@@ -11,7 +11,7 @@ namespace stepprof::runtime {
 
 /// The application's side of dumping: it makes the cuts, waits for the files when asked to, and
 /// replaces a collector that has died. No wait is unbounded. Results are the STEPPROF_* codes.
-/// Thread-safe.
+/// Thread-safe, and it calls malloc() only when recording has to stop.
 class Dumper {
 public:
     Dumper(arena::Heap& heap, const arena::Clock& clock, arena::Channel& channel,

@@ -3,6 +3,7 @@
 #include "utils/base/file.hpp"
 #include "utils/base/text.hpp"
 
+#include <algorithm>
 #include <csignal>
 
 #include <unistd.h>
@@ -15,13 +16,22 @@ constexpr std::size_t kMostRegionsWarnedOf = 32;
 } // namespace
 
 void tell_user(std::string_view message) {
+    constexpr std::string_view prefix = "stepprof: ";
+    const auto room =
+        arena::Mapping::zeros(prefix.size() + kMostPrintedPerByte * message.size() + 1);
+    if (!room) {
+        return;
+    }
+    char* end = write_printable(message, std::copy(prefix.begin(), prefix.end(), room.as<char>()));
+    *end++ = '\n';
+    const std::string_view line{room.as<char>(), end};
     sigset_t fatal;
     sigset_t before;
     sigemptyset(&fatal);
     sigaddset(&fatal, SIGPIPE);
     sigaddset(&fatal, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &fatal, &before);
-    const std::string line = "stepprof: " + printable(message) + "\n";
+
     if (!write_all(STDERR_FILENO, line) && (errno == EPIPE || errno == EFBIG)) {
         const timespec no_wait{};
         sigtimedwait(&fatal, nullptr, &no_wait);
@@ -36,9 +46,16 @@ void tell_user_once_per_machine(const std::string& message) {
     }
 }
 
-bool Warnings::is_new(const std::string& topic) {
+bool Warnings::is_new(std::string_view topic) {
+    const std::uint64_t sum = arena::checksum(topic.data(), topic.size());
     const std::scoped_lock lock{mutex_};
-    return topics_.insert(topic).second;
+    const auto known = std::span{topics_}.first(topic_count_);
+    if (known.size() == topics_.size() ||
+        std::find(known.begin(), known.end(), sum) != known.end()) {
+        return false;
+    }
+    topics_[topic_count_++] = sum;
+    return true;
 }
 
 bool Warnings::first_about(NameId region) {
@@ -52,7 +69,7 @@ std::string Warnings::name(NameId region) const {
 
 void Warnings::connect(const arena::Channel& channel) {
     channel_ = &channel;
-    if (shared_ && !topics_.empty()) {
+    if (shared_ && topic_count_ > 0) {
         static_cast<void>(pass_on());
     }
 }
@@ -63,7 +80,7 @@ bool Warnings::pass_on() const {
            channel_->send(arena::Request::Warn, stream) == arena::Channel::State::Open;
 }
 
-void Warnings::give(const std::string& topic, const std::string& message) {
+void Warnings::give(std::string_view topic, std::string_view message) {
     if (is_new(topic)) {
         const bool stored = names_.note(EntryKind::Warning, message);
         if (!stored || !shared_ || !pass_on()) {

@@ -12,6 +12,7 @@
 namespace stepprof::runtime {
 
 /// Prints "stepprof: `message`" on standard error, without raising a signal if that is closed.
+/// It does not call malloc().
 void tell_user(std::string_view message);
 
 /// The same, unless another process of the job on this machine has said it. It is for ranks that
@@ -30,15 +31,21 @@ public:
     /// For a warning about the collector itself, which cannot be relied on to print it.
     void give_directly(const std::string& message);
 
-    /// Does nothing if there has been a warning on the same `topic`.
-    void give(const std::string& topic, const std::string& message);
-    void give(const std::string& message) { give(message, message); }
+    /// Does nothing if there has been a warning on the same `topic`. It does not call malloc(), so
+    /// a fault that is found in a signal handler can be reported there.
+    void give(std::string_view topic, std::string_view message);
+    void give(std::string_view message) { give(message, message); }
+
+    [[nodiscard]] std::size_t count() {
+        const std::scoped_lock lock{mutex_};
+        return topic_count_;
+    }
 
     /// For an event on `region`, or for the end of the thread if that is None.
     void explain(const Mishap& mishap, NameId region, std::uint32_t thread);
 
 private:
-    bool is_new(const std::string& topic);
+    bool is_new(std::string_view topic);
     bool first_about(NameId region);
     [[nodiscard]] std::string name(NameId region) const;
 
@@ -48,7 +55,8 @@ private:
     bool shared_;
     const arena::Channel* channel_ = nullptr;
     std::mutex mutex_;
-    std::set<std::string> topics_;
+    std::array<std::uint64_t, 256> topics_{}; ///< Checksums. Further topics get no warning.
+    std::size_t topic_count_ = 0;
     std::set<NameId> regions_;
 };
 

@@ -52,6 +52,31 @@ TEST_CASE_METHOD(Shell, "dumps that a killed collector had not read are merged a
     CHECK(json_lines(watch.finish().out).size() == 3);
 }
 
+TEST_CASE_METHOD(Shell, "a replacement that cannot read an earlier file says what that costs") {
+    const std::string taken = GENERATE("interval-000001", "interval-000003");
+    Background subject = start("STEPPROF_OUTPUT=run subject paused 3");
+    run("touch ready dumped");
+    subject.wait_for_output("flushed");
+    signal_collector(SIGKILL);
+    run("mv run/" + taken + ".* . && touch flushed");
+    subject.finish();
+    run("mv *.h5 run");
+    CHECK(calls("--phase second") == "work=3");
+    CHECK_THAT(json("info run")["warnings"].dump(), has("the next interval repeats their figures"));
+}
+
+TEST_CASE_METHOD(Shell, "programs that follow a replaced collector get numbers of their own") {
+    Background subject =
+        start("stepprof run -o run -- sh -c 'subject paused 1; subject steps 1; subject steps 1'");
+    subject.wait_for_output("ready");
+    signal_collector(SIGKILL);
+    run("touch ready dumped flushed");
+    CHECK_THAT(subject.finish().err, has("recorded; see it with"));
+    CHECK(calls() == "main=2 main/sweep=4 work=2");
+    CHECK(json("info run")["processes"] == 3);
+    CHECK(json("info run")["state"] == "complete");
+}
+
 TEST_CASE_METHOD(Shell, "a run whose processes are all killed is incomplete and readable") {
     Background subject = start("STEPPROF_OUTPUT=run subject never_pausing 100000000");
     eventually([&] { return attempt("ls run/interval-000005.*").status == 0; });

@@ -1,5 +1,7 @@
 #include "tests/support/shell.hpp"
 
+#include <csignal>
+
 using namespace stepprof::test;
 
 namespace {
@@ -49,6 +51,19 @@ TEST_CASE_METHOD(FaultyDisk, "an exit does not wait for a full disk and its data
     eventually([&] { return collector_of("run") == 0; });
     CHECK(calls() == "main=1 main/sweep=4");
     CHECK(json("info run")["state"] == "complete");
+}
+
+TEST_CASE_METHOD(FaultyDisk, "replacing a collector and reporting a full disk allocate nothing") {
+    Background subject = start("no-malloc");
+    subject.wait_for_output("ready");
+    signal_collector(SIGKILL);
+    run("touch disk.full ready");
+    const Result result = subject.finish();
+    run("rm disk.full");
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, has("is replaced") && has("No space left on device"));
+    eventually([&] { return collector_of("run") == 0; });
+    CHECK(calls() == "main=1 main/handler=1");
 }
 
 TEST_CASE_METHOD(FaultyDisk, "a slow disk makes intervals merge rather than an exit wait") {

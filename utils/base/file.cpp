@@ -155,13 +155,17 @@ bool claim_file(const fs::path& path, std::string_view contents) {
     throw system_failure("cannot write " + path.string());
 }
 
-std::string unique_name() {
+std::uint64_t random_bits() noexcept {
     std::uint64_t bits = 0;
     if (getrandom(&bits, sizeof bits, GRND_NONBLOCK) != sizeof bits) {
         bits = static_cast<std::uint64_t>(unix_now()) ^ static_cast<std::uint64_t>(getpid()) << 40U;
     }
+    return bits;
+}
+
+std::string unique_name() {
     std::array<char, 16> digits{};
-    return {digits.data(), std::to_chars(digits.begin(), digits.end(), bits, 16).ptr};
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), random_bits(), 16).ptr};
 }
 
 } // namespace stepprof

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -50,6 +51,8 @@ void replace_file(const std::filesystem::path& path, std::string_view contents);
 
 /// Creates `path` by link(), which is atomic on NFS too. Returns false if it exists already.
 bool claim_file(const std::filesystem::path& path, std::string_view contents);
+
+std::uint64_t random_bits() noexcept;
 
 /// A random name that no other process will choose.
 std::string unique_name();

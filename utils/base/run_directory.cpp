@@ -22,6 +22,10 @@ fs::path absolute_directory(const fs::path& path) {
     return result.has_filename() ? result : result.parent_path();
 }
 
+fs::path attempt_at(const fs::path& first, int attempt) {
+    return attempt == 0 ? first : fs::path{first.string() + "." + std::to_string(attempt)};
+}
+
 /// Whether the rank has not been in this run before.
 bool take_seat(const fs::path& directory, const RunKey& key) {
     if (!key.seat) {
@@ -98,10 +102,7 @@ Claim claim_run_directory(const fs::path& wanted, const RunKey& key, Nanoseconds
     const fs::path first = absolute_directory(wanted);
     const std::string contents = key.text + "\n" + std::to_string(now_unix) + "\n";
     for (int attempt = 0;; ++attempt) {
-        fs::path path = first;
-        if (attempt > 0) {
-            path += "." + std::to_string(attempt);
-        }
+        const fs::path path = attempt_at(first, attempt);
         std::error_code error;
         fs::create_directories(path, error);
         if (error) {
@@ -135,6 +136,16 @@ Claim claim_default_directory(const fs::path& program, const RunKey& key, Nanose
             return claim_run_directory(default_run_name(program, now_unix), key, now_unix);
         }
     }
+}
+
+RunDirectory find_again(const RunDirectory& run) {
+    for (int attempt = 0; const auto owner = read_key_file(attempt_at(run.path, attempt));
+         ++attempt) {
+        if (owner->id() == run.id()) {
+            return *owner;
+        }
+    }
+    return run;
 }
 
 std::optional<RunDirectory> read_key_file(const fs::path& directory) {

@@ -43,6 +43,10 @@ Claim claim_run_directory(const std::filesystem::path& wanted, const RunKey& key
 Claim claim_default_directory(const std::filesystem::path& program, const RunKey& key,
                               Nanoseconds now_unix);
 
+/// Where a run is now. One that has lost its directory to another has moved on to the next free
+/// one.
+RunDirectory find_again(const RunDirectory& run);
+
 /// A run that was copied without its hidden files counts too.
 bool holds_a_run(const std::filesystem::path& directory);
 

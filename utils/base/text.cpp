@@ -96,16 +96,22 @@ std::string shell_word(const std::string& word) {
 
 } // namespace
 
-std::string printable(std::string_view text) {
-    std::string result;
+char* write_printable(std::string_view text, char* out) noexcept {
     while (!text.empty()) {
         const auto [code, bytes, valid] = decode(text);
-        const bool control = is_control(code);
         for (const char byte : text.substr(0, bytes)) {
-            result += valid && !control ? std::string{byte} : escaped(byte);
+            const std::string shown =
+                valid && !is_control(code) ? std::string{byte} : escaped(byte);
+            out = std::copy(shown.begin(), shown.end(), out);
         }
         text.remove_prefix(bytes);
     }
+    return out;
+}
+
+std::string printable(std::string_view text) {
+    std::string result(kMostPrintedPerByte * text.size(), '\0');
+    result.resize(static_cast<std::size_t>(write_printable(text, result.data()) - result.data()));
     return result;
 }
 

@@ -13,6 +13,10 @@ namespace stepprof {
 /// `text` with control characters and invalid UTF-8 spelt out, as in "\n" and "\x1b".
 std::string printable(std::string_view text);
 
+/// The same with no allocation, into room for the worst case. Returns the end.
+inline constexpr std::size_t kMostPrintedPerByte = 4;
+char* write_printable(std::string_view text, char* out) noexcept;
+
 /// JSON on one line, with the same characters as "\u009b" and so on, which leaves its meaning
 /// alone.
 std::string printable_json(std::string json);

@@ -19,6 +19,9 @@ target_link_libraries(teams PRIVATE stepprof::stepprof OpenMP::OpenMP_C)
 add_executable(odd-clock odd_clock.c)
 target_link_libraries(odd-clock PRIVATE stepprof::stepprof)
 
+add_executable(no-malloc no_malloc.c)
+target_link_libraries(no-malloc PRIVATE stepprof::stepprof)
+
 if(PAPI_FOUND)
     add_executable(own-libraries own_libraries.c)
     target_link_libraries(own-libraries PRIVATE stepprof::stepprof PAPI::PAPI ${STEPPROF_HDF5_TARGET})
