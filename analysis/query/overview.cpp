@@ -5,6 +5,8 @@
 
 #include "utils/base/units.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -57,8 +59,8 @@ void OverviewBuilder::add(const model::Snapshot& snapshot) {
 void OverviewBuilder::count_interval(const model::Process& process) {
     overview_.intervals = std::max(overview_.intervals, process.index + 1);
     const bool forked_late = process.key.process != 0 && process.first_index == 0;
-    merged_ =
-        std::min(kLargestFigure, merged_ + (forked_late ? 0 : process.index - process.first_index));
+    overview_.merged = std::min(
+        kLargestFigure, overview_.merged + (forked_late ? 0 : process.index - process.first_index));
     if (process.phase.empty() || std::exchange(latest_labelled_, process.index) == process.index) {
         return;
     }
@@ -148,9 +150,9 @@ void OverviewBuilder::add_notes(Overview& overview) const {
         overview.warnings.push_back(overview.ranks > 1 ? describe_ranks(warned[text]) + ": " + text
                                                        : text);
     }
-    if (merged_ > 0) {
+    if (overview.merged > 0) {
         overview.warnings.push_back("publishing fell behind or was interrupted, so " +
-                                    counted(merged_, "interval") + " went into later ones");
+                                    counted(overview.merged, "interval") + " went into later ones");
     }
 }
 
@@ -162,6 +164,14 @@ void OverviewBuilder::add_state(Overview& overview, const Listing& listing) cons
             died.insert(key.rank);
         } else if (!latest.process.has_ended()) {
             unfinished.insert(key.rank);
+        }
+    }
+    std::set<model::ProcessKey> unseen;
+    for (const model::CollectorMark& mark : listing.marks) {
+        for (const model::MarkEntry& entry : mark.entries) {
+            if (!processes_.contains(entry.key)) {
+                unseen.insert(entry.key);
+            }
         }
     }
     for (Rank rank = 0; rank < overview.ranks; ++rank) {
@@ -182,11 +192,14 @@ void OverviewBuilder::add_state(Overview& overview, const Listing& listing) cons
     if (!unfinished.empty()) {
         overview.warnings.push_back("the end of " + describe_ranks(unfinished) +
                                     " was not published");
-    } else if (listing.lost_collector) {
-        overview.warnings.emplace_back("a collector ended before it had published everything");
     }
-    const bool whole = died.empty() && unfinished.empty() && overview.missing_ranks.empty() &&
-                       !listing.lost_collector && !processes_.empty();
+    if (!unseen.empty()) {
+        overview.warnings.push_back(fmt::format(
+            "there is nothing of {}, the first being process {} of rank {}",
+            counted(std::ssize(unseen), "process"), unseen.begin()->process, unseen.begin()->rank));
+    }
+    const bool whole = died.empty() && unfinished.empty() && unseen.empty() &&
+                       overview.missing_ranks.empty() && !processes_.empty();
     overview.state = whole ? RunState::Complete : RunState::Incomplete;
 }
 

@@ -45,6 +45,7 @@ struct Overview {
     std::int64_t workers = 0; ///< The parameter of that name, or else ranks times threads.
     std::optional<Crowding> crowding;
     std::int64_t intervals = 0; ///< Finished ones.
+    std::int64_t merged = 0;    ///< Intervals that went into later ones, summed over the processes.
     std::int64_t ticks = 0;
     std::vector<PhaseCount> phases; ///< In order of appearance.
     Nanoseconds started_unix = 0;
@@ -88,7 +89,6 @@ private:
     std::set<model::ThreadKey> threads_;
     std::map<std::string, std::size_t> phase_positions_;
     std::int64_t latest_labelled_ = -1;
-    std::int64_t merged_ = 0;
 };
 
 std::string_view word_for(RunState state);

@@ -184,6 +184,7 @@ Document watch_document(const analysis::Period& period, const Profile& profile) 
     object["elapsed_ns"] = profile.sections.empty() ? 0 : profile.sections.front().elapsed;
     object["files"] = std::vector<std::string>(period.files.begin(), period.files.end());
     object["missing_ranks"] = period.missing_ranks;
+    object["first_index"] = period.first_index();
     return profile_document(std::move(object), profile, label);
 }
 

@@ -16,6 +16,16 @@ const model::Process* Period::label() const {
     return nullptr;
 }
 
+std::int64_t Period::first_index() const {
+    std::int64_t first = index;
+    for (const model::Snapshot& snapshot : snapshots) {
+        for (const model::Process& process : snapshot.processes) {
+            first = std::min(first, process.key.process == 0 ? process.first_index : index);
+        }
+    }
+    return first;
+}
+
 bool Follower::Coverage::covers(std::int64_t first, std::int64_t last) const {
     for (const auto& [from, to] : spans) {
         if (from > first) {

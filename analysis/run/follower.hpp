@@ -19,6 +19,9 @@ struct Period {
     /// The period after the previous one that was given out, if no file has accounted for it.
     std::optional<std::int64_t> absent_since;
 
+    /// Below `index` if a rank has earlier periods merged into this one.
+    [[nodiscard]] std::int64_t first_index() const;
+
     /// The first process that ended the period by a dump, which gives its phase and step.
     [[nodiscard]] const model::Process* label() const;
 };

@@ -4,6 +4,7 @@
 #include "utils/base/run_directory.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace stepprof::analysis {
 namespace {
@@ -12,6 +13,22 @@ namespace fs = std::filesystem;
 
 /// How long after a run's start its first collector may take to show itself.
 constexpr Nanoseconds kStartUp = 30 * kSecond;
+
+bool has_orphans(const std::vector<model::CollectorMark>& marks) {
+    std::set<model::ProcessKey> ended;
+    for (const model::CollectorMark& mark : marks) {
+        for (const model::MarkEntry& entry : mark.entries) {
+            if (!entry.end_file.empty()) {
+                ended.insert(entry.key);
+            }
+        }
+    }
+    return std::any_of(marks.begin(), marks.end(), [&ended](const model::CollectorMark& mark) {
+        return mark.state == model::CollectorState::Lost &&
+               std::any_of(mark.entries.begin(), mark.entries.end(),
+                           [&ended](const auto& entry) { return !ended.contains(entry.key); });
+    });
+}
 
 } // namespace
 
@@ -22,11 +39,12 @@ Listing list_directory(const fs::path& directory) {
     for (const fs::path& entry : entries_of(directory)) {
         if (auto mark = model::CollectorMark::read(entry)) {
             listing.running |= mark->state == model::CollectorState::Running;
-            listing.lost_collector |= mark->state == model::CollectorState::Lost;
+
             listing.marks.push_back(std::move(*mark));
         }
     }
     const bool marked = !listing.marks.empty();
+    listing.lost_collector = has_orphans(listing.marks);
 
     // This second look comes after the collectors' states, so it has every file of those that
     // had finished.

@@ -19,6 +19,7 @@ struct Listing {
     bool claimed = false; ///< A run has taken the directory.
     /// A collector is alive or about to start. If none is, `files` is all that there will be.
     bool running = false;
+    /// One has gone, and no other has published the end of one of its processes.
     bool lost_collector = false;
     Nanoseconds taken_unix = 0;
 };

@@ -65,7 +65,7 @@ void SnapshotReader::admit(const model::SnapshotFile& file, const model::Snapsho
 void SnapshotReader::check_ends(const Listing& listing, model::Series series) const {
     std::map<std::string, std::set<Rank>> unended;
     for (const model::CollectorMark& mark : listing.marks) {
-        for (const auto& [key, file] : mark.ends) {
+        for (const auto& [key, began, file] : mark.entries) {
             const auto name = model::parse_snapshot_file_name(file);
             if (name && name->series == series && !ended_.contains({series, key})) {
                 unended[file].insert(key.rank);

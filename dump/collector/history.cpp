@@ -6,40 +6,38 @@
 #include <algorithm>
 
 namespace stepprof::collector {
-namespace {
 
 using model::CollectorMark;
-using model::CollectorState;
-
-bool is_running(const CollectorMark& mark) {
-    return mark.state == CollectorState::Running;
-}
-
-} // namespace
 
 History::History(RunDirectory run, std::string node, Dictionary& dictionary,
                  std::function<std::string()> own_name)
     : run_{std::move(run)}, node_{std::move(node)}, dictionary_{dictionary}, own_name_{std::move(
                                                                                  own_name)} {
-    // The previous collector may have stopped listening a moment ago, and be about to sign off.
+    // The previous collector may have stopped listening a moment ago, with a last client to serve.
+    const auto is_running = [](const CollectorMark& mark) {
+        return mark.state == model::CollectorState::Running;
+    };
     const Nanoseconds deadline = monotonic_now() + 200 * kMillisecond;
-    auto earlier = marks();
-    while (std::any_of(earlier.begin(), earlier.end(), is_running) && monotonic_now() < deadline) {
+    for (auto marks = read_marks();
+         std::any_of(marks.begin(), marks.end(), is_running) && monotonic_now() < deadline;
+         marks = read_marks()) {
         nap(kMillisecond);
-        earlier = marks();
-    }
-    for (const CollectorMark& mark : earlier) {
-        numbers_in_doubt_ |= mark.abandoned;
-        for (const model::ProcessEnd& end : mark.ends) {
-            note_key(end.key);
-        }
     }
 }
 
-std::vector<CollectorMark> History::marks() const {
-    const auto owner = read_key_file(run_.path);
-    return owner && owner->id() != run_.id() ? std::vector<CollectorMark>{}
-                                             : CollectorMark::read_all(run_.path, node_);
+std::vector<CollectorMark> History::read_marks() {
+    // The directory may have been removed and then taken by another run.
+    if (const auto owner = read_key_file(run_.path); owner && owner->key != run_.key) {
+        return {};
+    }
+    std::vector<CollectorMark> marks = CollectorMark::read_all(run_.path, node_);
+    for (const CollectorMark& mark : marks) {
+        for (const model::MarkEntry& entry : mark.entries) {
+            note_key(entry.key);
+            keys_[{entry.key.rank, entry.began}] = entry.key;
+        }
+    }
+    return marks;
 }
 
 void History::note_key(model::ProcessKey key) {
@@ -55,58 +53,41 @@ model::ProcessKey History::new_key(Rank rank, bool forked) {
     return key;
 }
 
-History::Past History::past_of(const arena::Identity& identity, Nanoseconds begin,
+History::Past History::past_of(const arena::Identity& identity, Nanoseconds began,
                                arena::Mailbox& mailbox) {
-    if (std::exchange(numbers_in_doubt_, false) || identity.resumed != 0) {
-        read_new_files(mailbox);
+    const auto marks = identity.resumed != 0 ? read_marks() : std::vector<CollectorMark>{};
+    const auto known = keys_.find({identity.rank, began});
+    if (identity.resumed == 0 || known == keys_.end()) {
+        return {new_key(identity.rank, identity.forked != 0)};
     }
-    if (identity.resumed == 0) {
-        return {new_key(identity.rank, identity.forked != 0), {}};
-    }
-    any_resumed_ = true;
-    const auto found = std::find_if(records_.begin(), records_.end(), [&](const auto& entry) {
-        return entry.first.first.rank == identity.rank && entry.first.second == identity.pid &&
-               entry.second.begin >= begin;
-    });
-    Past past;
-    if (found != records_.end()) {
-        found->second.resumed = true;
-        past = {found->first.first, std::exchange(found->second.published, {}),
-                found->second.has_gaps};
-    } else {
-        past.key = new_key(identity.rank, identity.forked != 0);
-    }
+    read_new_files(marks, mailbox);
+    Record& record = records_[known->second];
+    record.ended = true;
+    Past past{known->second, std::exchange(record.published, {}), record.has_gaps};
 
     // The latest files may have been taken away, and their numbers must not be used again.
     auto& intervals = past.published.intervals;
-    const std::int64_t told = mailbox.published;
-    if (!ends_.empty() && is_figure(told) &&
-        told > (intervals ? intervals->process.index + 1 : 0)) {
-        intervals = intervals ? std::move(intervals) : Slice{};
-        intervals.value().process.key = past.key;
-        intervals.value().process.index = told - 1;
+    if (const std::int64_t told = mailbox.published;
+        is_figure(told) && told > (intervals ? intervals->process.index + 1 : 0)) {
+        model::Process& process = (intervals ? *intervals : intervals.emplace()).process;
+        process.key = past.key;
+        process.index = told - 1;
         past.has_gaps = true;
     }
     return past;
 }
 
-void History::read_new_files(arena::Mailbox& mailbox) {
-    const std::string own = own_name_();
+void History::read_new_files(const std::vector<CollectorMark>& marks, arena::Mailbox& mailbox) {
     std::set<std::string> collectors;
-    for (const CollectorMark& mark : marks()) {
-        if (mark.name != own) {
-            collectors.insert(mark.name);
-            ends_.try_emplace(mark.name);
-        }
+    for (const CollectorMark& mark : marks) {
+        collectors.insert(mark.name);
     }
-    if (collectors.empty()) {
-        return;
-    }
+    collectors.erase(own_name_());
     std::vector<model::SnapshotFile> files;
     for (const std::filesystem::path& entry : entries_of(run_.path)) {
         const auto name = model::parse_snapshot_file_name(entry.filename().string());
         if (name && collectors.contains(name->collector) &&
-            (name->series == model::Series::Open || files_read_.insert(entry.filename()).second)) {
+            files_read_.insert(entry.filename()).second) {
             files.push_back({entry, *name});
         }
     }
@@ -123,47 +104,28 @@ void History::read_new_files(arena::Mailbox& mailbox) {
 
 void History::read(const model::SnapshotFile& file) {
     model::Snapshot snapshot = hdf5::read_snapshot(file.path);
-    if (snapshot.header.run != run_.id()) {
+    const model::Series series = snapshot.header.series;
+    if (!snapshot.header.run.starts_with(run_.key)) {
         return;
     }
-    const model::Series series = snapshot.header.series;
     for (Slice& slice : take_apart(std::move(snapshot), dictionary_)) {
-        const Name name{slice.process.key, slice.process.pid};
-        note_key(name.first);
-        Record& record = records_.try_emplace(name, Record{slice.process.begin, {}}).first->second;
-        ends_[file.name.collector][{name.first, series}] =
-            slice.process.has_ended() ? file.path.filename() : "-";
+        Record& record = records_[slice.process.key];
         if (series == model::Series::Open) {
-            open_files_[file.path].push_back(name);
+            open_files_[file.path].push_back(slice.process.key);
             continue;
         }
         std::optional<Slice>& sum = record.published.of(series);
         record.has_gaps |= slice.process.first_index != (sum ? sum->process.index + 1 : 0);
+        record.ended |= series == model::Series::Interval && slice.process.has_ended();
         accumulate(sum, std::move(slice));
     }
 }
 
-void History::close_books() const {
-
-    const auto is_published = [this](const Name& name) {
-        const Record& record = records_.at(name);
-        return record.resumed ||
-               (record.published.intervals && record.published.intervals->process.has_ended());
-    };
-    for (const auto& [file, names] : open_files_) {
-        if (std::all_of(names.begin(), names.end(), is_published)) {
+void History::tidy_up() const {
+    for (const auto& [file, keys] : open_files_) {
+        if (std::all_of(keys.begin(), keys.end(),
+                        [this](auto key) { return records_.at(key).ended; })) {
             std::filesystem::remove(file);
-        }
-    }
-    for (CollectorMark& mark : marks()) {
-        const auto ends = ends_.find(mark.name);
-        if (mark.state == CollectorState::Lost && ends != ends_.end()) {
-            mark.state = any_resumed_ ? CollectorState::Replaced : CollectorState::Lost;
-            mark.ends.clear();
-            for (const auto& [whose, file] : ends->second) {
-                mark.ends.push_back({whose.first, file});
-            }
-            mark.write();
         }
     }
 }

@@ -19,17 +19,16 @@ public:
 
     struct Past {
         model::ProcessKey key;
-        Totals published;
+        Totals published = {};
         bool has_gaps = false; ///< More was published than could be read.
     };
 
-    /// For a process that attaches, and began at `begin`. It reads files, and shows that in the
-    /// mailbox, only if the process has lost its collector or one has died unaccounted for.
-    Past past_of(const arena::Identity& identity, Nanoseconds begin, arena::Mailbox& mailbox);
+    /// For a process that attaches, and has begun at `began` in the run. Files are read only for
+    /// one that has had another collector, and its mailbox shows the progress.
+    Past past_of(const arena::Identity& identity, Nanoseconds began, arena::Mailbox& mailbox);
 
-    /// For when everything is published. Accounts for the dead collectors in their marks, and
-    /// removes the open intervals that are of no more use.
-    void close_books() const;
+    /// For when everything is published: removes the open intervals that are of no more use.
+    void tidy_up() const;
 
 private:
     struct Numbers {
@@ -38,19 +37,16 @@ private:
     };
 
     struct Record {
-        Nanoseconds begin =
-            0; ///< Of its earliest slice, which tells it from a process before exec().
         Totals published;
         bool has_gaps = false;
-        bool resumed = false;
+        bool ended = false; ///< Or resumed here, which comes to the same in the end.
     };
-    using Name = std::pair<model::ProcessKey, std::int32_t>; ///< With the pid.
 
+    std::vector<model::CollectorMark> read_marks();
     void note_key(model::ProcessKey key);
     /// A fork never gets 0, even if it records before its parent.
     model::ProcessKey new_key(Rank rank, bool forked);
-    void read_new_files(arena::Mailbox& mailbox);
-    [[nodiscard]] std::vector<model::CollectorMark> marks() const;
+    void read_new_files(const std::vector<model::CollectorMark>& marks, arena::Mailbox& mailbox);
     void read(const model::SnapshotFile& file);
 
     RunDirectory run_;
@@ -58,13 +54,10 @@ private:
     Dictionary& dictionary_;
     std::function<std::string()> own_name_;
     std::map<Rank, Numbers> numbers_;
-    std::map<Name, Record> records_;
+    std::map<std::pair<Rank, Nanoseconds>, model::ProcessKey> keys_;
+    std::map<model::ProcessKey, Record> records_;
     std::set<std::string> files_read_;
-    std::map<std::filesystem::path, std::vector<Name>> open_files_;
-    /// By collector, the file in which each process has ended in each series.
-    std::map<std::string, std::map<std::pair<model::ProcessKey, model::Series>, std::string>> ends_;
-    bool numbers_in_doubt_ = false;
-    bool any_resumed_ = false;
+    std::map<std::filesystem::path, std::vector<model::ProcessKey>> open_files_;
 };
 
 } // namespace stepprof::collector

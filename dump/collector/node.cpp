@@ -72,6 +72,7 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
             "next interval repeats their figures");
     }
     members_[process.key] = std::move(member);
+    publisher_.announce({process.key, process.begin, ""});
     return process.key;
 }
 
@@ -112,7 +113,7 @@ void Node::close(bool all_published) {
     announcer_.announce(Announcer::kNever, 0);
     try {
         if (all_published) {
-            history_.close_books();
+            history_.tidy_up();
         }
         publisher_.close(all_published);
     } catch (const std::exception&) {
@@ -255,7 +256,7 @@ void Node::publish_open_interval() {
 
 model::Header Node::header(Series series, std::int64_t index) const {
     model::Header result;
-    result.run = settings_.run.id();
+
     result.series = series;
     result.index = index;
     result.started_unix = settings_.run.started_unix;

@@ -21,30 +21,47 @@ bool is_gone(const fs::path& path) {
 } // namespace
 
 bool Outlet::is_lost() const {
-    if (const auto owner = read_key_file(run_.path); owner && owner->id() != run_.id()) {
-        return true;
+    if (!mark_) {
+        return false;
     }
     // A script may take the snapshots away as they come, and a user may remove the hidden files.
-    return mark_ ? is_gone(mark_->file) && is_gone(latest_file_) : is_gone(run_.path);
+    const auto owner = read_key_file(run_.path);
+    return (owner && owner->id() != run_.id()) || (is_gone(mark_->file) && is_gone(first_file_));
 }
 
 std::string Outlet::start_over() {
-    const RunDirectory claimed = claim_run_directory(run_.path, {run_.key}, run_.started_unix).run;
-    if (claimed.id() != run_.id()) {
-        throw Error{"cannot write to " + claimed.path.string() + ": it holds another run now"};
-    }
-    const fs::path before = std::exchange(run_, claimed).path;
+    nap(200 * kMillisecond); // The removal may still be under way.
+    const fs::path before = run_.path;
+    run_ = claim_run_directory(before, {run_.key}, run_.started_unix).run;
     mark_.reset();
+    first_file_.clear();
     return before.string() +
-           " was removed during the run, so the totals so far are published again" +
+           " was removed during the run, so the totals of the live processes are published again" +
            (run_.path != before ? " in " + run_.path.string() : "");
 }
 
 model::CollectorMark& Outlet::mark() {
     if (!mark_) {
-        mark_ = model::CollectorMark::claim(run_.path, node_);
+        // The process that started us may have found the disk full.
+        if (const auto owner = read_key_file(run_.path); !owner || owner->id() != run_.id()) {
+            run_ = claim_run_directory(run_.path, {run_.key}, run_.started_unix).run;
+        }
+        std::vector<model::MarkEntry> entries;
+        entries.reserve(began_.size());
+        for (const auto& [key, began] : began_) {
+            entries.push_back({key, began, ""});
+        }
+        mark_ = model::CollectorMark::claim(run_.path, node_, entries);
     }
     return *mark_;
+}
+
+void Outlet::announce(const model::MarkEntry& process) {
+    if (is_gone(mark().file)) {
+        mark().write();
+    }
+    mark().append(process);
+    began_[process.key] = process.began;
 }
 
 void Outlet::beat() {
@@ -57,20 +74,31 @@ void Outlet::write(model::Snapshot& snapshot) {
     // An earlier try has put the name there already.
     std::string& collector = snapshot.header.collector;
     collector.replace(0, collector.find('+'), name());
+    snapshot.header.run = run_.id();
     std::for_each(snapshot.sites.begin(), snapshot.sites.end(), std::cref(locate_));
 
     const std::string file = model::snapshot_file_name(snapshot.header);
     replace_file(run_.path / file, hdf5::encode_snapshot(snapshot));
-    latest_file_ = run_.path / file;
+    if (first_file_.empty() && snapshot.header.series != model::Series::Open) {
+        first_file_ = run_.path / file;
+    }
     for (const model::Process& process : snapshot.processes) {
         if (process.has_ended()) {
-            mark().ends.push_back({process.key, file});
+            note_end({process.key, began_[process.key], file});
         }
     }
 }
 
+void Outlet::note_end(const model::MarkEntry& end) {
+    try {
+        mark().append(end);
+    } catch (const Error&) {
+        mark().entries.push_back(end); // The snapshot is published, so this waits for a rewrite.
+    }
+}
+
 void Outlet::close(bool all_published) {
-    if (is_lost()) {
+    if (is_lost() || (!mark_ && !all_published)) {
         return;
     }
     if (all_published) {

@@ -4,6 +4,8 @@
 #include "dump/model/collector_mark.hpp"
 #include "utils/base/run_directory.hpp"
 
+#include <map>
+
 namespace stepprof::collector {
 
 /// One collector's files in the run directory. Each call throws an Error if it cannot write.
@@ -14,27 +16,34 @@ public:
     /// Whether the directory has been removed, and perhaps been taken by another run since.
     [[nodiscard]] bool is_lost() const;
 
-    /// Claims the directory anew, or the next free one. Returns what to tell the user.
+    /// For a directory that is lost: claims it anew, or the next free one. Returns what to tell the
+    /// user.
     std::string start_over();
 
     /// The collector's name in the run, which is claimed if need be.
     const std::string& name() { return mark().name; }
 
+    /// Has to come before the first snapshot of the process.
+    void announce(const model::MarkEntry& process);
+
     /// Shows readers that the collector is alive.
     void beat();
 
-    /// The collector's name is put in front of whatever the header holds for it.
+    /// The header gets the run's id, and the collector's name in front of whatever it holds for
+    /// that.
     void write(model::Snapshot& snapshot);
 
     void close(bool all_published);
 
 private:
     model::CollectorMark& mark();
+    void note_end(const model::MarkEntry& end);
 
     RunDirectory run_;
     std::string node_;
     std::optional<model::CollectorMark> mark_;
-    std::filesystem::path latest_file_;
+    std::map<model::ProcessKey, Nanoseconds> began_;
+    std::filesystem::path first_file_;
     Locate locate_ = make_locator();
 };
 

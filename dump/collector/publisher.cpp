@@ -24,6 +24,12 @@ Publisher::Publisher(RunDirectory run, std::string node)
     : outlet_{std::move(run), std::move(node)}, signal_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)},
       worker_{[this] { work(); }} {}
 
+void Publisher::announce(model::MarkEntry process) {
+    const std::scoped_lock lock{mutex_};
+    arrivals_.push_back(std::move(process));
+    wake_.notify_one();
+}
+
 void Publisher::submit(model::Snapshot snapshot) {
     {
         const std::scoped_lock lock{mutex_};
@@ -75,7 +81,8 @@ Publisher::News Publisher::take_news() {
 void Publisher::work() {
     std::unique_lock lock{mutex_};
     for (;;) {
-        wake_.wait(lock, [this] { return stopping_ || beat_ || !queue_.empty(); });
+        wake_.wait(lock,
+                   [this] { return stopping_ || beat_ || !arrivals_.empty() || !queue_.empty(); });
         if (stopping_) {
             return;
         }
@@ -95,6 +102,7 @@ void Publisher::work() {
 void Publisher::write_next(std::unique_lock<std::mutex>& lock) {
     const bool beat = std::exchange(beat_, false);
     const bool may_start_over = !winding_down_;
+    const model::MarkEntry* arrival = arrivals_.empty() ? nullptr : &arrivals_.front();
     model::Snapshot* next = queue_.empty() ? nullptr : &queue_.front();
     lock.unlock();
 
@@ -114,7 +122,12 @@ void Publisher::write_next(std::unique_lock<std::mutex>& lock) {
     const std::string name = outlet_.name();
     lock.lock();
     name_ = name;
-    if (next != nullptr) {
+    if (arrival != nullptr) {
+        lock.unlock();
+        outlet_.announce(*arrival);
+        lock.lock();
+        arrivals_.pop_front();
+    } else if (next != nullptr) {
         lock.unlock();
         outlet_.write(*next);
         lock.lock();

@@ -29,6 +29,9 @@ public:
     Publisher& operator=(const Publisher&) = delete;
     ~Publisher() { stop(); }
 
+    /// Lists a process in the mark, before any snapshot that is submitted later.
+    void announce(model::MarkEntry process);
+
     /// Only the newest snapshot of the open interval is kept.
     void submit(model::Snapshot snapshot);
 
@@ -66,6 +69,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable wake_;
     std::list<model::Snapshot> queue_; ///< The worker uses the front without the lock.
+    std::list<model::MarkEntry> arrivals_;
     std::string name_;
     bool beat_ = true;
     bool winding_down_ = false;

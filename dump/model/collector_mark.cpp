@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kPrefix = ".collector.";
-constexpr std::array<std::string_view, 4> kStates{"running", "done", "lost", "replaced"};
+constexpr std::array<std::string_view, 3> kStates{"running", "done", "lost"};
 
 /// The node's name up to its first dot, in letters that are safe in a file name, and the attempt.
 CollectorMark mark_for(const fs::path& directory, const std::string& node, int attempt) {
@@ -31,16 +31,22 @@ CollectorMark mark_for(const fs::path& directory, const std::string& node, int a
     return {directory / (std::string{kPrefix} + name), name};
 }
 
+/// A line that a full disk has cut short lacks its full stop, and does not spoil the next.
+std::string line_for(const MarkEntry& entry) {
+    return fmt::format("\n{} {} {} {} .", entry.key.rank, entry.key.process, entry.began,
+                       entry.end_file.empty() ? "-" : entry.end_file);
+}
+
 std::string contents_of(const CollectorMark& mark) {
-    std::string text = fmt::format("{}\n", kStates[static_cast<std::size_t>(mark.state)]);
+    std::string text{kStates[static_cast<std::size_t>(mark.state)]};
     if (mark.state == CollectorState::Running) {
-        return text + fmt::format("{}\n{}\n{}\n", pid_space(), getpid(),
-                                  process_start(getpid()).value_or(0));
+        text +=
+            fmt::format("\n{}\n{}\n{}", pid_space(), getpid(), process_start(getpid()).value_or(0));
     }
-    for (const auto& [key, file] : mark.ends) {
-        text += fmt::format("{} {} {}\n", key.rank, key.process, file);
+    for (const MarkEntry& entry : mark.entries) {
+        text += line_for(entry);
     }
-    return text;
+    return text + "\n";
 }
 
 bool is_alive(const std::vector<std::string>& lines, const struct stat& status) {
@@ -54,25 +60,29 @@ bool is_alive(const std::vector<std::string>& lines, const struct stat& status) 
     return start && start == to_integer(lines[3]);
 }
 
-std::vector<ProcessEnd> ends_in(const std::vector<std::string>& lines) {
+std::vector<MarkEntry> entries_in(const std::vector<std::string>& lines) {
     const auto number = [](const std::string& word) {
         return static_cast<std::int32_t>(
             std::clamp<std::int64_t>(to_integer(word).value_or(0), 0, 1 << 30));
     };
-    std::vector<ProcessEnd> ends;
+    std::vector<MarkEntry> entries;
     for (const std::string& line : lines) {
-        if (const auto words = split(line, ' '); words.size() == 3) {
-            ends.push_back({{number(words[0]), number(words[1])}, words[2]});
+        if (const auto words = split(line, ' '); words.size() == 5 && words[4] == ".") {
+            entries.push_back({{number(words[0]), number(words[1])},
+                               to_integer(words[2]).value_or(0),
+                               words[3] == "-" ? "" : words[3]});
         }
     }
-    return ends;
+    return entries;
 }
 
 } // namespace
 
-CollectorMark CollectorMark::claim(const fs::path& directory, const std::string& node) {
+CollectorMark CollectorMark::claim(const fs::path& directory, const std::string& node,
+                                   const std::vector<MarkEntry>& entries) {
     for (int attempt = 1;; ++attempt) {
         CollectorMark mark = mark_for(directory, node, attempt);
+        mark.entries = entries;
         if (claim_file(mark.file, contents_of(mark))) {
             return mark;
         }
@@ -92,13 +102,12 @@ std::optional<CollectorMark> CollectorMark::read(const fs::path& file) {
     CollectorMark mark{file, name.substr(kPrefix.size()),
                        word != kStates.end() ? static_cast<CollectorState>(word - kStates.begin())
                                              : CollectorState::Lost,
-                       ends_in(lines)};
+                       entries_in(lines)};
     if (mark.state == CollectorState::Running && !is_alive(lines, status)) {
         if (read_file(file) != contents) {
             return read(file); // It may have finished in good order since the first look.
         }
         mark.state = CollectorState::Lost;
-        mark.abandoned = true;
     }
     return mark;
 }
@@ -114,6 +123,11 @@ std::vector<CollectorMark> CollectorMark::read_all(const fs::path& directory,
 
 void CollectorMark::write() const {
     replace_file(file, contents_of(*this));
+}
+
+void CollectorMark::append(const MarkEntry& entry) {
+    append_to_file(file, line_for(entry));
+    entries.push_back(entry);
 }
 
 } // namespace stepprof::model

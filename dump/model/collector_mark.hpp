@@ -1,6 +1,8 @@
 #pragma once
 
-// A mark is a hidden file that reserves a collector's name within the run and tells its state.
+// A mark is a hidden file that reserves a collector's name within the run, tells its state, and
+// lists its processes. Nothing in the snapshots would show that one of those, or its end, is
+// missing.
 
 #include "dump/model/snapshot.hpp"
 
@@ -16,29 +18,26 @@ inline constexpr Nanoseconds kHeartbeat = 30 * kSecond;
 
 enum class CollectorState {
     Running,
-    Done,     ///< It published everything.
-    Lost,     ///< It died, or gave up on the file system.
-    Replaced, ///< It was lost, and a later one has taken over its processes.
+    Done, ///< It published everything.
+    Lost, ///< It died, or gave up on the file system.
 };
 
-/// Which file holds the end of a process in one series. Nothing in the other files would show that
-/// this one is missing.
-struct ProcessEnd {
+/// A process has one entry from before its first file, and one for its end in each series.
+struct MarkEntry {
     ProcessKey key;
-    std::string file;
+    Nanoseconds began = 0; ///< In the run. With the rank, it tells the process from every other.
+    std::string end_file;  ///< Empty in the first.
 };
 
 struct CollectorMark {
     std::filesystem::path file;
     std::string name;
     CollectorState state = CollectorState::Running;
-    /// Written when the collector ends, or by its successor, which adds unended processes with a
-    /// file of "-".
-    std::vector<ProcessEnd> ends = {};
-    bool abandoned = false; ///< It says Running, and its collector is dead.
+    std::vector<MarkEntry> entries = {};
 
     /// Takes the first free name that starts with the node's. Throws an Error on failure.
-    static CollectorMark claim(const std::filesystem::path& directory, const std::string& node);
+    static CollectorMark claim(const std::filesystem::path& directory, const std::string& node,
+                               const std::vector<MarkEntry>& entries);
 
     /// Nothing if the file is not a mark.
     static std::optional<CollectorMark> read(const std::filesystem::path& file);
@@ -49,6 +48,9 @@ struct CollectorMark {
 
     /// Writing Running again is the heartbeat. Throws an Error on failure.
     void write() const;
+
+    /// Adds to the entries, and to the end of the file. Throws an Error if the file cannot take it.
+    void append(const MarkEntry& entry);
 };
 
 } // namespace stepprof::model

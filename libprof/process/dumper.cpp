@@ -65,7 +65,17 @@ int Dumper::dump(NameId phase, std::int64_t step) {
 int Dumper::flush() {
     const std::int64_t wanted = intervals_cut_;
     arena::raise_to(header_.mailbox.wanted, wanted);
-    return wait_for({}, [&] { return header_.mailbox.published >= wanted; });
+    const auto is_published = [&] { return header_.mailbox.published >= wanted; };
+    // A program that flushes at every step waits for a silent collector only once.
+    if (silent_at_ == header_.mailbox.progress && !is_published()) {
+        return wake({}) == STEPPROF_OK ? STEPPROF_ERROR_TIMEOUT : STEPPROF_ERROR_UNAVAILABLE;
+    }
+    const int result = wait_for({}, is_published);
+    if (result == STEPPROF_ERROR_TIMEOUT) {
+        silent_at_ = header_.mailbox.progress;
+        warnings_.give("the collector does not answer, so flushes do not wait until it does");
+    }
+    return result;
 }
 
 void Dumper::finish() {
@@ -205,7 +215,8 @@ void Dumper::replace_collector() {
         fruitless_replacements_ = 0;
     }
     if (++fruitless_replacements_ > kMostFruitlessReplacements) {
-        throw Error{"each new one ends before it has published anything"};
+        throw Error{"each new one ends before it has published anything, as when `ulimit -v` "
+                    "leaves it no room"};
     }
     if (heap_.file().get() < 0) {
         throw Error{"the program has closed the descriptor that a new one would need"};
@@ -229,9 +240,8 @@ void Dumper::report_failure() {
     std::transform(header_.mailbox.failure.begin(), header_.mailbox.failure.end(), letters.begin(),
                    [](const auto& letter) { return letter.get(); });
     const std::string_view text{letters.data(), strnlen(letters.data(), letters.size())};
-    // One warning for each cause, whichever file it has struck.
     if (!text.empty()) {
-        warnings_.give(text.substr(text.rfind(':') + 1), text);
+        warnings_.give_failure(text);
     }
 }
 

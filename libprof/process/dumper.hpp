@@ -60,6 +60,7 @@ private:
     std::atomic<Link> link_{Link::Open};
     std::atomic<std::int64_t> intervals_cut_{0};
     std::atomic<std::uint32_t> failures_seen_{0};
+    std::atomic<std::int64_t> silent_at_{-1}; ///< The progress at which a flush has given up.
 
     std::mutex mutex_; ///< Held while cutting, and for the members below.
     arena::Identity identity_;

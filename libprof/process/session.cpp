@@ -10,7 +10,8 @@
 namespace stepprof::runtime {
 namespace {
 
-arena::CollectorSettings claim_run(const RecordingOptions& options, const Origin& origin) {
+arena::CollectorSettings claim_run(const RecordingOptions& options, const Origin& origin,
+                                   std::optional<std::string>& failure) {
     std::optional<RunKey> key = options.run_id.empty() ? job_key() : RunKey{options.run_id};
     const bool among_strangers = key.has_value();
     if (!key) {
@@ -21,15 +22,13 @@ arena::CollectorSettings claim_run(const RecordingOptions& options, const Origin
     }
     const char* program = program_invocation_short_name;
     const Nanoseconds now = origin.founded_unix;
-    const Claim claim =
-        options.output.empty() && among_strangers
-            ? claim_default_directory(program, *key, now)
-            : claim_run_directory(options.output.empty() ? default_run_name(program, now)
-                                                         : options.output,
-                                  *key, now);
+    const bool named = !options.output.empty() || among_strangers;
+    const Claim claim = claim_or_postpone(named ? options.output : default_run_name(program, now),
+                                          program, *key, now);
     if (claim.notice) {
         tell_user(*claim.notice);
     }
+    failure = claim.failure;
     return {claim.run, options.every, options.node_name()};
 }
 
@@ -59,7 +58,8 @@ Session::Session(RecordingOptions options, const Origin& origin)
     : options_{std::move(options)}, place_{job_place().value_or(origin.place.value_or(JobPlace{}))},
       calibration_{options_.cycle_counter}, collector_{origin.parent != nullptr
                                                            ? origin.parent->collector_
-                                                           : claim_run(options_, origin)},
+                                                           : claim_run(options_, origin,
+                                                                       claim_failure_)},
       channel_{collector_, helper_path(STEPPROF_LIB_TO_HELPERS, arena::kCollectorProgram)},
       names_{heap_}, warnings_{names_, place_.ranks > 1},
       // Any use of PAPI in a child acts on the parent's counters.
@@ -79,6 +79,9 @@ Session::Session(RecordingOptions options, const Origin& origin)
     }
     dumper_.attach(describe_process(origin));
     warnings_.connect(channel_);
+    if (claim_failure_) {
+        warnings_.give_failure(*claim_failure_);
+    }
 }
 
 Recorder::Settings Session::recorder_settings(Nanoseconds began) const {

@@ -70,6 +70,7 @@ private:
     JobPlace place_;
     ClockCalibration calibration_;
     arena::Heap heap_;
+    std::optional<std::string> claim_failure_;
     arena::CollectorSettings collector_;
     arena::Channel channel_;
     Names names_;

@@ -36,6 +36,11 @@ public:
     void give(std::string_view topic, std::string_view message);
     void give(std::string_view message) { give(message, message); }
 
+    /// For the file system's: one for each cause, whichever file it has struck.
+    void give_failure(std::string_view message) {
+        give(message.substr(message.rfind(':') + 1), message);
+    }
+
     [[nodiscard]] std::size_t count() {
         const std::scoped_lock lock{mutex_};
         return topic_count_;

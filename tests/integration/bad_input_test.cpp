@@ -120,15 +120,11 @@ TEST_CASE_METHOD(BadInput, "a missing node or end gets one line that names the f
     for (const std::string command : {"report run", "info run", "diff run run", "comm run"}) {
         check_refused(command, cause);
     }
+    const Result watched = attempt("stepprof watch run");
+    CHECK(watched.status == 2);
+    CHECK_THAT(watched.err, has(cause));
     CHECK(calls("--skip-damaged") == rest);
     CHECK_THAT(run("stepprof report run --skip-damaged").err, has(cause));
-}
-
-TEST_CASE_METHOD(BadInput, "watch notices that the end of a run is missing") {
-    record("steps 2");
-    const Result result = attempt("rm run/interval-000003.*; stepprof watch run");
-    CHECK(result.status == 2);
-    CHECK_THAT(result.err, has("h5: the end of rank 0 is missing"));
 }
 
 TEST_CASE_METHOD(BadInput, "stray files and lost hidden files change nothing") {

@@ -49,7 +49,10 @@ TEST_CASE_METHOD(Shell, "dumps that a killed collector had not read are merged a
     CHECK_THAT(subject.finish().out, has("\n0 0\n"));
     CHECK(calls("--steps 50:50") == "work=50");
     CHECK_THAT(json("info run")["warnings"].dump(), has("49 intervals went into later ones"));
-    CHECK(json_lines(watch.finish().out).size() == 3);
+    CHECK_THAT(run("stepprof report run --by phase").err, has("some intervals were merged"));
+    const auto watched = json_lines(watch.finish().out);
+    REQUIRE(watched.size() == 3);
+    CHECK(watched[1]["first_index"] == 1);
 }
 
 TEST_CASE_METHOD(Shell, "a replacement that cannot read an earlier file says what that costs") {
@@ -75,6 +78,22 @@ TEST_CASE_METHOD(Shell, "programs that follow a replaced collector get numbers o
     CHECK(calls() == "main=2 main/sweep=4 work=2");
     CHECK(json("info run")["processes"] == 3);
     CHECK(json("info run")["state"] == "complete");
+}
+
+TEST_CASE_METHOD(Shell, "a process that is lost with its collector is not forgotten") {
+    prelude = "export STEPPROF_OUTPUT=run STEPPROF_RUN_ID=job; ";
+    Background survivor = start("subject paused 1");
+    survivor.wait_for_output("ready");
+    Background lost = start("subject busy");
+    eventually([&] { return attempt("grep -q '^0 1 ' run/.collector.*").status == 0; });
+    kill(lost.pid(), SIGSTOP);
+    signal_collector(SIGKILL);
+    kill(lost.pid(), SIGKILL);
+    run("rm -f run/open.*; touch ready dumped flushed");
+    survivor.finish();
+    CHECK(calls() == "work=2");
+    CHECK(json("info run")["state"] == "incomplete");
+    CHECK_THAT(json("info run")["warnings"].dump(), has("there is nothing of 1 process"));
 }
 
 TEST_CASE_METHOD(Shell, "a run whose processes are all killed is incomplete and readable") {

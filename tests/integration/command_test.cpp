@@ -139,7 +139,7 @@ TEST_CASE_METHOD(Shell, "watch says when it replays a run or finds an interval m
                has("already ended; the latest of that name is run.1"));
     const Result result = attempt("rm run/interval-000001.* && stepprof watch run");
     CHECK(result.status == 2);
-    CHECK_THAT(result.err, has("interval 1 is missing"));
+    CHECK_THAT(result.err, has("h5: interval 1 of rank 0 is missing"));
 }
 
 TEST_CASE_METHOD(Shell, "CSV has the rows of the JSON under the same names") {

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include <unistd.h>
+
 using namespace stepprof::test;
 
 namespace {
@@ -94,6 +96,26 @@ TEST_CASE_METHOD(Shell, "a run whose directory is removed publishes its totals a
     if (name_is_taken) {
         CHECK(calls() == "main=1 main/sweep=2");
     }
+}
+
+TEST_CASE_METHOD(Shell, "output that cannot be written at first arrives when it can") {
+    const std::string launcher = GENERATE("", "stepprof run -- ");
+    // Root would write to any directory.
+    const std::string as_a_user = geteuid() == 0 ? "setpriv --bounding-set -dac_override " : "";
+    if (attempt("mkdir -m 555 out && " + as_a_user + "test ! -w out").status != 0) {
+        SKIP_TEST("no directory can be made read-only here");
+    }
+    Background subject =
+        start("STEPPROF_OUTPUT=out/run " + as_a_user + launcher + "subject paused 3");
+    subject.wait_for_output("ready");
+    run("chmod 755 out && touch ready dumped flushed");
+
+    const Result result = subject.finish();
+    CHECK(result.status == 0);
+    CHECK(lines_in(result.err) == 1);
+    CHECK_THAT(result.err, has("out/run: Permission denied"));
+    CHECK(rows("report out/run").at("work")["calls"] == 4);
+    CHECK(json("info out/run")["state"] == "complete");
 }
 
 TEST_CASE_METHOD(Shell, "a limit on address space or file size changes nothing in the program") {

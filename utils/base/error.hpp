@@ -14,9 +14,20 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+class SystemError : public Error {
+public:
+    SystemError(const std::string& what, int code)
+        : Error{what + ": " + std::generic_category().message(code)}, code_{code} {}
+
+    [[nodiscard]] int code() const noexcept { return code_; }
+
+private:
+    int code_;
+};
+
 /// The error for a system call that failed, as "`what`: No such file or directory".
-[[nodiscard]] inline Error system_failure(const std::string& what, int code = errno) {
-    return Error{what + ": " + std::generic_category().message(code)};
+[[nodiscard]] inline SystemError system_failure(const std::string& what, int code = errno) {
+    return {what, code};
 }
 
 } // namespace stepprof

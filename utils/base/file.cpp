@@ -133,6 +133,13 @@ bool write_all(int descriptor, std::string_view contents) noexcept {
     return true;
 }
 
+void append_to_file(const fs::path& path, std::string_view contents) {
+    const Descriptor file{open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)};
+    if (!file || !write_all(file.get(), contents)) {
+        throw system_failure("cannot write " + path.string());
+    }
+}
+
 void replace_file(const fs::path& path, std::string_view contents) {
     Draft draft{path, contents, true};
     if (!draft.rename_to(path)) {

@@ -43,6 +43,9 @@ std::vector<std::filesystem::path> entries_of(const std::filesystem::path& direc
 /// Writes all of `contents`. Returns false, with errno set, if that fails.
 bool write_all(int descriptor, std::string_view contents) noexcept;
 
+/// Throws an Error if the file is missing or cannot be written.
+void append_to_file(const std::filesystem::path& path, std::string_view contents);
+
 // Both functions below write under a hidden name first, so that no reader sees part of the file.
 // They throw an Error if the file cannot be written.
 

@@ -4,6 +4,7 @@
 #include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace stepprof {
@@ -138,10 +139,27 @@ Claim claim_default_directory(const fs::path& program, const RunKey& key, Nanose
     }
 }
 
+Claim claim_or_postpone(const fs::path& wanted, const fs::path& program, const RunKey& key,
+                        Nanoseconds now_unix) {
+    try {
+        return wanted.empty() ? claim_default_directory(program, key, now_unix)
+                              : claim_run_directory(wanted, key, now_unix);
+    } catch (const SystemError& error) {
+        constexpr std::array passing{EACCES, EDQUOT, EIO, ENOSPC, EPERM, EROFS, ESTALE};
+        if (std::find(passing.begin(), passing.end(), error.code()) == passing.end()) {
+            throw;
+        }
+        const fs::path path =
+            wanted.empty() ? fs::path{default_run_name(program, now_unix)} : wanted;
+        return {{fs::absolute(path), key.text, now_unix}, std::nullopt, error.what()};
+    }
+}
+
 RunDirectory find_again(const RunDirectory& run) {
-    for (int attempt = 0; const auto owner = read_key_file(attempt_at(run.path, attempt));
-         ++attempt) {
-        if (owner->id() == run.id()) {
+    std::error_code ignored;
+    for (int attempt = 0; fs::exists(attempt_at(run.path, attempt), ignored); ++attempt) {
+        if (const auto owner = read_key_file(attempt_at(run.path, attempt));
+            owner && owner->id() == run.id()) {
             return *owner;
         }
     }

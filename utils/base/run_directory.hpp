@@ -31,6 +31,7 @@ struct Claim {
     RunDirectory run;
     /// What to tell the user, if this process created the run somewhere else than was asked.
     std::optional<std::string> notice;
+    std::optional<std::string> failure = std::nullopt; ///< Why the claim is postponed.
 };
 
 /// Claims or joins `wanted`, or the first free directory after it. Throws an Error if none can be
@@ -42,6 +43,11 @@ Claim claim_run_directory(const std::filesystem::path& wanted, const RunKey& key
 /// processes of a run need not agree, so it first looks for one with the same key.
 Claim claim_default_directory(const std::filesystem::path& program, const RunKey& key,
                               Nanoseconds now_unix);
+
+/// Either of the two, as `wanted` is empty or not. Where the file system refuses for a reason that
+/// may pass, it gives the directory unclaimed, for a collector to try again.
+Claim claim_or_postpone(const std::filesystem::path& wanted, const std::filesystem::path& program,
+                        const RunKey& key, Nanoseconds now_unix);
 
 /// Where a run is now. One that has lost its directory to another has moved on to the next free
 /// one.

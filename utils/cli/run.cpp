@@ -92,12 +92,12 @@ public:
             require_wrappers_for(binaries);
             preload_wrappers(binaries);
         }
-        const RunDirectory run = claim(options, options.output);
+        const Claim run = claim(options, options.output);
         if (repeats_) {
             return repeat(
                 [&](int number) {
                     return record(options,
-                                  claim(options, run.path / fmt::format("run-{:03}", number)),
+                                  claim(options, run.run.path / fmt::format("run-{:03}", number)),
                                   supervisor);
                 },
                 supervisor);
@@ -136,18 +136,15 @@ private:
     [[nodiscard]] bool is_first() const { return !place_ || place_->rank == 0; }
 
     /// An empty `directory` stands for the default one.
-    [[nodiscard]] RunDirectory claim(const RecordingOptions& options,
-                                     const fs::path& directory) const {
+    [[nodiscard]] Claim claim(const RecordingOptions& options, const fs::path& directory) const {
         const std::optional<RunKey> job = place_ && place_->ranks > 1 ? job_key() : std::nullopt;
         const RunKey key =
             options.run_id.empty() ? job.value_or(RunKey{unique_name()}) : RunKey{options.run_id};
-        const Claim claimed = directory.empty()
-                                  ? claim_default_directory(program(), key, unix_now())
-                                  : claim_run_directory(directory, key, unix_now());
+        Claim claimed = claim_or_postpone(directory, program(), key, unix_now());
         if (claimed.notice) {
             tell(*claimed.notice);
         }
-        return claimed.run;
+        return claimed;
     }
 
     /// What is profiled, rather than the launcher that starts it.
@@ -170,10 +167,14 @@ private:
         return kSuccess;
     }
 
-    int record(const RecordingOptions& options, const RunDirectory& run,
+    int record(const RecordingOptions& options, const Claim& claimed,
                Supervisor& supervisor) const {
+        const RunDirectory& run = claimed.run;
         set_variable("STEPPROF_OUTPUT", run.path);
         set_variable("STEPPROF_RUN_ID", run.key);
+        if (claimed.failure) {
+            return supervisor.run(command_); // Its processes say so, and keep trying.
+        }
         CollectorHold collector{{run, options.every, options.node_name()}};
         std::optional<OpenMpiExports> exports;
         if (is_launcher(command_.front())) {
@@ -187,8 +188,8 @@ private:
             tell(*answer + "; the run is incomplete");
         } else if (is_first()) {
             const bool shared = place_ || !options.run_id.empty();
-            sum_up(wait_for_other_collectors(run.path, shared ? 0 : 5 * kSecond), answer, status,
-                   options);
+            sum_up(wait_for_other_collectors(find_again(run).path, shared ? 0 : 5 * kSecond),
+                   answer, status, options);
         }
         return status;
     }

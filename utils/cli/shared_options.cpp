@@ -32,7 +32,22 @@ std::string why_empty(const analysis::Overview& overview, const analysis::Query&
     return "nothing in it matches the selected phase, steps and ranks";
 }
 
-void tell_of_missing_ranks(const std::string& path, const analysis::Overview& overview) {
+constexpr std::string_view kMerged =
+    "some intervals were merged, and count under the phase and step of the last of them";
+
+Error nothing_selected(const std::string& path, const analysis::Overview& overview,
+                       const analysis::Query& query) {
+    const bool merged = overview.merged > 0 && query.selection.by_label();
+    return Error{fmt::format("{}: {}{}{}", path, why_empty(overview, query), merged ? "; " : "",
+                             merged ? kMerged : "")};
+}
+
+void tell_of_shortfalls(const std::string& path, const analysis::Overview& overview,
+                        const analysis::Query& query) {
+    if (overview.merged > 0 &&
+        (query.selection.by_label() || query.by.phase || query.by.interval)) {
+        tell(fmt::format("{}: {}", path, kMerged));
+    }
     if (!overview.missing_ranks.empty()) {
         tell(fmt::format("{} has nothing from {} of its {} ranks: {}", path,
                          overview.missing_ranks.size(), overview.ranks,
@@ -43,9 +58,9 @@ void tell_of_missing_ranks(const std::string& path, const analysis::Overview& ov
 analysis::Reading read_selected(const analysis::Run& run, const analysis::Query& query) {
     analysis::Reading reading = analysis::read_run(run, query);
     if (reading.profile.sections.empty()) {
-        throw Error{run.path().string() + ": " + why_empty(reading.overview, query)};
+        throw nothing_selected(run.path(), reading.overview, query);
     }
-    tell_of_missing_ranks(run.path(), reading.overview);
+    tell_of_shortfalls(run.path(), reading.overview, query);
     return reading;
 }
 
@@ -142,10 +157,11 @@ void Input::visit(const std::string& path, const Selection& selection,
         }
         take(snapshot);
     });
+    const analysis::Query query{.selection = selection, .by = {}};
     if (!selected) {
-        throw Error{path + ": " + why_empty(overview, {.selection = selection, .by = {}})};
+        throw nothing_selected(path, overview, query);
     }
-    tell_of_missing_ranks(path, overview);
+    tell_of_shortfalls(path, overview, query);
 }
 
 std::vector<analysis::Reading> Input::read_repeats(const std::string& path,

@@ -1,5 +1,6 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
+#include "analysis/run/sequence.hpp"
 #include "dump/model/words.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
@@ -61,9 +62,15 @@ public:
         replaying_ = wait_for_start(directory);
         std::optional<analysis::SnapshotReader> reader;
         analysis::Follower follower{timeout_};
+        if (replaying_) {
+            sequence_.emplace(input_.on_damage());
+        }
         for (;;) {
             const Nanoseconds before = monotonic_now();
-            const analysis::Listing listing = analysis::list_directory(directory);
+            // A collector makes a directory again that has been removed.
+            const analysis::Listing listing = fs::exists(directory)
+                                                  ? analysis::list_directory(directory)
+                                                  : analysis::Listing{.lost_collector = true};
             const Nanoseconds listing_time = monotonic_now() - before;
             if (!listing.repeats.empty()) {
                 analysis::reject_repeats(directory, listing);
@@ -123,7 +130,12 @@ private:
             lost_since_ = monotonic_now();
             tell("the collector has gone; waiting " + format_duration(timeout_) + " for another");
         }
-        return monotonic_now() - *lost_since_ >= timeout_;
+        if (monotonic_now() - *lost_since_ < timeout_) {
+            return false;
+        }
+        tell(
+            "no collector has come; a program that still runs starts one at its next dump or exit");
+        return true;
     }
 
     void take_new_files(const analysis::Listing& listing, analysis::SnapshotReader& reader,
@@ -145,7 +157,10 @@ private:
             }
             series_ =
                 series_.value_or(snapshot->header.every > 0 ? Series::Tick : Series::Interval);
-            if (series == series_ &&
+            if (series == series_ && sequence_) {
+                sequence_->admit(listing, file, *snapshot);
+            }
+            if (series == series_ && !snapshot->processes.empty() &&
                 !follower.add(file.path, std::move(*snapshot), monotonic_now())) {
                 tell(file.path.string() +
                      " came too late to be shown here; stepprof report has it");
@@ -158,8 +173,12 @@ private:
             if (replaying_ && shown_ == 0) {
                 tell_of_replay(paths_.front());
             }
-            if (period->absent_since) {
+            if (period->absent_since && !sequence_) {
                 report_gap(*period, run_is_over);
+            }
+            if (period->first_index() < period->index && period->series == Series::Interval) {
+                tell(fmt::format("interval {} also holds those from {} on", period->index,
+                                 period->first_index()));
             }
             show(*period);
             ++shown_;
@@ -230,6 +249,7 @@ private:
     std::optional<Nanoseconds> start_timeout_;
     Output output_;
     Input input_;
+    std::optional<analysis::Sequence> sequence_; ///< For a replay, whose files come in order.
     std::set<std::string> seen_;
     std::vector<Rank> awaited_;
     std::optional<Nanoseconds> lost_since_;
