@@ -15,15 +15,18 @@ struct Identity {
     std::int32_t ranks_on_node = 0; ///< 0 where that is not known.
     std::int32_t cores = 0;
     std::uint32_t counters = 0;
-    std::uint32_t forked = 0;         ///< The process inherited its rank by fork().
-    std::uint32_t resumed = 0;        ///< It has had another collector, which has gone.
-    std::uint64_t warnings_given = 0; ///< Before it came to this collector.
-    std::int64_t first_interval = 0;  ///< A fork begins in the interval that its parent is in.
+    std::uint32_t forked = 0;        ///< The process inherited its rank by fork().
+    std::uint32_t resumed = 0;       ///< It has had another collector, which has gone.
+    std::int64_t first_interval = 0; ///< A fork begins in the interval that its parent is in.
     Clock clock;
     Nanoseconds started = 0;      ///< On `clock`.
     Nanoseconds started_unix = 0; ///< The same moment.
     double timer_cost_inner = 0;  ///< Of an empty region, as it sees itself, in nanoseconds.
     double timer_cost_outer = 0;  ///< The same as its parent sees it.
+
+    // Before it came to this collector:
+    std::uint64_t warnings_given = 0;
+    std::int64_t intervals_begun = 0;
 
     [[nodiscard]] bool is_possible() const noexcept {
         constexpr Nanoseconds latest = Nanoseconds{1} << 62U;

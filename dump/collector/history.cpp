@@ -68,7 +68,8 @@ History::Past History::past_of(const arena::Identity& identity, Nanoseconds bega
     // The latest files may have been taken away, and their numbers must not be used again.
     auto& intervals = past.published.intervals;
     if (const std::int64_t told = mailbox.published;
-        is_figure(told) && told > (intervals ? intervals->process.index + 1 : 0)) {
+        is_figure(told) && told <= identity.intervals_begun &&
+        told > (intervals ? intervals->process.index + 1 : 0)) {
         model::Process& process = (intervals ? *intervals : intervals.emplace()).process;
         process.key = past.key;
         process.index = told - 1;

@@ -141,9 +141,9 @@ void Source::apply(const arena::Cut& cut) {
     const arena::CutLabel& label = cut.label;
     const bool numbered = label.kind == arena::CutKind::Dump || label.kind == arena::CutKind::Exit;
     // The cut at which we take over may be one that our predecessor has published.
+    const bool taking_over = resumed_ && latest_read_ == 0;
     const bool repeated = numbered && label.interval < intervals_.next;
-    if (cut.epoch <= latest_read_ || !is_figure(label.interval) ||
-        (repeated && !(resumed_ && latest_read_ == 0))) {
+    if (cut.epoch <= latest_read_ || !is_figure(label.interval) || (repeated && !taking_over)) {
         throw arena::Corrupt{"the cuts are out of order"};
     }
     latest_read_ = cut.epoch;

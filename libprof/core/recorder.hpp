@@ -126,6 +126,9 @@ public:
         tree_.slot().ignored_at = ~tree_.slot().position.live.last_event.get();
     }
 
+    /// For an exit that finds a call of ours unfinished, wherever that stands.
+    void abandon() const noexcept { tree_.slot().busy = 1; }
+
     // Events in general. They require that the recorder is not busy.
 
     /// Past the limit on depth, or when memory has run out, the call is counted but its time stays

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -67,7 +68,7 @@ int Dumper::flush() {
     arena::raise_to(header_.mailbox.wanted, wanted);
     const auto is_published = [&] { return header_.mailbox.published >= wanted; };
     // A program that flushes at every step waits for a silent collector only once.
-    if (silent_at_ == header_.mailbox.progress && !is_published()) {
+    if (std::cmp_equal(silent_at_.load(), header_.mailbox.progress.load()) && !is_published()) {
         return wake({}) == STEPPROF_OK ? STEPPROF_ERROR_TIMEOUT : STEPPROF_ERROR_UNAVAILABLE;
     }
     const int result = wait_for({}, is_published);
@@ -228,6 +229,7 @@ void Dumper::replace_collector() {
     header_.mailbox.next_look = 0;
     stuck_at_ = arena::kNoEpoch;
     identity_.resumed = 1;
+    identity_.intervals_begun = next_interval_ + 1;
     identity_.warnings_given = warnings_.count();
     send_arena();
     warnings_.give("the collector has died and is replaced; what it had not published is merged "

@@ -114,8 +114,8 @@ void start_session() {
         // may hold a lock.
         const bool interrupted = std::exchange(locals.entered, false) ||
                                  (locals.thread != nullptr && locals.thread->recorder.is_busy());
-        if (interrupted) {
-            locals.thread = nullptr;
+        if (interrupted && locals.thread != nullptr) {
+            std::exchange(locals.thread, nullptr)->recorder.abandon();
         }
         Entry::run([interrupted](const Entry& entry) {
             if (locals.thread != nullptr) {

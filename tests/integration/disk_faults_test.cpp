@@ -80,7 +80,9 @@ TEST_CASE_METHOD(Shell, "a run whose directory is removed publishes its totals a
     const bool name_is_taken = GENERATE(false, true);
     Background subject = start("STEPPROF_OUTPUT=run subject paused 3");
     subject.wait_for_output("ready");
-    run("mv run gone && rm -r gone");
+    // After that first heartbeat the collector is idle for 30 s.
+    eventually([&] { return attempt("ls run/open.*").status == 0; });
+    run("rm -r run");
     if (name_is_taken) {
         record("steps 1");
     }

@@ -11,7 +11,7 @@ TEST_CASE_METHOD(Shell, "a longjmp past an end is repaired at the next end") {
 }
 
 TEST_CASE_METHOD(Shell, "a thread that siglongjmp has taken out of an event is reported") {
-    record("jumps_out_of_an_event");
+    record("jumps_out_of_an_event", GENERATE("", "STEPPROF_CLOCK=monotonic"));
     CHECK_THAT(json("info run")["warnings"].dump(), has("thread 0 never came out of an event"));
     CHECK(json("info run")["state"] == "complete");
 }

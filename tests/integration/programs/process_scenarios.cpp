@@ -172,8 +172,8 @@ DEFINE_SCENARIO(forks_while_busy) {
             int status = 0;
             EXPECT(wait(&status) > 0 && status == 0);
         }
-        EXPECT(std::system("exit 3") ==
-               3 << 8); // NOLINT(concurrency-mt-unsafe,bugprone-command-processor)
+        // NOLINTNEXTLINE(concurrency-mt-unsafe,bugprone-command-processor)
+        EXPECT(std::system("exit 3") == 3 << 8);
         EXPECT(wait(nullptr) == -1 && errno == ECHILD);
     }
     std::printf("%ld", calls);
