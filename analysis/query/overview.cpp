@@ -2,7 +2,6 @@
 
 #include "dump/model/path_table.hpp"
 #include "utils/base/parse.hpp"
-
 #include "utils/base/units.hpp"
 
 #include <fmt/format.h>

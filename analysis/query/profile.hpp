@@ -111,7 +111,6 @@ struct Profile {
     Query query;
     model::PathTable paths;
     std::vector<std::string> counters;
-
     std::int64_t steps = 0;        ///< As in a section, over all of them.
     std::vector<Section> sections; ///< In order of time, then of rank, process and thread.
 };

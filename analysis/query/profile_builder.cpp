@@ -124,7 +124,6 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
 
 Profile ProfileBuilder::finish() && {
     const Query& query = profile_.query;
-
     profile_.steps = all_steps_.steps();
     for (const auto& [group, accumulator] : groups_) {
         Section& section = profile_.sections.emplace_back();

@@ -38,7 +38,6 @@ private:
     Profile profile_;
     std::map<Group, Accumulator> groups_;
     std::map<std::optional<std::string>, std::size_t> phase_order_;
-
     Trends all_steps_;
 };
 

@@ -1,7 +1,6 @@
 #include "dump/arena/channel.hpp"
 
 #include "dump/arena/layout.hpp"
-
 #include "utils/base/error.hpp"
 
 #include <algorithm>

@@ -265,7 +265,6 @@ struct Mailbox {
     std::atomic<Nanoseconds> next_look;
     std::atomic<std::int64_t> wanted;    ///< Intervals that the application is waiting for.
     std::atomic<std::int64_t> published; ///< Intervals that are on disk.
-
     std::atomic<std::uint32_t> progress; ///< Rises whenever the collector gets something done.
     std::atomic<std::uint32_t> failures; ///< Rises with each failed write, after `failure` is set.
     std::array<Word<char>, 504> failure;

@@ -9,10 +9,8 @@ namespace stepprof::collector {
 
 using model::CollectorMark;
 
-History::History(RunDirectory run, std::string node, Dictionary& dictionary,
-                 std::function<std::string()> own_name)
-    : run_{std::move(run)}, node_{std::move(node)}, dictionary_{dictionary}, own_name_{std::move(
-                                                                                 own_name)} {
+History::History(RunDirectory run, std::string node, Dictionary& dictionary)
+    : run_{std::move(run)}, node_{std::move(node)}, dictionary_{dictionary} {
     // The previous collector may have stopped listening a moment ago, with a last client to serve.
     const auto is_running = [](const CollectorMark& mark) {
         return mark.state == model::CollectorState::Running;
@@ -54,13 +52,13 @@ model::ProcessKey History::new_key(Rank rank, bool forked) {
 }
 
 History::Past History::past_of(const arena::Identity& identity, Nanoseconds began,
-                               arena::Mailbox& mailbox) {
+                               const std::string& own, arena::Mailbox& mailbox) {
     const auto marks = identity.resumed != 0 ? read_marks() : std::vector<CollectorMark>{};
     const auto known = keys_.find({identity.rank, began});
     if (identity.resumed == 0 || known == keys_.end()) {
         return {new_key(identity.rank, identity.forked != 0)};
     }
-    read_new_files(marks, mailbox);
+    read_new_files(marks, own, mailbox);
     Record& record = records_[known->second];
     record.ended = true;
     Past past{known->second, std::exchange(record.published, {}), record.has_gaps};
@@ -78,12 +76,13 @@ History::Past History::past_of(const arena::Identity& identity, Nanoseconds bega
     return past;
 }
 
-void History::read_new_files(const std::vector<CollectorMark>& marks, arena::Mailbox& mailbox) {
+void History::read_new_files(const std::vector<CollectorMark>& marks, const std::string& own,
+                             arena::Mailbox& mailbox) {
     std::set<std::string> collectors;
     for (const CollectorMark& mark : marks) {
         collectors.insert(mark.name);
     }
-    collectors.erase(own_name_());
+    collectors.erase(own);
     std::vector<model::SnapshotFile> files;
     for (const std::filesystem::path& entry : entries_of(run_.path)) {
         const auto name = model::parse_snapshot_file_name(entry.filename().string());

@@ -13,9 +13,7 @@ namespace stepprof::collector {
 /// is sure to agree with what readers see, whenever a collector died.
 class History {
 public:
-    /// `own_name` gives that of the present collector, whose files are left out.
-    History(RunDirectory run, std::string node, Dictionary& dictionary,
-            std::function<std::string()> own_name);
+    History(RunDirectory run, std::string node, Dictionary& dictionary);
 
     struct Past {
         model::ProcessKey key;
@@ -23,9 +21,11 @@ public:
         bool has_gaps = false; ///< More was published than could be read.
     };
 
-    /// For a process that attaches, and has begun at `began` in the run. Files are read only for
-    /// one that has had another collector, and its mailbox shows the progress.
-    Past past_of(const arena::Identity& identity, Nanoseconds began, arena::Mailbox& mailbox);
+    /// For a process that attaches, and has begun at `began` in the run. If it has had another
+    /// collector, this reads the files of all but the one named `own`, and shows the progress in
+    /// the mailbox.
+    Past past_of(const arena::Identity& identity, Nanoseconds began, const std::string& own,
+                 arena::Mailbox& mailbox);
 
     /// For when everything is published: removes the open intervals that are of no more use.
     void tidy_up() const;
@@ -46,13 +46,13 @@ private:
     void note_key(model::ProcessKey key);
     /// A fork never gets 0, even if it records before its parent.
     model::ProcessKey new_key(Rank rank, bool forked);
-    void read_new_files(const std::vector<model::CollectorMark>& marks, arena::Mailbox& mailbox);
+    void read_new_files(const std::vector<model::CollectorMark>& marks, const std::string& own,
+                        arena::Mailbox& mailbox);
     void read(const model::SnapshotFile& file);
 
     RunDirectory run_;
     std::string node_;
     Dictionary& dictionary_;
-    std::function<std::string()> own_name_;
     std::map<Rank, Numbers> numbers_;
     std::map<std::pair<Rank, Nanoseconds>, model::ProcessKey> keys_;
     std::map<model::ProcessKey, Record> records_;

@@ -22,10 +22,7 @@ constexpr Nanoseconds kShortWait = 250 * kMillisecond;
 
 Node::Node(arena::CollectorSettings settings)
     : settings_{std::move(settings)}, cpu_{cpu_model()}, history_{settings_.run, settings_.node,
-                                                                  dictionary_,
-                                                                  [this] {
-                                                                      return publisher_.name();
-                                                                  }},
+                                                                  dictionary_},
       next_heartbeat_{monotonic_now() + kFirstHeartbeat}, announcer_{settings_.node},
       publisher_{settings_.run, settings_.node} {}
 
@@ -38,7 +35,8 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
     if (!is_figure(process.begin, -kLargestFigure)) {
         throw Error{"its clock is years away from the start of the run"};
     }
-    History::Past past = history_.past_of(identity, process.begin, member->mailbox());
+    History::Past past =
+        history_.past_of(identity, process.begin, publisher_.name(), member->mailbox());
     if (members_.contains(past.key)) {
         throw Error{"another process has its rank and number"};
     }
@@ -65,7 +63,6 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
         arena::View{member->memory.bytes()}, identity, process, dictionary_, settings_.every,
         [this](Series series, Slice slice) { deliver(series, std::move(slice)); },
         std::move(past.published));
-
     if (past.has_gaps) {
         member->source->add_warning(
             "some earlier files could not be read when the collector was replaced, so the "
@@ -198,18 +195,17 @@ void Node::release_again(Member& member) {
     }
 }
 
-void Node::post_failure(const std::string& text) {
+void Node::post_failure(std::string text) {
+    // A long path must not crowd out the cause, which comes after it.
+    constexpr std::size_t room = std::tuple_size_v<decltype(arena::Mailbox::failure)>;
+    constexpr std::string_view dots = "...";
+    if (text.size() > room) {
+        text.replace(room / 4, text.size() - room + dots.size(), dots);
+    }
+    text.resize(room);
     for (const auto& [key, member] : members_) {
-        arena::Mailbox& mailbox = member->mailbox();
-        // A long path must not crowd out the cause, which comes after it.
-        const std::size_t room = mailbox.failure.size();
-        const std::string told = text.size() <= room ? text
-                                                     : text.substr(0, 100) + "..." +
-                                                           text.substr(text.size() - room + 103);
-        for (std::size_t i = 0; i < room; ++i) {
-            mailbox.failure[i] = i < told.size() ? told[i] : '\0';
-        }
-        ++mailbox.failures;
+        std::copy(text.begin(), text.end(), member->mailbox().failure.begin());
+        ++member->mailbox().failures;
     }
 }
 
@@ -256,7 +252,6 @@ void Node::publish_open_interval() {
 
 model::Header Node::header(Series series, std::int64_t index) const {
     model::Header result;
-
     result.series = series;
     result.index = index;
     result.started_unix = settings_.run.started_unix;

@@ -70,7 +70,7 @@ private:
     Nanoseconds announce_warnings(Nanoseconds now);
     void pass_on_news();
     void release_again(Member& member);
-    void post_failure(const std::string& text);
+    void post_failure(std::string text);
     bool release(model::Series series, Nanoseconds now);
     void publish_open_interval();
 

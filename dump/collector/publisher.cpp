@@ -107,8 +107,10 @@ void Publisher::write_next(std::unique_lock<std::mutex>& lock) {
     lock.unlock();
 
     if (outlet_.is_lost()) {
-        std::string notice = may_start_over ? outlet_.start_over()
-                                            : throw Error{"the run directory has been removed"};
+        if (!may_start_over) {
+            throw Error{"the run directory has been removed"};
+        }
+        std::string notice = outlet_.start_over();
         lock.lock();
         news_.started_over = std::move(notice);
         queue_.clear();

@@ -43,11 +43,10 @@ void Source::Progress::add(Slice slice) {
 Source::Source(const arena::View& view, const arena::Identity& identity, model::Process process,
                Dictionary& dictionary, Nanoseconds every, Deliver deliver, Totals published)
     : view_{view}, clock_{identity.clock}, description_{identity, std::move(process)},
-      ledger_{description_, identity.started, dictionary}, every_{every}, deliver_{std::move(
-                                                                              deliver)},
-      first_interval_{identity.first_interval}, resumed_{identity.resumed != 0},
-      intervals_{std::move(published.intervals)}, ticks_{std::move(published.ticks)},
-      ended_{intervals_.over && (ticks_.over || every_ == 0)} {}
+      ledger_{description_, identity.started, dictionary}, every_{every},
+      deliver_(std::move(deliver)), first_interval_{identity.first_interval},
+      resumed_{identity.resumed != 0}, intervals_{std::move(published.intervals)},
+      ticks_{std::move(published.ticks)}, ended_{intervals_.over && (ticks_.over || every_ == 0)} {}
 
 template <class Work>
 void Source::guarded(Work&& work) {
@@ -182,7 +181,6 @@ void Source::end_all(Ending ending, std::int64_t interval, Nanoseconds time) {
 void Source::finish(Series series, std::int64_t index, Ending ending) {
     Progress& progress = series == Series::Tick ? ticks_ : intervals_;
     Slice slice = std::exchange(progress.pending, std::nullopt).value();
-
     slice.process.index = index;
     slice.process.ending = ending;
     if (ending != Ending::Dump) {

@@ -5,7 +5,6 @@
 #include "dump/model/snapshot.hpp"
 
 #include <filesystem>
-
 #include <optional>
 #include <string>
 #include <string_view>

@@ -16,22 +16,26 @@ constexpr std::size_t kMostRegionsWarnedOf = 32;
 } // namespace
 
 void tell_user(std::string_view message) {
-    constexpr std::string_view prefix = "stepprof: ";
-    const auto room =
-        arena::Mapping::zeros(prefix.size() + kMostPrintedPerByte * message.size() + 1);
-    if (!room) {
-        return;
-    }
-    char* end = write_printable(message, std::copy(prefix.begin(), prefix.end(), room.as<char>()));
+    // It may be about running out of memory, in which case the start of it has to do.
+    static constexpr std::string_view prefix = "stepprof: ";
+    constexpr std::size_t most_on_stack = 200;
+    constexpr auto size_for = [](std::size_t bytes) {
+        return prefix.size() + kMostPrintedPerByte * bytes + 1;
+    };
+    std::array<char, size_for(most_on_stack)> on_stack{};
+    const auto mapped = arena::Mapping::zeros(size_for(message.size()));
+    char* start = mapped ? mapped.as<char>() : on_stack.data();
+    char* end = write_printable(mapped ? message : message.substr(0, most_on_stack),
+                                std::copy(prefix.begin(), prefix.end(), start));
     *end++ = '\n';
-    const std::string_view line{room.as<char>(), end};
+    const std::string_view line{start, end};
+
     sigset_t fatal;
     sigset_t before;
     sigemptyset(&fatal);
     sigaddset(&fatal, SIGPIPE);
     sigaddset(&fatal, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &fatal, &before);
-
     if (!write_all(STDERR_FILENO, line) && (errno == EPIPE || errno == EFBIG)) {
         const timespec no_wait{};
         sigtimedwait(&fatal, nullptr, &no_wait);

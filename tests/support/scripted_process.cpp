@@ -42,7 +42,6 @@ void ScriptedProcess::replace_collector() {
 
 runtime::Recorder& ScriptedProcess::add_thread(runtime::TeamRole role,
                                                runtime::CounterReader counters) {
-
     runtime::Recorder& recorder = threads_.emplace_back(
         heap, clock,
         runtime::Recorder::Settings{settings_.counters, heap.header().fenced.get() != 0,

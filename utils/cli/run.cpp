@@ -1,6 +1,5 @@
 #include "analysis/run/listing.hpp"
 #include "utils/base/error.hpp"
-
 #include "utils/base/options.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
@@ -209,7 +208,6 @@ private:
     }
 
     std::optional<JobPlace> place_; ///< Set if a launcher has started us as a rank.
-
     std::vector<std::string> command_;
     std::map<std::string, std::string> variables_;
     std::optional<int> repeats_;

@@ -133,8 +133,7 @@ private:
         if (monotonic_now() - *lost_since_ < timeout_) {
             return false;
         }
-        tell(
-            "no collector has come; a program that still runs starts one at its next dump or exit");
+        tell("none has come; a program that still runs starts one at its next dump or exit");
         return true;
     }
 

@@ -38,6 +38,7 @@ fuzz   clang-22            command -v clang++-22
 fuzz   libclang-rt-22-dev  compgen -G '/usr/lib/llvm-22/lib/clang/*/lib/linux/libclang_rt.fuzzer*'
 lint   clang-format-14     command -v clang-format-14
 lint   clang-tidy-22       command -v clang-tidy-22
+lint   ninja-build         command -v ninja
 lint   shellcheck          command -v shellcheck
 lint   flake8              command -v flake8
 lint   mypy                command -v mypy
