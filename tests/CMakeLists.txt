@@ -42,13 +42,20 @@ stepprof_add_tests(runtime
             unit/pmpi/handle_table_test.cpp
     LIBRARIES test_process)
 
+# Unlike the tests it is optimised, for the simulations.
+add_library(test_models STATIC support/foreign_samples.cpp support/simulation.cpp support/snapshots.cpp)
+target_link_libraries(test_models PUBLIC stepprof_analysis)
+
 stepprof_add_tests(unit
-    SOURCES fuzz/snapshot_fuzzer.cpp support/snapshots.cpp
-            unit/analysis/compare_test.cpp unit/analysis/follower_test.cpp
-            unit/analysis/profile_test.cpp unit/analysis/render_test.cpp
-            unit/analysis/traffic_test.cpp
+    SOURCES fuzz/every_analysis.cpp fuzz/foreign_fuzzers.cpp fuzz/snapshot_fuzzer.cpp
+            unit/analysis/changes_test.cpp unit/analysis/derived_test.cpp
+            unit/analysis/diff_test.cpp unit/analysis/efficiency_test.cpp
+            unit/analysis/follower_test.cpp unit/analysis/foreign_test.cpp
+            unit/analysis/profile_test.cpp unit/analysis/public_series_test.cpp
+            unit/analysis/render_test.cpp unit/analysis/speedup_test.cpp
+            unit/analysis/statistics_test.cpp unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
-    LIBRARIES stepprof_analysis)
+    LIBRARIES test_models)
 
 add_subdirectory(integration)
 add_subdirectory(bench)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "analysis/query/profile.hpp"
+#include "analysis/compare/facts.hpp"
+#include "analysis/compare/judgement.hpp"
 
 #include <optional>
 #include <string>
@@ -8,40 +9,56 @@
 
 namespace stepprof::analysis {
 
-enum class Verdict { Added, Removed, Inconclusive };
-
-std::string_view word_for(Verdict verdict);
-
 /// One side's figures for a path: summed over threads, mean over ranks, median of the repeats.
 struct Cost {
-    Nanoseconds exclusive = 0;
-    double calls = 0;
+    double amount = 0; ///< What is compared: the exclusive time, or the count of a counter.
+    std::optional<Nanoseconds> exclusive;
+    std::optional<double> calls;
 };
+
+/// What makes up most of a change.
+enum class Changed { Calls, PerCall, Both };
+
+std::string_view word_for(Changed changed);
 
 struct DiffRow {
     std::vector<std::string> path;
     std::optional<Cost> before; ///< Nothing where no repeat has the path.
     std::optional<Cost> after;
+    Judgement judgement;
+    bool idle = false; ///< As in a Row.
 
-    [[nodiscard]] Nanoseconds change() const {
-        return after.value_or(Cost{}).exclusive - before.value_or(Cost{}).exclusive;
+    [[nodiscard]] double change() const {
+        return after.value_or(Cost{}).amount - before.value_or(Cost{}).amount;
     }
-    [[nodiscard]] Verdict verdict() const;
+    /// Nothing if it is the same, or there are no calls to go by.
+    [[nodiscard]] std::optional<Changed> changed() const;
 };
 
 struct DiffSection {
     std::optional<std::string> phase;
-    std::optional<Nanoseconds> elapsed_before;
-    std::optional<Nanoseconds> elapsed_after;
-    /// The largest change first. Exclusive times are compared because their changes add up.
+    /// The elapsed time or the whole count, without MPI's start-up. It shows what is spread over
+    /// many small regions, or has moved into an added one. It has no path and no calls.
+    DiffRow total;
+    /// Those that fail the gate first, and then the largest change. Exclusive figures are compared
+    /// because their changes add up.
     std::vector<DiffRow> rows;
-    /// The time outside every region is then mostly idle, and its row comes last.
-    bool has_workers = false;
 };
 
 struct DiffSide {
     std::string label;
-    std::vector<Profile> repeats; ///< At least one; grouped by phase or not at all.
+    std::vector<Reading> repeats; ///< At least one; grouped by phase or not at all.
+};
+
+struct DiffOptions {
+    /// Each figure is first divided by the number of steps behind it, so that parts of different
+    /// lengths can be compared.
+    bool per_step = false;
+    std::optional<std::string> counter = {}; ///< To compare in place of the time.
+    std::optional<double> fail_above = {};
+
+    /// Within which a figure is the same.
+    [[nodiscard]] double threshold() const { return fail_above.value_or(0.05); }
 };
 
 struct Diff {
@@ -53,13 +70,16 @@ struct Diff {
 
     Origin before;
     Origin after;
+    DiffOptions options;
     bool by_phase = false;
-    bool per_step = false;
+    std::vector<DifferingFact> facts;
     std::vector<DiffSection> sections;
+    Gate gate;
+    /// A run that was cut short may look fast, so with one the gate does not pass.
+    std::int64_t incomplete_runs = 0;
 };
 
-/// Matches phases by name and regions by path. With `per_step`, each figure is first divided by
-/// the number of steps behind it, so that parts of different lengths can be compared.
-Diff compare(const DiffSide& before, const DiffSide& after, bool per_step);
+/// Matches phases by name and regions by path. Throws an Error if a run lacks what is compared.
+Diff compare(const DiffSide& before, const DiffSide& after, const DiffOptions& options);
 
 } // namespace stepprof::analysis

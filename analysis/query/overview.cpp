@@ -27,12 +27,15 @@ void OverviewBuilder::add(const model::Snapshot& snapshot) {
     overview_.ranks = std::max(overview_.ranks, snapshot.header.ranks);
     overview_.started_unix = snapshot.header.started_unix;
     overview_.every = snapshot.header.every;
+    overview_.measured = snapshot.measured;
     overview_.counters.insert(snapshot.counters.begin(), snapshot.counters.end());
 
     for (const model::Process& process : snapshot.processes) {
         const auto [entry, added] = processes_.try_emplace(process.key);
         entry->second = {process, added ? process.begin : entry->second.began, {}, {}};
-        overview_.hosts.insert(process.host);
+        if (!process.host.empty()) {
+            overview_.hosts.insert(process.host);
+        }
         if (snapshot.header.clock_error != model::kNotMeasured) {
             overview_.clocks[process.host] = {snapshot.header.clock_offset,
                                               snapshot.header.clock_error};
@@ -91,11 +94,11 @@ Overview OverviewBuilder::finish(const Listing& listing,
             const Nanoseconds offset = clock != overview.clocks.end() ? clock->second.offset : 0;
             began = std::min(began, latest.began - offset);
             ended = std::max(ended, latest.process.end - offset);
-            overview.workers =
-                std::max(overview.workers, std::int64_t{overview.ranks} * latest.process.workers);
+            overview.team = std::max(overview.team, latest.process.workers);
             overview.open_regions.insert(overview.open_regions.end(), latest.open_regions.begin(),
                                          latest.open_regions.end());
         }
+        overview.workers = std::int64_t{overview.ranks} * overview.team;
         overview.elapsed = ended - began;
         overview.age = std::max(Nanoseconds{0}, listing.taken_unix - overview.started_unix - ended);
     }
@@ -117,6 +120,9 @@ std::optional<Crowding> OverviewBuilder::crowding() const {
     std::optional<Crowding> found;
     for (const auto& [key, latest] : processes_) {
         const model::Process& process = latest.process;
+        if (process.cores == 0) {
+            continue;
+        }
         const std::int64_t threads =
             key.process == 0 ? on_host[process.host] += process.workers : 0;
         if (threads > process.node_cores) {

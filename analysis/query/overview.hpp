@@ -42,7 +42,8 @@ struct Overview {
     std::vector<Rank> missing_ranks;
     std::int64_t processes = 0;
     std::int64_t threads = 0;
-    std::int64_t workers = 0; ///< The parameter of that name, or else ranks times threads.
+    std::int32_t team = 0;    ///< The most threads that a process had at work at once.
+    std::int64_t workers = 0; ///< The parameter of that name, or else `ranks` times `team`.
     std::optional<Crowding> crowding;
     std::int64_t intervals = 0; ///< Finished ones.
     std::int64_t merged = 0;    ///< Intervals that went into later ones, summed over the processes.
@@ -55,6 +56,7 @@ struct Overview {
     std::optional<model::Process> first; ///< The lowest process, whose facts stand for all.
     std::set<std::string> hosts;
     std::map<std::string, NodeClock> clocks; ///< Of the hosts for which it has been measured.
+    model::Measured measured;
     std::set<std::string> counters;
     std::map<std::string, std::string> metadata; ///< Where ranks differ, the lowest one's.
     std::map<std::string, std::string> params;

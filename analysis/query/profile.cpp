@@ -1,6 +1,13 @@
 #include "analysis/query/profile.hpp"
 
 #include "analysis/query/top.hpp"
+#include "utils/base/error.hpp"
+#include "utils/base/text.hpp"
+#include "utils/base/units.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
 
 namespace stepprof::analysis {
 
@@ -11,12 +18,76 @@ bool selects(const Selection& selection, const model::Process& process) {
             (labelled && selection.has_label(process.phase, process.step)));
 }
 
+std::optional<std::size_t> Profile::figure_named(const std::optional<std::string>& counter) const {
+    const auto found = std::find(counters.begin(), counters.end(), counter);
+    if (found != counters.end()) {
+        return found - counters.begin();
+    }
+    if (counter || !measured.times) {
+        throw Error{fmt::format("it has no {}; its counters are {}",
+                                counter ? "counter " + quote(*counter) : "times",
+                                counters.empty() ? "none" : joined(counters, ", "))};
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> Profile::names(const Row& row) const {
+    std::vector<std::string> result = paths.names(row.path);
+    if (query.callers) {
+        std::reverse(result.begin(), result.end());
+    }
+    return result;
+}
+
+bool is_start_up(const model::PathTable& paths, model::PathId path) {
+    while (path != model::kEmptyPath && paths[path].category != Category::MpiStartup) {
+        path = paths[path].parent;
+    }
+    return path != model::kEmptyPath;
+}
+
+std::vector<std::string> timer_cost_warnings(const Profile& profile) {
+    constexpr double large_part = 0.1;
+    constexpr double least_share = 0.01;
+    constexpr std::size_t most_warnings = 5;
+
+    struct Sums {
+        Nanoseconds cost = 0;
+        Nanoseconds measured = 0;
+    };
+    std::map<model::PathId, Sums> regions;
+    Nanoseconds work = 0;
+    for (const Section& section : profile.sections) {
+        work += section.work;
+        for (const Row& row : section.rows) {
+            if (profile.counts_once(row)) {
+                Sums& sums = regions[row.path];
+                sums.cost += row.timer_cost;
+                sums.measured += row.inclusive + (profile.query.compensate ? row.timer_cost : 0);
+            }
+        }
+    }
+    // A child has a higher id than its parent, so the regions that cause the cost come first.
+    std::vector<std::string> warnings;
+    for (auto region = regions.rbegin(); region != regions.rend(); ++region) {
+        const auto& [path, sums] = *region;
+        const double part = ratio(sums.cost, sums.measured);
+        if (path != model::kEmptyPath && part >= large_part && sums.cost >= kMillisecond &&
+            ratio(sums.measured, work) >= least_share && warnings.size() < most_warnings) {
+            warnings.push_back(
+                fmt::format("timers take about {:.0f}% of the measured time of {}; {}", 100 * part,
+                            quote(joined(profile.paths.names(path), " / ")),
+                            profile.query.compensate ? "what is left is only an estimate"
+                                                     : "report --compensate takes that out"));
+        }
+    }
+    return warnings;
+}
+
 void keep_top(Profile& profile, std::size_t count) {
-    const auto cost = profile.query.flat ? &Row::exclusive : &Row::max_inclusive;
     for (Section& section : profile.sections) {
-        const bool idle = section.has_workers();
-        keep_costliest(section.rows, count, [&](const Row& row) {
-            return idle && row.path == model::kEmptyPath ? -1 : row.*cost;
+        keep_costliest(section.rows, count, [flat = profile.query.flat](const Row& row) {
+            return row.idle ? -1 : (flat ? row.exclusive : row.over_ranks.max);
         });
     }
 }

@@ -24,8 +24,12 @@ struct Grouping {
 struct Query {
     Selection selection;
     Grouping by;
-    bool flat = false;   ///< A row per region rather than per path.
-    bool trends = false; ///< Also fill Row::trend.
+    bool flat = false; ///< A row per region rather than per path.
+    /// With `flat`: below each region its callers, and below those theirs. Such a path is
+    /// innermost first, and its row has the region's figures for the calls that came that way.
+    bool callers = false;
+    bool compensate = false; ///< Take the calibrated cost of the timers out of the times.
+    bool trends = false;     ///< Also fill Row::trend.
 
     [[nodiscard]] model::Series series() const {
         return by.tick ? model::Series::Tick : model::Series::Interval;
@@ -81,39 +85,73 @@ struct Row {
     /// That entered the region. A worker that only ran a team opened inside it is not one.
     std::int64_t threads = 0;
     Nanoseconds mean_inclusive = 0; ///< Of those threads.
-    Nanoseconds max_inclusive = 0;  ///< Of the slowest thread.
     RankSpread over_ranks;
+    /// Summed over one thread of each rank: the one that was longest in regions. Other threads work
+    /// beside it, so these are the times that the run waits for.
+    Nanoseconds lead_inclusive = 0;
+    Nanoseconds lead_exclusive = 0;
+    /// The part of the measured inclusive time that went on timers, by their calibrated cost.
+    Nanoseconds timer_cost = 0;
+    /// It is the time outside every region where ranks have several threads, which mostly wait.
+    bool idle = false;
     /// Inclusive time per step, as the means of up to 64 equal spans of steps. In a flat profile it
     /// is the exclusive time.
     std::vector<double> trend;
+
+    /// The exclusive count of a counter, which is 0 if it was not measured; or without one the
+    /// time.
+    [[nodiscard]] std::int64_t exclusive_of(std::optional<std::size_t> counter) const {
+        return counter ? counters[*counter].value_or(CounterFigures{}).exclusive : exclusive;
+    }
 };
 
 struct Section {
     Group group;
     Nanoseconds elapsed = 0; ///< Of the thread that spent longest in this group.
-    /// What a region's exclusive time is a share of. Where there are workers it leaves out the time
-    /// outside every region, so that idle ones dilute nothing, but is at least the elapsed time.
+    /// What a region's exclusive time is a share of. It leaves out idle time, so that workers
+    /// dilute nothing, but is at least the elapsed time.
     Nanoseconds work = 0;
     std::int64_t ranks = 0;
     std::int64_t threads = 0;
     /// Successive dumps that give the same step count once.
     std::int64_t steps = 0;
     /// Depth first, by the time of the slowest thread; or by exclusive time when flat. The empty
-    /// path is the last row of a tree, and wherever it is mostly idle time.
+    /// path is the last row of a tree, and wherever it is idle.
     std::vector<Row> rows;
     std::vector<model::Value> values; ///< By name.
-
-    /// Whether ranks have several threads, whose time outside every region is then mostly idle.
-    [[nodiscard]] bool has_workers() const { return threads > ranks; }
 };
 
 struct Profile {
     Query query;
     model::PathTable paths;
     std::vector<std::string> counters;
+    model::Measured measured;
+    bool has_timer_cost = false;   ///< Other tools do not tell theirs.
     std::int64_t steps = 0;        ///< As in a section, over all of them.
     std::vector<Section> sections; ///< In order of time, then of rank, process and thread.
+
+    /// Throws an Error if it has none.
+    void require_times() const { static_cast<void>(figure_named(std::nullopt)); }
+
+    /// A counter's position, or without a name nothing, which stands for the time. Throws an Error
+    /// if the profile lacks it.
+    [[nodiscard]] std::optional<std::size_t>
+    figure_named(const std::optional<std::string>& counter) const;
+
+    /// False for a row of callers, whose time is part of the row above.
+    [[nodiscard]] bool counts_once(const Row& row) const {
+        return !query.callers || paths[row.path].parent <= model::kEmptyPath;
+    }
+
+    /// A row's names, outermost first.
+    [[nodiscard]] std::vector<std::string> names(const Row& row) const;
 };
+
+/// Whether a path lies in a call that starts or ends MPI. Its time has little to do with the code.
+bool is_start_up(const model::PathTable& paths, model::PathId path);
+
+/// A line for each of the regions that matter and in which timers take a large part of the time.
+std::vector<std::string> timer_cost_warnings(const Profile& profile);
 
 /// Keeps the `count` costliest rows of each section. A tree stays whole from its top down.
 void keep_top(Profile& profile, std::size_t count);

@@ -5,9 +5,22 @@
 
 namespace stepprof::analysis {
 
+namespace {
+
+template <class Key, class Figures>
+void add_under(std::map<Key, Figures>& sums, const Key& key, const Figures& figures) {
+    if (const auto [sum, added] = sums.try_emplace(key, figures); !added) {
+        sum->second.add(figures);
+    }
+}
+
+} // namespace
+
 ProfileBuilder::ProfileBuilder(Query query) {
     query.by.rank |= query.by.process;
     query.by.phase |= query.by.interval;
+    query.flat |= query.callers;
+    query.trends &= !query.callers;
     profile_.query = std::move(query);
 }
 
@@ -43,7 +56,7 @@ std::vector<std::size_t> ProfileBuilder::counter_columns(const model::Snapshot& 
     if (known.size() > before) {
         for (auto& [group, accumulator] : groups_) {
             for (auto& [key, thread] : accumulator.threads) {
-                for (auto& [path, sum] : thread) {
+                for (auto& [path, sum] : thread.own) {
                     sum.counts.resize(known.size(), model::kNotMeasured);
                 }
             }
@@ -76,7 +89,11 @@ ProfileBuilder::destinations(const model::Snapshot& snapshot) {
             accumulator.trends.enter(process);
             all_steps_.enter(process);
         }
-        result[thread.key] = {&accumulator, in_a_step};
+        ThreadSums& sums = accumulator.threads[thread.key];
+        sums.timer_cost_inner = process.timer_cost_inner;
+        sums.timer_cost_outer = process.timer_cost_outer;
+        profile_.has_timer_cost |= process.timer_cost_outer > 0;
+        result[thread.key] = {&accumulator, &sums, in_a_step};
     }
     return result;
 }
@@ -89,35 +106,33 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
     const std::vector<std::size_t> columns = counter_columns(snapshot);
     const std::vector<model::PathId> ids = profile_.paths.adopt(snapshot.paths);
 
+    profile_.measured = snapshot.measured;
+
     model::Sample aligned;
-    for (const model::Sample& sample : snapshot.samples) {
-        const auto destination = destination_of.find(sample.key);
-        if (destination == destination_of.end()) {
-            continue;
-        }
-        aligned = sample;
-        aligned.counts.assign(profile_.counters.size(), model::kNotMeasured);
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            aligned.counts[columns[i]] = sample.counts[i];
-        }
-        const auto [accumulator, in_a_step] = destination->second;
-        const model::PathId path = ids[static_cast<std::size_t>(sample.path)];
-        const auto [sum, added] = accumulator->threads[sample.key].try_emplace(path, aligned);
-        if (!added) {
-            sum->second.add(aligned);
-        }
-        if (in_a_step && profile_.query.trends) {
-            accumulator->trends.add(path, sample.exclusive);
+    for (const auto& [samples, sums] : {std::pair{&snapshot.samples, &ThreadSums::own},
+                                        {&snapshot.callees, &ThreadSums::callees}}) {
+        for (const model::Sample& sample : *samples) {
+            const auto destination = destination_of.find(sample.key);
+            if (destination == destination_of.end()) {
+                continue;
+            }
+            aligned = sample;
+            aligned.counts.assign(profile_.counters.size(), model::kNotMeasured);
+            for (std::size_t i = 0; i < columns.size(); ++i) {
+                aligned.counts[columns[i]] = sample.counts[i];
+            }
+            const auto [accumulator, thread, in_a_step] = destination->second;
+            const model::PathId path = ids[static_cast<std::size_t>(sample.path)];
+            add_under(thread->*sums, path, aligned);
+            if (in_a_step && profile_.query.trends) {
+                accumulator->trends.add(path, sample.exclusive);
+            }
         }
     }
     for (const model::Value& value : snapshot.values) {
         if (const auto destination = destination_of.find(value.key);
             destination != destination_of.end()) {
-            const auto [sum, added] =
-                destination->second.accumulator->values.emplace(value.name, value);
-            if (!added) {
-                sum->second.add(value);
-            }
+            add_under(destination->second.accumulator->values, value.name, value);
         }
     }
 }
@@ -132,20 +147,19 @@ Profile ProfileBuilder::finish() && {
         section.steps = accumulator.trends.steps();
         std::optional<Rank> latest_rank;
         for (const auto& [key, elapsed] : accumulator.elapsed) {
-            section.elapsed = std::max(section.elapsed, elapsed);
+            const Nanoseconds cost =
+                query.compensate ? accumulator.threads.at(key).timer_cost() : 0;
+            section.elapsed = std::max(section.elapsed, elapsed - cost);
             section.ranks += std::exchange(latest_rank, key.owner.rank) != key.owner.rank ? 1 : 0;
         }
-        section.rows =
-            make_rows(accumulator.threads, profile_.paths, section.ranks, profile_.counters.size(),
-                      query.flat, query.trends ? &accumulator.trends : nullptr);
-        if (section.has_workers()) {
-            std::stable_partition(section.rows.begin(), section.rows.end(),
-                                  [](const Row& row) { return row.path != model::kEmptyPath; });
+        section.rows = make_rows(accumulator.threads, section.ranks,
+                                 query.trends ? &accumulator.trends : nullptr, profile_);
+        for (Row& row : section.rows) {
+            row.idle = row.path == model::kEmptyPath && section.threads > section.ranks;
+            section.work += row.idle || !profile_.counts_once(row) ? 0 : row.exclusive;
         }
-        for (const Row& row : section.rows) {
-            const bool idle = row.path == model::kEmptyPath && section.has_workers();
-            section.work += idle ? 0 : row.exclusive;
-        }
+        std::stable_partition(section.rows.begin(), section.rows.end(),
+                              [](const Row& row) { return !row.idle; });
         section.work = std::max(section.work, section.elapsed);
         for (const auto& [name, value] : accumulator.values) {
             section.values.push_back(value);

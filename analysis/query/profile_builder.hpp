@@ -27,7 +27,8 @@ private:
 
     /// Where the rows of one thread of one snapshot go.
     struct Destination {
-        Accumulator* accumulator = nullptr; ///< Null if the thread is not selected.
+        Accumulator* accumulator = nullptr;
+        ThreadSums* thread = nullptr;
         bool in_a_step = false;
     };
 

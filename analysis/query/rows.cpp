@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <utility>
 
 namespace stepprof::analysis {
@@ -11,17 +12,15 @@ using model::kEmptyPath;
 using model::kNotMeasured;
 using model::PathId;
 
-/// A path's own figures, and those of everything from it down.
-struct Sums {
-    model::Sample own;
-    model::Sample below;
-};
-
 /// How a path's inclusive time is spread. It takes the threads in the order of their ranks.
 class Spread {
 public:
-    void add(const model::ThreadKey& thread, const Sums& sums) {
+    void add(const model::ThreadKey& thread, bool leads, const PathSums& sums) {
         const Nanoseconds time = sums.below.exclusive;
+        if (leads) {
+            lead_inclusive_ += time;
+            lead_exclusive_ += sums.own.exclusive;
+        }
         // A worker has the path that its team was opened under, but no figures of its own there.
         if (thread.thread == 0 || sums.own.calls > 0 || sums.own.exclusive > 0) {
             ++entered_;
@@ -41,8 +40,9 @@ public:
         row.over_ranks.mean = ranks_time_ / ranks;
         row.over_ranks.min = over_ranks_.ranks < ranks ? 0 : over_ranks_.min;
         row.threads = entered_;
-        row.max_inclusive = over_ranks_.max;
-        row.mean_inclusive = entered_ > 0 ? entered_time_ / entered_ : row.max_inclusive;
+        row.mean_inclusive = entered_ > 0 ? entered_time_ / entered_ : over_ranks_.max;
+        row.lead_inclusive = lead_inclusive_;
+        row.lead_exclusive = lead_exclusive_;
     }
 
 private:
@@ -60,6 +60,8 @@ private:
         }
     }
 
+    Nanoseconds lead_inclusive_ = 0;
+    Nanoseconds lead_exclusive_ = 0;
     std::int64_t entered_ = 0;
     Nanoseconds entered_time_ = 0;
     std::optional<Rank> rank_;
@@ -68,71 +70,31 @@ private:
     RankSpread over_ranks_;
 };
 
-/// Children come before their parents.
-class Tree : public std::map<PathId, Sums, std::greater<>> {
-public:
-    explicit Tree(std::size_t counters) {
-        blank_.own.counts.resize(counters);
-        blank_.below.counts.resize(counters);
-    }
-    Sums& at_path(PathId path) { return try_emplace(path, blank_).first->second; }
-
-private:
-    Sums blank_;
-};
-
-Tree with_inclusive(const ThreadSums& thread, const model::PathTable& paths, std::size_t counters) {
-    Tree tree{counters};
-    for (const auto& [path, sample] : thread) {
-        tree.at_path(path).own = sample;
-    }
-    // A parent that this adds lies ahead of the iterator.
-    for (auto& [path, sums] : tree) {
-        sums.below.add(sums.own);
-        if (path != kEmptyPath && paths[path].parent != kEmptyPath) {
-            tree.at_path(paths[path].parent).below.add(sums.below);
+/// The thread of each rank that was longest in regions.
+std::set<model::ThreadKey> lead_threads(const std::map<model::ThreadKey, ThreadSums>& threads) {
+    std::map<Rank, std::pair<Nanoseconds, model::ThreadKey>> busiest;
+    for (const auto& [key, thread] : threads) {
+        Nanoseconds time = 0;
+        for (const auto& [path, sample] : thread.own) {
+            time += path != kEmptyPath ? sample.exclusive : 0;
         }
+        auto& lead = busiest.try_emplace(key.owner.rank, time, key).first->second;
+        lead = time > lead.first ? std::pair{time, key} : lead;
     }
-    return tree;
+    std::set<model::ThreadKey> leads;
+    for (const auto& [rank, lead] : busiest) {
+        leads.insert(lead.second);
+    }
+    return leads;
 }
 
-/// The path that holds only the region of `path`.
-PathId region_of(PathId path, model::PathTable& paths) {
-    if (path == kEmptyPath) {
-        return path;
-    }
-    model::Path region = paths[path];
-    region.parent = kEmptyPath;
-    return paths.intern(region);
-}
-
-bool is_recursive(PathId path, const model::PathTable& paths) {
-    for (PathId above = paths[path].parent; above > kEmptyPath; above = paths[above].parent) {
-        if (paths[above].name == paths[path].name) {
-            return true;
-        }
-    }
-    return false;
-}
-
-Tree flattened(const Tree& tree, model::PathTable& paths, std::size_t counters) {
-    Tree flat{counters};
-    for (const auto& [path, sums] : tree) {
-        Sums& region = flat.at_path(region_of(path, paths));
-        region.own.add(sums.own);
-        if (!is_recursive(path, paths)) {
-            region.below.add(sums.below);
-        }
-    }
-    return flat;
-}
-
-Row row_of(PathId path, const Sums& sums) {
+Row row_of(PathId path, const PathSums& sums) {
     Row row;
     row.path = path;
     row.calls = sums.own.calls;
     row.inclusive = sums.below.exclusive;
     row.exclusive = sums.own.exclusive;
+    row.timer_cost = sums.timer_cost;
     if (sums.own.longest != kNotMeasured) {
         row.shortest = sums.own.shortest;
         row.longest = sums.own.longest;
@@ -155,7 +117,7 @@ void fill_trends(std::map<PathId, Row>& rows, const std::map<model::ThreadKey, T
                  model::PathTable& paths, bool flat, const Trends& trends) {
     std::map<PathId, std::vector<double>, std::greater<>> by_path;
     for (const auto& [key, thread] : threads) {
-        for (const auto& [path, sample] : thread) {
+        for (const auto& [path, sample] : thread.own) {
             by_path.try_emplace(path);
         }
     }
@@ -168,16 +130,26 @@ void fill_trends(std::map<PathId, Row>& rows, const std::map<model::ThreadKey, T
     }
 }
 
-/// Ties go by name, so that the order does not depend on which thread came first.
-void sort_by_cost(std::vector<Row>& rows, Nanoseconds Row::*cost, const model::PathTable& paths) {
+/// A profile with no times goes by its first counter. Ties go by name, so that the order does not
+/// depend on which thread came first.
+void sort_by_cost(std::vector<Row>& rows, const Profile& profile) {
+    const auto cost = [&profile](const Row& row) {
+        const bool flat = profile.query.flat;
+        if (profile.measured.times || row.counters.empty()) {
+            return flat ? row.exclusive : row.over_ranks.max;
+        }
+        const CounterFigures count = row.counters.front().value_or(CounterFigures{});
+        return flat ? count.exclusive : count.inclusive;
+    };
     std::sort(rows.begin(), rows.end(), [&](const Row& left, const Row& right) {
-        return std::tie(right.*cost, paths[left.path].name) <
-               std::tie(left.*cost, paths[right.path].name);
+        return cost(left) != cost(right)
+                   ? cost(left) > cost(right)
+                   : profile.paths[left.path].name < profile.paths[right.path].name;
     });
 }
 
+/// Siblings keep their order.
 std::vector<Row> in_tree_order(std::vector<Row> rows, const model::PathTable& paths) {
-    sort_by_cost(rows, &Row::max_inclusive, paths);
     std::map<PathId, std::vector<Row*>> children;
     std::reverse(rows.begin(), rows.end()); // The stack below turns them round again.
     for (Row& row : rows) {
@@ -200,20 +172,20 @@ std::vector<Row> in_tree_order(std::vector<Row> rows, const model::PathTable& pa
 } // namespace
 
 std::vector<Row> make_rows(const std::map<model::ThreadKey, ThreadSums>& threads,
-                           model::PathTable& paths, std::int64_t ranks, std::size_t counters,
-                           bool flat, const Trends* trends) {
-    Tree total{counters};
+                           std::int64_t ranks, const Trends* trends, Profile& profile) {
+    const Query& query = profile.query;
+    const std::set<model::ThreadKey> leads = lead_threads(threads);
+    ThreadTree total{profile.counters.size()};
     std::map<PathId, Spread> spreads;
     for (const auto& [key, thread] : threads) {
-        Tree tree = with_inclusive(thread, paths, counters);
-        if (flat) {
-            tree = flattened(tree, paths, counters);
+        ThreadTree tree{thread, profile.paths, profile.counters.size(), query.compensate};
+        if (query.flat) {
+            tree = tree.flattened(profile.paths, query.callers);
         }
+        const bool is_lead = leads.contains(key);
         for (const auto& [path, sums] : tree) {
-            Sums& sum = total.at_path(path);
-            sum.own.add(sums.own);
-            sum.below.add(sums.below);
-            spreads[path].add(key, sums);
+            total.at_path(path).add(sums);
+            spreads[path].add(key, is_lead, sums);
         }
     }
 
@@ -222,18 +194,18 @@ std::vector<Row> make_rows(const std::map<model::ThreadKey, ThreadSums>& threads
         spreads[path].describe(by_path[path] = row_of(path, sums), ranks);
     }
     if (trends != nullptr) {
-        fill_trends(by_path, threads, paths, flat, *trends);
+        fill_trends(by_path, threads, profile.paths, query.flat, *trends);
     }
     std::vector<Row> rows;
     rows.reserve(by_path.size());
     for (auto& [path, row] : by_path) {
         rows.push_back(std::move(row));
     }
-    if (flat) {
-        sort_by_cost(rows, &Row::exclusive, paths);
+    sort_by_cost(rows, profile);
+    if (query.flat && !query.callers) {
         return rows;
     }
-    return in_tree_order(std::move(rows), paths);
+    return in_tree_order(std::move(rows), profile.paths);
 }
 
 } // namespace stepprof::analysis

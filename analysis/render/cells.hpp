@@ -7,6 +7,8 @@
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 namespace stepprof::render {
@@ -14,8 +16,38 @@ namespace stepprof::render {
 inline constexpr std::string_view kOutsideRegions = "(outside regions)";
 inline constexpr std::string_view kAbsent = "-";
 
+inline constexpr std::size_t kBarWidth = 8;
+
 inline std::string region_name(std::string_view name) {
     return name.empty() ? "(no name)" : printable(name);
+}
+
+inline std::string path_name(std::vector<std::string> path) {
+    std::transform(path.begin(), path.end(), path.begin(), region_name);
+    return path.empty() ? std::string{kOutsideRegions} : joined(path, " / ");
+}
+
+inline Cell path_cell(const std::vector<std::string>& path) {
+    return {path_name(path), path.empty() ? Style::Dim : Style::Plain};
+}
+
+/// A ratio as in "+12.3%", or from ten times on as in "×25".
+inline std::string format_ratio(double ratio) {
+    constexpr double largest = 1e15;
+    if (ratio >= 10) {
+        return ratio < largest ? "×" + format_count(std::llround(ratio)) : "×∞";
+    }
+    return (ratio > 1 ? "+" : "") + format_percent(ratio - 1);
+}
+
+inline Cell percent_cell(const std::optional<double>& fraction) {
+    return {fraction ? format_percent(*fraction) : ""};
+}
+
+/// The bar of an efficiency.
+inline Cell efficiency_bar(const std::optional<double>& efficiency) {
+    constexpr double poor = 0.6;
+    return {bar(efficiency.value_or(0), kBarWidth), efficiency < poor ? Style::Bad : Style::Accent};
 }
 
 inline std::string phase_name(const std::optional<std::string>& phase) {
@@ -30,10 +62,6 @@ inline std::string state_of(const analysis::Overview& overview) {
 
 inline Cell duration_cell(const std::optional<Nanoseconds>& duration) {
     return duration ? Cell{format_duration(*duration)} : Cell{std::string{kAbsent}, Style::Dim};
-}
-
-inline double ratio(std::int64_t part, std::int64_t whole) {
-    return whole != 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
 inline std::string hidden_rows_note(std::size_t rows, const Terminal& terminal) {

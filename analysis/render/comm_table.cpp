@@ -11,8 +11,6 @@ namespace {
 using analysis::Traffic;
 using Kind = Column::Kind;
 
-constexpr std::size_t kBarWidth = 12;
-
 /// In the binary units that the classes are cut at, as in "4-8 KiB".
 std::string size_range(SizeClass size) {
     constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};

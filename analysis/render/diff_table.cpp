@@ -1,9 +1,8 @@
 #include "analysis/render/cells.hpp"
+#include "analysis/render/diff_wording.hpp"
 #include "analysis/render/tables.hpp"
 
 #include <fmt/format.h>
-
-#include <cmath>
 
 namespace stepprof::render {
 namespace {
@@ -13,112 +12,79 @@ using analysis::DiffRow;
 using analysis::DiffSection;
 using Kind = Column::Kind;
 
-constexpr std::size_t kBarWidth = 8;
-
-std::string with_sign(std::int64_t change, const std::string& text) {
-    return change > 0 ? "+" + text : text;
-}
-
-std::string relative_change(Nanoseconds before, Nanoseconds after) {
-    const Nanoseconds change = after - before;
-    if (before > 0 && after / before >= 10) {
-        return "×" + format_count(std::llround(ratio(after, before)));
-    }
-    return before > 0 ? with_sign(change, format_percent(ratio(change, before))) : "";
-}
-
-std::string side_line(std::string_view name, const Diff::Origin& side, bool per_step,
-                      const Terminal& terminal) {
-    std::vector<std::string> facts;
-    if (side.runs > 1) {
-        facts.push_back("median of " + counted(side.runs, "run"));
-    }
-    if (per_step) {
-        facts.push_back(counted(side.steps, "step"));
-    }
-    const std::string line = fmt::format("{:8}{}{}", name, printable(side.label),
-                                         facts.empty() ? "" : " (" + joined(facts, ", ") + ")");
-    return elided(line, terminal.width) + "\n";
-}
-
-std::string section_title(const Diff& diff, const DiffSection& section) {
-    std::string title =
-        fmt::format("{}{}: {} → {}", diff.by_phase ? phase_name(section.phase) : "elapsed",
-                    diff.per_step ? " per step" : "", duration_cell(section.elapsed_before).text,
-                    duration_cell(section.elapsed_after).text);
-    if (section.elapsed_before && *section.elapsed_before > 0 && section.elapsed_after) {
-        title += " (" + relative_change(*section.elapsed_before, *section.elapsed_after) + ")";
-    }
-    return title;
-}
-
 /// The change that a row's bar shows. Idle time gets none.
-Nanoseconds weight_of(const DiffRow& row, const DiffSection& section) {
-    return section.has_workers && row.path.empty() ? 0 : std::abs(row.change());
+double weight_of(const DiffRow& row) {
+    return row.idle ? 0 : std::abs(row.change());
 }
 
-std::vector<Cell> cells_of(const DiffRow& row, double weight) {
-    std::vector<std::string> names(row.path.size());
-    std::transform(row.path.begin(), row.path.end(), names.begin(), region_name);
-    const auto time = [](const std::optional<analysis::Cost>& cost) {
-        return duration_cell(cost ? std::optional{cost->exclusive} : std::nullopt);
-    };
-    const Nanoseconds change = row.change();
-    const Style style = change > 0 ? Style::Bad : Style::Good;
-
-    std::string relative{word_for(row.verdict())};
-    std::string calls =
-        format_number(row.after.value_or(row.before.value_or(analysis::Cost{})).calls);
-    if (row.before && row.after) {
-        relative = relative_change(row.before->exclusive, row.after->exclusive);
-        if (row.before->calls != row.after->calls) {
-            calls = format_number(row.before->calls) + " → " + calls;
-        }
+std::string diff_heading(const Diff& diff, const Terminal& terminal) {
+    constexpr std::size_t most_facts = 8;
+    std::vector<std::string> lines{"before  " + describe_side(diff, diff.before),
+                                   "after   " + describe_side(diff, diff.after)};
+    const std::size_t shown = std::min(diff.facts.size(), most_facts);
+    for (const auto& [key, before, after] : std::span{diff.facts}.first(shown)) {
+        lines.push_back(fmt::format("{:8}{}: {} → {}", lines.size() == 2 ? "differs" : "",
+                                    printable(key), describe_values(before),
+                                    describe_values(after)));
     }
-    return {
-        names.empty() ? Cell{std::string{kOutsideRegions}, Style::Dim} : Cell{joined(names, " / ")},
-        time(row.before),
-        time(row.after),
-        {with_sign(change, format_duration(change)), style},
-        {relative, style},
-        {bar(weight, kBarWidth), style},
-        {names.empty() ? "" : calls},
-    };
+    if (shown < diff.facts.size()) {
+        lines.push_back(fmt::format("{:8}and {} more, in the JSON", "", diff.facts.size() - shown));
+    }
+    std::string text;
+    for (const std::string& line : lines) {
+        text += elided(line, terminal.width) + "\n";
+    }
+    return text;
 }
 
 } // namespace
 
 std::string diff_table(const Diff& diff, std::size_t hidden_rows, const Terminal& terminal) {
     // One scale for all phases, so that noise in a short one does not look like a finding.
-    Nanoseconds largest = 0;
+    double largest = std::numeric_limits<double>::min();
     for (const DiffSection& section : diff.sections) {
         for (const DiffRow& row : section.rows) {
-            largest = std::max(largest, weight_of(row, section));
+            largest = std::max(largest, weight_of(row));
         }
     }
 
-    std::string text = side_line("before", diff.before, diff.per_step, terminal) +
-                       side_line("after", diff.after, diff.per_step, terminal);
+    std::string text = diff_heading(diff, terminal);
     for (const DiffSection& section : diff.sections) {
         Table table{{{"region", Kind::Path},
                      {"before", Kind::Number},
                      {"after", Kind::Number},
-                     {"change", Kind::Number},
+                     {"change", Kind::Number, 2},
                      {"", Kind::Number},
-                     {"", Kind::Text, 1},
-                     {"calls", Kind::Number, 2}}};
+                     {"95% interval", Kind::Number, 1},
+                     {"verdict", Kind::Text},
+                     {"", Kind::Text, 5},
+                     {"mostly", Kind::Text, 3},
+                     {"calls", Kind::Number, 4},
+                     {"per call", Kind::Number, 6}}};
         for (const DiffRow& row : section.rows) {
-            table.add(cells_of(row, ratio(weight_of(row, section), largest)));
+            const DiffCells cells = diff_cells(diff, row);
+            table.add({path_cell(row.path),
+                       {cells.before},
+                       {cells.after},
+                       {cells.change, cells.style},
+                       {cells.relative, cells.style},
+                       {cells.interval},
+                       {cells.verdict, cells.style},
+                       {bar(weight_of(row) / largest, kBarWidth), cells.style},
+                       {cells.changed},
+                       {cells.calls},
+                       {cells.per_call}});
         }
-        text += "\n" + terminal.paragraph(section_title(diff, section), Style::Bold) +
+        text += "\n" + terminal.paragraph(describe_total(diff, section), Style::Bold) +
                 table.render(terminal);
     }
-    const std::string legend = fmt::format(
-        "Times are exclusive{}, summed over threads and averaged over ranks. The changes have not "
-        "been tested against noise.",
-        diff.per_step ? ", per step" : "");
-    return text + "\n" + terminal.paragraph(legend, Style::Dim) +
-           hidden_rows_note(hidden_rows, terminal);
+    text += "\n" + terminal.paragraph(diff_legend(diff), Style::Dim) +
+            hidden_rows_note(hidden_rows, terminal);
+    if (diff.options.fail_above) {
+        const bool passed = diff.gate.outcome == analysis::Outcome::Pass;
+        text += "\n" + terminal.paragraph(describe_gate(diff), passed ? Style::Good : Style::Bad);
+    }
+    return text;
 }
 
 } // namespace stepprof::render

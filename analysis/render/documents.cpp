@@ -1,18 +1,11 @@
 #include "analysis/render/documents.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include <cmath>
+#include "analysis/render/json_values.hpp"
 
 namespace stepprof::render {
 namespace {
 
 using analysis::Profile;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-    return value ? Json(*value) : Json(nullptr);
-}
 
 Json group_fields(const analysis::Group& group, const analysis::Grouping& by) {
     Json fields = Json::object();
@@ -37,24 +30,30 @@ Json group_fields(const analysis::Group& group, const analysis::Grouping& by) {
     return fields;
 }
 
+using Metrics = std::span<const analysis::Metric>;
+
 /// The row's fields after those of `fields`.
-Json profile_row(Json fields, const analysis::Row& row, const Profile& profile) {
-    fields["path"] = profile.paths.names(row.path);
-    fields["calls"] = row.calls;
-    fields["inclusive_ns"] = row.inclusive;
-    fields["exclusive_ns"] = row.exclusive;
+Json profile_row(Json fields, const analysis::Row& row, const Profile& profile, Metrics metrics) {
+    const auto timed = [&profile](auto figure) {
+        return profile.measured.times ? Json(figure) : Json(nullptr);
+    };
+    fields["path"] = profile.names(row);
+    fields["calls"] = profile.measured.calls ? Json(row.calls) : Json(nullptr);
+    fields["inclusive_ns"] = timed(row.inclusive);
+    fields["exclusive_ns"] = timed(row.exclusive);
     fields["shortest_ns"] = or_null(row.shortest);
     fields["longest_ns"] = or_null(row.longest);
     fields["estimated"] = false;
     fields["threads"] = row.threads;
-    fields["mean_inclusive_ns"] = row.mean_inclusive;
-    fields["max_inclusive_ns"] = row.max_inclusive;
+    fields["mean_inclusive_ns"] = timed(row.mean_inclusive);
+    fields["max_inclusive_ns"] = timed(row.over_ranks.max);
     fields["ranks"] = row.over_ranks.ranks;
-    fields["rank_min_ns"] = row.over_ranks.min;
-    fields["rank_mean_ns"] = row.over_ranks.mean;
-    fields["rank_max_ns"] = row.over_ranks.max;
-    fields["slowest_rank"] = row.over_ranks.slowest;
-    fields["imbalance"] = row.over_ranks.imbalance();
+    fields["rank_min_ns"] = timed(row.over_ranks.min);
+    fields["rank_mean_ns"] = timed(row.over_ranks.mean);
+    fields["rank_max_ns"] = timed(row.over_ranks.max);
+    fields["slowest_rank"] = timed(row.over_ranks.slowest);
+    fields["imbalance"] = timed(row.over_ranks.imbalance());
+    fields["timer_cost_ns"] = profile.has_timer_cost ? Json(row.timer_cost) : Json(nullptr);
     Json& counters = fields["counters"] = Json::object();
     for (std::size_t i = 0; i < profile.counters.size(); ++i) {
         Json& counter = counters[profile.counters[i]];
@@ -62,17 +61,15 @@ Json profile_row(Json fields, const analysis::Row& row, const Profile& profile) 
             counter = {{"inclusive", figures->inclusive}, {"exclusive", figures->exclusive}};
         }
     }
+    for (const analysis::Metric& metric : metrics) {
+        fields["metrics"][metric.name()] = {{"inclusive", or_null(metric.of(row, true))},
+                                            {"exclusive", or_null(metric.of(row, false))}};
+    }
     return fields;
 }
 
-Json profile_columns(Json fields, const Profile& profile) {
-    analysis::Row example;
-    example.counters.assign(profile.counters.size(), analysis::CounterFigures{});
-    return profile_row(std::move(fields), example, profile);
-}
-
 /// `object` with the profile's rows and values. The CSV also has the fields of `label`.
-Document profile_document(Json object, const Profile& profile, Json label) {
+Document profile_document(Json object, const Profile& profile, Json label, Metrics metrics) {
     object["rows"] = nullptr;
     Json& values = object["values"] = Json::array();
     for (const analysis::Section& section : profile.sections) {
@@ -86,43 +83,17 @@ Document profile_document(Json object, const Profile& profile, Json label) {
                                   {"last", value.last}});
         }
     }
-    const auto rows = [&profile](const Document::TakeRow& take) {
+    const auto rows = [&profile, metrics](const Document::TakeRow& take) {
         for (const analysis::Section& section : profile.sections) {
             const Json group = group_fields(section.group, profile.query.by);
             for (const analysis::Row& row : section.rows) {
-                take(profile_row(group, row, profile));
+                take(profile_row(group, row, profile, metrics));
             }
         }
     };
-    return {std::move(object), rows, profile_columns(std::move(label), profile)};
-}
-
-/// A whole number is written without a fraction.
-Json number(double value) {
-    return value == std::round(value) ? Json(std::llround(value)) : Json(value);
-}
-
-Json diff_row(const analysis::Diff& diff, const analysis::DiffSection& section,
-              const analysis::DiffRow& row) {
-    Json fields = Json::object();
-    if (diff.by_phase) {
-        fields["phase"] = or_null(section.phase);
-    }
-    fields["path"] = row.path;
-    fields["before_ns"] = row.before ? Json(row.before->exclusive) : Json(nullptr);
-    fields["after_ns"] = row.after ? Json(row.after->exclusive) : Json(nullptr);
-    fields["verdict"] = word_for(row.verdict());
-    fields["before_calls"] = row.before ? number(row.before->calls) : Json(nullptr);
-    fields["after_calls"] = row.after ? number(row.after->calls) : Json(nullptr);
-    return fields;
-}
-
-Json scaling_row(Json fields, const analysis::Scaling& point) {
-    fields["workers"] = point.workers;
-    fields["elapsed_ns"] = or_null(point.elapsed);
-    fields["speedup"] = or_null(point.speedup);
-    fields["efficiency"] = or_null(point.efficiency);
-    return fields;
+    analysis::Row example;
+    example.counters.assign(profile.counters.size(), analysis::CounterFigures{});
+    return {std::move(object), rows, profile_row(std::move(label), example, profile, metrics)};
 }
 
 Json pair_row(const analysis::Traffic::Pair& pair) {
@@ -147,13 +118,10 @@ Json with_calls(Json fields, const model::Calls& calls) {
 }
 
 Json site_fields(const std::string& routine, const model::Site& site) {
-    const auto if_known = [](const std::string& text) {
-        return text.empty() ? Json(nullptr) : Json(text);
-    };
     return {{"call", routine},
             {"function", if_known(site.function)},
             {"file", if_known(site.file)},
-            {"line", site.line > 0 ? Json(site.line) : Json(nullptr)},
+            {"line", if_known(site.line)},
             {"module", if_known(site.module)},
             {"offset", site.offset}};
 }
@@ -164,8 +132,10 @@ Json counter_row(const CounterList::Counter& counter) {
 
 } // namespace
 
-Document report_document(const Profile& profile) {
-    return profile_document(Json::object(), profile, group_fields({}, profile.query.by));
+Document report_document(const Profile& profile, Metrics metrics,
+                         const std::vector<std::string>& warnings) {
+    return profile_document({{"rows", nullptr}, {"values", nullptr}, {"warnings", warnings}},
+                            profile, group_fields({}, profile.query.by), metrics);
 }
 
 Document watch_document(const analysis::Period& period, const Profile& profile) {
@@ -181,16 +151,17 @@ Document watch_document(const analysis::Period& period, const Profile& profile) 
     const Json label = group_fields(group, by);
 
     Json object = label;
-    object["elapsed_ns"] = profile.sections.empty() ? 0 : profile.sections.front().elapsed;
+    const Nanoseconds elapsed = profile.sections.empty() ? 0 : profile.sections.front().elapsed;
+    object["elapsed_ns"] = profile.measured.times ? Json(elapsed) : Json(nullptr);
     object["files"] = std::vector<std::string>(period.files.begin(), period.files.end());
     object["missing_ranks"] = period.missing_ranks;
     object["first_index"] = period.first_index();
-    return profile_document(std::move(object), profile, label);
+    return profile_document(std::move(object), profile, label, {});
 }
 
 Document info_document(const analysis::Overview& overview) {
     const auto fact = [&](auto model::Process::*member) {
-        return overview.first ? Json((*overview.first).*member) : Json(nullptr);
+        return overview.first ? if_known((*overview.first).*member) : Json(nullptr);
     };
     Json object{
         {"state", word_for(overview.state)},
@@ -204,9 +175,9 @@ Document info_document(const analysis::Overview& overview) {
         {"workers", overview.workers},
         {"phases", Json::array()},
         {"ticks", overview.ticks},
-        {"every_ns", overview.every > 0 ? Json(overview.every) : Json(nullptr)},
-        {"started_unix_ns", overview.first ? Json(overview.started_unix) : Json(nullptr)},
-        {"elapsed_ns", overview.elapsed},
+        {"every_ns", if_known(overview.every)},
+        {"started_unix_ns", if_known(overview.started_unix)},
+        {"elapsed_ns", overview.measured.times ? Json(overview.elapsed) : Json(nullptr)},
         {"command", fact(&model::Process::command)},
         {"hosts", overview.hosts},
         {"clock_offsets", Json::array()},
@@ -240,38 +211,6 @@ Document info_document(const analysis::Overview& overview) {
         }
     };
     return {std::move(object), rows, Json{{"key", ""}, {"value", ""}}};
-}
-
-Document diff_document(const analysis::Diff& diff) {
-    const auto rows = [&diff](const Document::TakeRow& take) {
-        for (const analysis::DiffSection& section : diff.sections) {
-            for (const analysis::DiffRow& row : section.rows) {
-                take(diff_row(diff, section, row));
-            }
-        }
-    };
-    return {{{"rows", nullptr},
-             {"per_step", diff.per_step},
-             {"before_runs", diff.before.runs},
-             {"after_runs", diff.after.runs}},
-            rows,
-            diff_row(diff, {}, {})};
-}
-
-Document speedup_document(const analysis::Speedup& speedup) {
-    Json object{{"runs", Json::array()}, {"rows", nullptr}, {"warnings", speedup.warnings}};
-    for (const auto& [point, repeats] : speedup.runs) {
-        object["runs"].push_back(scaling_row(Json::object(), point));
-        object["runs"].back()["repeats"] = repeats;
-    }
-    const auto rows = [&speedup](const Document::TakeRow& take) {
-        for (const auto& [path, points] : speedup.rows) {
-            for (const analysis::Scaling& point : points) {
-                take(scaling_row({{"path", path}}, point));
-            }
-        }
-    };
-    return {std::move(object), rows, scaling_row({{"path", Json::array()}}, {})};
 }
 
 Document comm_document(const analysis::Traffic& traffic) {

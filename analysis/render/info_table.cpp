@@ -81,8 +81,10 @@ std::string info_table(const analysis::Overview& overview, const Terminal& termi
     };
     const model::Process& first = *overview.first;
     add("command", first.command);
-    add("started", fmt::format("{:%F %T %Z}", fmt::localtime(overview.started_unix / kSecond)));
-    add("elapsed", format_duration(overview.elapsed));
+    if (overview.started_unix > 0) {
+        add("started", fmt::format("{:%F %T %Z}", fmt::localtime(overview.started_unix / kSecond)));
+    }
+    add("elapsed", overview.measured.times ? format_duration(overview.elapsed) : "not measured");
     add("ranks", fmt::format("{} ({}, {})", overview.ranks, counted(overview.processes, "process"),
                              counted(overview.threads, "thread")));
     add("missing ranks", format_ranks(overview.missing_ranks));
@@ -93,10 +95,13 @@ std::string info_table(const analysis::Overview& overview, const Terminal& termi
     }
     add("hosts", joined({overview.hosts.begin(), overview.hosts.end()}, ", "));
     add("clock offsets", clocks_of(overview));
-    add("cpu", first.cpu + ", " + counted(first.cores, "core") + " available");
+    add("cpu",
+        first.cpu + (first.cores > 0 ? ", " + counted(first.cores, "core") + " available" : ""));
     add("clock", first.clock);
-    add("timer cost", fmt::format("{:.0f} ns a call, {:.0f} ns of it inside the region",
-                                  first.timer_cost_outer, first.timer_cost_inner));
+    if (first.timer_cost_outer > 0) {
+        add("timer cost", fmt::format("{:.0f} ns a call, {:.0f} ns of it inside the region",
+                                      first.timer_cost_outer, first.timer_cost_inner));
+    }
     add("counters", joined({overview.counters.begin(), overview.counters.end()}, ", "));
     return text + field("params", pairs(overview.params), terminal) +
            field("metadata", pairs(overview.metadata), terminal) +

@@ -13,11 +13,11 @@ using analysis::Row;
 using analysis::Section;
 using Kind = Column::Kind;
 
-constexpr std::size_t kBarWidth = 8;
 constexpr std::size_t kSparkWidth = 12;
 
 std::string run_heading(const analysis::Overview& overview, const Terminal& terminal) {
-    std::vector<std::string> facts{format_duration(overview.elapsed)};
+    std::vector<std::string> facts{overview.measured.times ? format_duration(overview.elapsed)
+                                                           : "no times"};
     if (overview.ranks > 1) {
         facts.push_back(counted(overview.ranks, "rank"));
     }
@@ -32,7 +32,9 @@ std::string run_heading(const analysis::Overview& overview, const Terminal& term
         facts.push_back(counted(std::ssize(overview.warnings), "warning") + " (see stepprof info)");
     }
     const std::string command = overview.first ? printable(overview.first->command) : "";
-    return terminal.styled(elided(command, terminal.width), Style::Bold) + "\n" +
+    return (command.empty()
+                ? ""
+                : terminal.styled(elided(command, terminal.width), Style::Bold) + "\n") +
            terminal.paragraph(joined(facts, ", "));
 }
 
@@ -95,10 +97,10 @@ std::vector<Column> columns_of(Over over, bool flat) {
 /// In a tree, how much of the elapsed time the slowest thread was in the region. In a flat profile,
 /// the region's own part of all the work. Nothing where idle workers would mislead.
 std::optional<double> share_of(const Row& row, const Section& section, bool flat) {
-    if (row.path == model::kEmptyPath && section.has_workers()) {
+    if (row.idle) {
         return std::nullopt;
     }
-    return flat ? ratio(row.exclusive, section.work) : ratio(row.max_inclusive, section.elapsed);
+    return flat ? ratio(row.exclusive, section.work) : ratio(row.over_ranks.max, section.elapsed);
 }
 
 /// From the column of ranks or threads to that of the imbalance.
@@ -116,19 +118,21 @@ std::array<Cell, 6> spread_cells(const Row& row, Over over) {
         return {{{format_count(row.threads)},
                  {},
                  duration_cell(row.mean_inclusive),
-                 duration_cell(row.max_inclusive),
+                 duration_cell(row.over_ranks.max),
                  {},
                  {}}};
     }
     return {};
 }
 
-std::vector<Cell> cells_of(const Row& row, Cell name, const Section& section, bool flat) {
+std::vector<Cell> cells_of(const Row& row, Cell name, const Section& section,
+                           const Profile& profile) {
+    const bool flat = profile.query.flat;
     const bool outside = row.path == model::kEmptyPath;
     const auto share = share_of(row, section, flat);
     const auto spread = spread_cells(row, spread_of(section));
     std::vector<Cell> cells{std::move(name),
-                            {outside ? "" : format_count(row.calls)},
+                            {outside || !profile.measured.calls ? "" : format_count(row.calls)},
                             duration_cell(row.inclusive),
                             duration_cell(row.exclusive)};
     cells.insert(cells.end(), spread.begin(), spread.end());
@@ -136,10 +140,13 @@ std::vector<Cell> cells_of(const Row& row, Cell name, const Section& section, bo
                  {
                      {share ? format_percent(*share) : ""},
                      {bar(share.value_or(0), kBarWidth), Style::Accent},
-                     outside ? Cell{} : duration_cell(row.shortest),
-                     outside ? Cell{} : duration_cell(row.longest),
+                     row.shortest ? duration_cell(row.shortest) : Cell{},
+                     row.longest ? duration_cell(row.longest) : Cell{},
                      {section.steps > 1 ? sparkline(row.trend, kSparkWidth) : "", Style::Accent},
                  });
+    if (!profile.measured.times) {
+        std::fill(cells.begin() + 2, cells.end(), Cell{});
+    }
     return cells;
 }
 
@@ -167,58 +174,83 @@ std::string regions_table(const Profile& profile, const Section& section,
     const std::vector<Cell> names = names_of(profile, section);
     Table table{columns_of(spread_of(section), profile.query.flat)};
     for (std::size_t i = 0; i < names.size(); ++i) {
-        table.add(cells_of(section.rows[i], names[i], section, profile.query.flat));
+        table.add(cells_of(section.rows[i], names[i], section, profile));
     }
     return table.render(terminal);
 }
 
-std::string counters_table(const Profile& profile, const Section& section,
-                           std::span<const std::size_t> counters, const Terminal& terminal) {
-    std::vector<Column> columns{{"region", Kind::Name}};
-    for (const std::size_t counter : counters) {
-        columns.push_back({printable(profile.counters[counter]), Kind::Number});
+/// A counter or a metric, with a cell for each row. Those that were not measured are empty.
+struct FigureColumn {
+    std::string title;
+    std::vector<std::string> cells;
+};
+
+std::vector<FigureColumn> figure_columns(const Profile& profile, const Section& section,
+                                         std::span<const analysis::Metric> metrics) {
+    const bool flat = profile.query.flat;
+    std::vector<FigureColumn> columns;
+    for (const analysis::Metric& metric : metrics) {
+        FigureColumn& column = columns.emplace_back(FigureColumn{printable(metric.name()), {}});
+        for (const Row& row : section.rows) {
+            const std::optional<double> value = metric.of(row, !flat);
+            column.cells.push_back(value ? format_number(*value) : "");
+        }
     }
-    const std::vector<Cell> names = names_of(profile, section);
+    for (std::size_t i = 0; i < profile.counters.size(); ++i) {
+        FigureColumn& column =
+            columns.emplace_back(FigureColumn{printable(profile.counters[i]), {}});
+        for (const Row& row : section.rows) {
+            const auto& count = row.counters[i];
+            column.cells.push_back(count ? format_count(flat ? count->exclusive : count->inclusive)
+                                         : "");
+        }
+    }
+    return columns;
+}
+
+std::string figures_table(const std::vector<Cell>& names, const std::vector<FigureColumn>& figures,
+                          const Terminal& terminal) {
+    std::vector<Column> columns{{"region", Kind::Name}};
+    for (const FigureColumn& figure : figures) {
+        columns.push_back({figure.title, Kind::Number});
+    }
     Table table{std::move(columns)};
     for (std::size_t i = 0; i < names.size(); ++i) {
         std::vector<Cell> cells{names[i]};
-        for (const std::size_t counter : counters) {
-            const auto& count = section.rows[i].counters[counter];
-            cells.push_back(
-                count ? Cell{format_count(profile.query.flat ? count->exclusive : count->inclusive)}
-                      : Cell{std::string{kAbsent}, Style::Dim});
+        for (const FigureColumn& figure : figures) {
+            cells.push_back(figure.cells[i].empty() ? Cell{std::string{kAbsent}, Style::Dim}
+                                                    : Cell{figure.cells[i]});
         }
         table.add(std::move(cells));
     }
     return table.render(terminal);
 }
 
-/// As many tables as it takes to fit the terminal, and a line for counters that have no figure.
-std::string counters_tables(const Profile& profile, const Section& section,
-                            const Terminal& terminal) {
+/// As many tables as it takes to fit the terminal, and a line for columns that have no figure.
+std::string figures_tables(const Profile& profile, const Section& section,
+                           std::span<const analysis::Metric> metrics, const Terminal& terminal) {
     constexpr std::size_t name_width = 24;
     constexpr std::size_t count_width = 11;
-    std::vector<std::vector<std::size_t>> tables;
+    std::vector<std::vector<FigureColumn>> tables;
     std::vector<std::string> unmeasured;
     std::size_t used = 0;
-    for (std::size_t i = 0; i < profile.counters.size(); ++i) {
-        const std::string name = printable(profile.counters[i]);
-        if (std::none_of(section.rows.begin(), section.rows.end(),
-                         [i](const Row& row) { return row.counters[i].has_value(); })) {
-            unmeasured.push_back(name);
+    for (FigureColumn& column : figure_columns(profile, section, metrics)) {
+        if (std::all_of(column.cells.begin(), column.cells.end(),
+                        [](const std::string& cell) { return cell.empty(); })) {
+            unmeasured.push_back(column.title);
             continue;
         }
-        const std::size_t width = 2 + std::max(count_width, display_width(name));
+        const std::size_t width = 2 + std::max(count_width, display_width(column.title));
         if (tables.empty() || used + width > terminal.width) {
             tables.emplace_back();
             used = name_width;
         }
-        tables.back().push_back(i);
+        tables.back().push_back(std::move(column));
         used += width;
     }
     std::string text;
-    for (const auto& counters : tables) {
-        text += "\n" + counters_table(profile, section, counters, terminal);
+    for (const auto& figures : tables) {
+        text += "\n" + figures_table(names_of(profile, section), figures, terminal);
     }
     return unmeasured.empty()
                ? text
@@ -232,7 +264,10 @@ std::string values_table(const Section& section, const Terminal& terminal) {
                  {"min", Kind::Number, 1},
                  {"max", Kind::Number, 1},
                  {"last", Kind::Number}}};
-    const auto number = [](double value) { return Cell{format_number(value)}; };
+    const auto number = [](double value) {
+        return std::isnan(value) ? Cell{std::string{kAbsent}, Style::Dim}
+                                 : Cell{format_number(value)};
+    };
     for (const model::Value& value : section.values) {
         table.add({{region_name(value.name)},
                    {format_count(value.count)},
@@ -244,8 +279,16 @@ std::string values_table(const Section& section, const Terminal& terminal) {
     return table.render(terminal);
 }
 
-std::string legend(const Profile& profile, Over over, const Terminal& terminal) {
+std::string report_legend(const Profile& profile, Over over, bool has_metrics,
+                          const Terminal& terminal) {
     std::vector<std::string> sentences;
+    if (profile.query.callers) {
+        sentences.emplace_back("Under each region are its callers, with the region's figures for "
+                               "the calls that came that way.");
+    }
+    if (profile.query.compensate) {
+        sentences.emplace_back("The timers' calibrated cost has been taken out of the totals.");
+    }
     if (over == Over::Threads) {
         sentences.emplace_back(
             "Calls, total and self are sums over threads; mean and max are totals per thread.");
@@ -258,8 +301,9 @@ std::string legend(const Profile& profile, Over over, const Terminal& terminal) 
         sentences.emplace_back(profile.query.flat ? "Share is self over all the work."
                                                   : "Share is max over the elapsed time.");
     }
-    if (!profile.counters.empty()) {
-        sentences.push_back(fmt::format("Counters are {}; - is not measured.",
+    if (!profile.counters.empty() || has_metrics) {
+        sentences.push_back(fmt::format("{} are {}; - is not measured.",
+                                        has_metrics ? "Metrics and counters" : "Counters",
                                         profile.query.flat ? "exclusive" : "inclusive"));
     }
     return sentences.empty() ? "" : "\n" + terminal.paragraph(joined(sentences, " "), Style::Dim);
@@ -268,7 +312,7 @@ std::string legend(const Profile& profile, Over over, const Terminal& terminal) 
 } // namespace
 
 std::string report_table(const analysis::Reading& reading, std::size_t hidden_rows,
-                         const Terminal& terminal) {
+                         const Terminal& terminal, std::span<const analysis::Metric> metrics) {
     const Profile& profile = reading.profile;
     std::string text = run_heading(reading.overview, terminal);
     Over widest = Over::Nothing;
@@ -279,18 +323,20 @@ std::string report_table(const analysis::Reading& reading, std::size_t hidden_ro
             title = printable(format_selection(profile.query.selection));
         }
         if (!title.empty()) {
-            title += ": " + format_duration(section.elapsed);
+            title += profile.measured.times ? ": " + format_duration(section.elapsed) : "";
             title += section.steps > 1 ? " in " + counted(section.steps, "step") : "";
             text += terminal.paragraph(title, Style::Bold);
         }
-        text +=
-            regions_table(profile, section, terminal) + counters_tables(profile, section, terminal);
+        text += regions_table(profile, section, terminal) +
+                figures_tables(profile, section, metrics, terminal);
         if (!section.values.empty()) {
             text += "\n" + values_table(section, terminal);
         }
         widest = std::max(widest, spread_of(section));
     }
-    return text + legend(profile, widest, terminal) + hidden_rows_note(hidden_rows, terminal);
+    widest = profile.measured.times ? widest : Over::Nothing;
+    return text + report_legend(profile, widest, !metrics.empty(), terminal) +
+           hidden_rows_note(hidden_rows, terminal);
 }
 
 } // namespace stepprof::render

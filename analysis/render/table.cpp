@@ -22,22 +22,6 @@ bool is_elastic(const Column& column) {
     return column.kind == Column::Kind::Name || column.kind == Column::Kind::Path;
 }
 
-std::string elided_at_start(std::string_view text, std::size_t width) {
-    std::size_t excess = display_width(text);
-    if (excess <= width) {
-        return std::string{text};
-    }
-    while (excess >= width) {
-        std::size_t bytes = 1;
-        while (bytes < text.size() && (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80) {
-            ++bytes;
-        }
-        excess -= display_width(text.substr(0, bytes));
-        text.remove_prefix(bytes);
-    }
-    return "…" + std::string{text};
-}
-
 } // namespace
 
 std::string Terminal::styled(std::string_view text, Style style) const {

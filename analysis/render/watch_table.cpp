@@ -43,7 +43,7 @@ std::string watch_line(const analysis::Period& period, const analysis::Profile& 
     for (const analysis::Row& row : section.rows) {
         const double share = ratio(row.exclusive, section.work);
         const bool outside = row.path == model::kEmptyPath;
-        if (!(outside && section.has_workers()) && share >= 0.01 && regions.size() < kMostRegions) {
+        if (!row.idle && share >= 0.01 && regions.size() < kMostRegions) {
             regions.push_back(fmt::format(
                 "{} {:.0f}%", outside ? "(outside)" : region_name(profile.paths[row.path].name),
                 100 * share));

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace stepprof::analysis {
 
 namespace fs = std::filesystem;
@@ -17,13 +19,53 @@ void reject_repeats(const fs::path& path, const Listing& listing) {
                             listing.repeats.front().string())};
 }
 
-Run::Run(fs::path path, Listing listing, OnDamage on_damage)
-    : path_{std::move(path)}, listing_{std::move(listing)}, on_damage_{std::move(on_damage)} {
+Run::Found Run::find(const fs::path& path) {
+    // A shell's completion, or a habit, may put a slash after a file's name too.
+    const fs::path bare = path.has_filename() ? path : path.parent_path();
+    std::error_code ignored;
+    if (fs::is_regular_file(bare, ignored)) {
+        const foreign::Importer* importer = foreign::importer_for(bare);
+        importer = importer != nullptr ? importer : foreign::importer_by_contents(bare);
+        if (importer == nullptr) {
+            throw Error{bare.string() + ": not a run: a run is a directory, a .ppk file of "
+                                        "ParaProf's or a JSON file of Caliper's"};
+        }
+        return {bare, {}, importer};
+    }
+    Listing listing = list_directory(path);
+    if (listing.claimed || !listing.repeats.empty()) {
+        return {path, std::move(listing)};
+    }
+    if (const foreign::Importer* importer = foreign::importer_for(bare)) {
+        return {bare, {}, importer};
+    }
+    for (const fs::path& entry : entries_of(path)) {
+        if (foreign::importer_for(entry) != nullptr) {
+            listing.repeats.push_back(entry);
+        }
+    }
+    std::sort(listing.repeats.begin(), listing.repeats.end());
+    return {path, std::move(listing)};
+}
+
+bool Run::is_foreign(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path.has_filename() ? path : path.parent_path(), ignored) &&
+           find(path).importer != nullptr;
+}
+
+Run::Run(Found found, OnDamage on_damage)
+    : path_{std::move(found.path)}, listing_{std::move(found.listing)}, importer_{found.importer},
+      on_damage_{std::move(on_damage)} {
+    if (importer_ != nullptr) {
+        return;
+    }
     if (!listing_.repeats.empty()) {
         reject_repeats(path_, listing_);
     }
     if (!listing_.claimed) {
-        throw Error{path_.string() + ": not a run: it holds no interval-*.h5 files"};
+        throw Error{path_.string() + ": not a run: it holds no interval-*.h5 files, and no profile "
+                                     "of TAU's or Caliper's"};
     }
     // A run that was killed before its first file still has a state to tell.
     if (listing_.files.empty() && !listing_.running && !listing_.lost_collector) {
@@ -35,22 +77,22 @@ Run::Run(fs::path path, Listing listing, OnDamage on_damage)
 }
 
 Run Run::open(const fs::path& path, OnDamage on_damage) {
-    Listing listing = list_directory(path);
-    if (listing.repeats.size() == 1) {
-        return open(listing.repeats.front(), std::move(on_damage));
+    Found found = find(path);
+    if (found.listing.repeats.size() == 1) {
+        return open(found.listing.repeats.front(), std::move(on_damage));
     }
-    return {path, std::move(listing), std::move(on_damage)};
+    return {std::move(found), std::move(on_damage)};
 }
 
 std::vector<Run> Run::open_repeats(const fs::path& path, const OnDamage& on_damage) {
-    Listing listing = list_directory(path);
-    if (listing.repeats.empty()) {
-        return {Run{path, std::move(listing), on_damage}};
+    Found found = find(path);
+    if (found.listing.repeats.empty()) {
+        return {Run{std::move(found), on_damage}};
     }
     std::vector<Run> runs;
-    runs.reserve(listing.repeats.size());
-    for (const fs::path& repeat : listing.repeats) {
-        runs.push_back(open(repeat, on_damage));
+    for (const fs::path& repeat : found.listing.repeats) {
+        std::vector<Run> inner = open_repeats(repeat, on_damage);
+        std::move(inner.begin(), inner.end(), std::back_inserter(runs));
     }
     return runs;
 }
@@ -62,6 +104,12 @@ Run::for_each(Series series, const std::function<void(const model::Snapshot&)>& 
         on_damage_(problem);
         skipped.push_back(problem);
     };
+    if (importer_ != nullptr) {
+        if (series == Series::Interval) {
+            visit(importer_->read(path_, on_damage));
+        }
+        return skipped;
+    }
     SnapshotReader reader{listing_.run_id, on_damage};
     Sequence sequence{on_damage};
     for (const model::SnapshotFile& file : listing_.files) {

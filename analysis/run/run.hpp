@@ -1,16 +1,21 @@
 #pragma once
 
+#include "analysis/foreign/importers.hpp"
 #include "analysis/run/snapshot_reader.hpp"
 
 namespace stepprof::analysis {
 
-/// A stored run, as it stood when it was opened. It reads one file at a time.
+/// A stored run, as it stood when it was opened, or another tool's profile. It reads one file at a
+/// time.
 class Run {
 public:
     /// Throws an Error if `path` is missing, holds no data, or holds several runs.
     static Run open(const std::filesystem::path& path, OnDamage on_damage);
 
-    /// The runs of a set of repeats, or just the one.
+    /// Whether `path` is another tool's profile.
+    static bool is_foreign(const std::filesystem::path& path);
+
+    /// The runs of a set of repeats, or of a directory of such sets; or just the one.
     static std::vector<Run> open_repeats(const std::filesystem::path& path,
                                          const OnDamage& on_damage);
 
@@ -23,10 +28,18 @@ public:
     [[nodiscard]] const Listing& listing() const { return listing_; }
 
 private:
-    Run(std::filesystem::path path, Listing listing, OnDamage on_damage);
+    struct Found {
+        std::filesystem::path path;
+        Listing listing;
+        const foreign::Importer* importer = nullptr;
+    };
+
+    static Found find(const std::filesystem::path& path);
+    Run(Found found, OnDamage on_damage);
 
     std::filesystem::path path_;
     Listing listing_;
+    const foreign::Importer* importer_; ///< Null for a run of our own.
     OnDamage on_damage_;
 };
 

@@ -60,6 +60,21 @@ std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
     return known;
 }
 
+void validate_samples(const std::vector<Sample>& samples, const Snapshot& snapshot,
+                      const std::set<ThreadKey>& threads) {
+    const auto optional = [](std::int64_t number) { return is_figure(number, kNotMeasured); };
+    for (const Sample& sample : samples) {
+        require(threads.contains(sample.key), "a sample belongs to no thread");
+        require(0 <= sample.path && sample.path < std::ssize(snapshot.paths),
+                "a sample's path is out of range");
+        require(sample.counts.size() == snapshot.counters.size(), "a sample lacks a counter");
+        require(is_figure(sample.calls) && is_figure(sample.exclusive) &&
+                    optional(sample.shortest) && optional(sample.longest) &&
+                    std::all_of(sample.counts.begin(), sample.counts.end(), optional),
+                "a sample has an impossible figure");
+    }
+}
+
 void validate_traffic(const Snapshot& snapshot, const std::set<ThreadKey>& threads) {
     const auto is_sound = [&](const auto& row, SizeClass least) {
         return threads.contains(row.key) && 0 <= row.path &&
@@ -130,16 +145,8 @@ void validate(const Snapshot& snapshot) {
         require(0 <= thread.open_path && thread.open_path < paths, "an open path is out of range");
         require(is_figure(thread.elapsed), "a thread has an impossible time");
     }
-    for (const Sample& sample : snapshot.samples) {
-        require(threads.contains(sample.key), "a sample belongs to no thread");
-        require(0 <= sample.path && sample.path < paths, "a sample's path is out of range");
-        require(sample.counts.size() == snapshot.counters.size(), "a sample lacks a counter");
-        const auto optional = [](std::int64_t number) { return is_figure(number, kNotMeasured); };
-        require(is_figure(sample.calls) && is_figure(sample.exclusive) &&
-                    optional(sample.shortest) && optional(sample.longest) &&
-                    std::all_of(sample.counts.begin(), sample.counts.end(), optional),
-                "a sample has an impossible figure");
-    }
+    validate_samples(snapshot.samples, snapshot, threads);
+    validate_samples(snapshot.callees, snapshot, threads);
     for (const Value& value : snapshot.values) {
         require(threads.contains(value.key), "a value belongs to no thread");
         require(is_figure(value.count), "a value has an impossible count");
@@ -160,9 +167,11 @@ double largest_sum(const Snapshot& snapshot) {
         largest = std::max({largest, sum_of(figures)...});
     };
     add_up(snapshot.threads, &Thread::elapsed);
-    add_up(snapshot.samples, &Sample::calls, &Sample::exclusive);
-    for (std::size_t i = 0; i < snapshot.counters.size(); ++i) {
-        add_up(snapshot.samples, [i](const Sample& sample) { return sample.counts[i]; });
+    for (const std::vector<Sample>* samples : {&snapshot.samples, &snapshot.callees}) {
+        add_up(*samples, &Sample::calls, &Sample::exclusive);
+        for (std::size_t i = 0; i < snapshot.counters.size(); ++i) {
+            add_up(*samples, [i](const Sample& sample) { return sample.counts[i]; });
+        }
     }
     add_up(snapshot.values, &Value::count);
     add_up(snapshot.messages, &Messages::count, &Messages::bytes);

@@ -78,8 +78,8 @@ struct Process {
 
     std::int32_t pid = 0;
     std::int32_t workers = 1;
-    std::int32_t cores = 1;
-    std::int32_t node_cores = 1;
+    std::int32_t cores = 0; ///< From here on, 0 or empty is not known.
+    std::int32_t node_cores = 0;
     double timer_cost_inner = 0;
     double timer_cost_outer = 0;
     std::string clock;
@@ -185,6 +185,12 @@ struct Note {
     std::string value;
 };
 
+/// Another tool's profile may lack one of these, which is then 0 in every sample.
+struct Measured {
+    bool calls = true;
+    bool times = true;
+};
+
 struct Snapshot {
     Header header;
     std::vector<std::string> counters;
@@ -197,6 +203,12 @@ struct Snapshot {
     std::vector<Messages> messages;
     std::vector<Calls> calls;
     std::vector<Site> sites;
+
+    // The rest is for other tools' profiles, and is not stored.
+    Measured measured;
+    /// Where a profile is flat: what each region's callees took, which is part of its inclusive
+    /// figures though it is not known who they are.
+    std::vector<Sample> callees;
 };
 
 /// Throws an Error that names the fault unless the snapshot is safe to analyse.

@@ -16,7 +16,7 @@ int running_set = PAPI_NULL;
 
 void find_running_set() {
     STEPPROF_SCOPE("set-up");
-    for (int set = 0; set < 16; ++set) {
+    for (int set = 0; set < 1024; ++set) {
         if (int state = 0; PAPI_state(set, &state) == PAPI_OK && (state & PAPI_RUNNING) != 0) {
             running_set = set;
             return;

@@ -64,4 +64,10 @@ bool fuzz_message(Input input);
 /// A snapshot is changed, and analysed in every way if it still passes for valid.
 bool fuzz_snapshot(Input input);
 
+// A file of another tool is edited, and analysed in every way if it can still be read.
+
+bool fuzz_tau(Input input);
+bool fuzz_ppk(Input input);
+bool fuzz_caliper(Input input);
+
 } // namespace stepprof::fuzz

@@ -1,12 +1,10 @@
 #include "tests/fuzz/fuzzers.hpp"
 
-#include "analysis/render/documents.hpp"
-#include "analysis/render/tables.hpp"
 #include "dump/hdf5/schema.hpp"
 #include "dump/model/words.hpp"
+#include "tests/fuzz/every_analysis.hpp"
 #include "tests/support/snapshots.hpp"
 #include "utils/base/error.hpp"
-#include "utils/base/text.hpp"
 
 #include <bit>
 
@@ -81,62 +79,10 @@ void change_snapshot(model::Snapshot& snapshot, Input& input) {
                   snapshot.sites);
 }
 
-void check_text(std::string_view output) {
-    std::string text{output};
-    std::erase(text, '\n');
-    require(printable(text) == text, "the output could act on a terminal: " + printable(text));
-}
-
-void check_output(const std::string& table, const render::Document& document) {
-    check_text(table);
-    document.write_json(check_text);
-}
-
-void analyse(const std::vector<model::Snapshot>& run, const analysis::Query& query) {
-    const render::Terminal terminal;
-    const analysis::Reading reading = test::reading_of(run, query);
-    check_output(render::info_table(reading.overview, terminal),
-                 render::info_document(reading.overview));
-    if (reading.profile.sections.empty()) {
-        return;
-    }
-    check_output(render::report_table(reading, 0, terminal),
-                 render::report_document(reading.profile));
-    render::report_document(reading.profile).write_csv_rows(check_text);
-
-    analysis::TrafficBuilder traffic{{}};
-    for (const model::Snapshot& snapshot : run) {
-        traffic.add(snapshot);
-    }
-    const analysis::Traffic sums = std::move(traffic).finish();
-    check_output(render::comm_table(sums, {.rows = 10}, terminal), render::comm_document(sums));
-
-    const analysis::Reading whole = test::reading_of(run);
-    const analysis::Reading other = test::reading_of({test::snapshot_of({}, {{"a", 10}})});
-    const analysis::Diff diff =
-        analysis::compare({"", {other.profile}}, {"", {whole.profile}}, query.flat);
-    check_output(render::diff_table(diff, 0, terminal), render::diff_document(diff));
-    if (whole.overview.workers != other.overview.workers) {
-        const analysis::Speedup speedup = analysis::speedup_profile({other, whole});
-        check_output(render::speedup_table(speedup, 0, terminal),
-                     render::speedup_document(speedup));
-    }
-}
-
 } // namespace
 
 bool fuzz_snapshot(Input input) {
-    constexpr double most_that_adds_up = 4e18;
-    constexpr Rank most_ranks_that_are_quick = 1000;
-    const unsigned choices = input.byte();
-    analysis::Query query;
-    query.flat = (choices & 1U) != 0;
-    query.by = {.rank = (choices & 2U) != 0,
-                .thread = (choices & 4U) != 0,
-                .phase = (choices & 8U) != 0,
-                .interval = (choices & 16U) != 0};
-    query.trends = !query.by.interval;
-
+    const std::uint8_t choices = input.byte();
     std::vector run{valid_snapshot({0, "solve", 1, 0, 2}), valid_snapshot({1, "", 0, 0, 2})};
     while (!input.empty()) {
         change_snapshot(run[input.below(run.size())], input);
@@ -146,12 +92,7 @@ bool fuzz_snapshot(Input input) {
     } catch (const Error&) {
         return true;
     }
-    if (std::all_of(run.begin(), run.end(), [](const model::Snapshot& snapshot) {
-            return model::largest_sum(snapshot) < most_that_adds_up &&
-                   snapshot.header.ranks <= most_ranks_that_are_quick;
-        })) {
-        analyse(run, query);
-    }
+    analyse_in_every_way(run, choices);
     return false;
 }
 

@@ -1,5 +1,7 @@
 #include "tests/support/snapshots.hpp"
 
+#include "analysis/foreign/exporters.hpp"
+#include "analysis/foreign/mpi_category.hpp"
 #include "utils/base/parse.hpp"
 
 namespace stepprof::test {
@@ -26,7 +28,7 @@ model::Snapshot snapshot_of(const Label& label, const std::vector<Spent>& spent)
         sample.key = {process.key, entry.thread};
         for (const std::string& name :
              entry.path.empty() ? std::vector<std::string>{} : split(entry.path, '/')) {
-            sample.path = paths.intern({sample.path, name, model::Category::User, "", 0});
+            sample.path = paths.intern({sample.path, name, foreign::category_by_name(name), "", 0});
         }
         sample.calls = entry.path.empty() ? 0 : entry.calls;
         sample.exclusive = entry.exclusive;
@@ -50,6 +52,18 @@ analysis::Reading reading_of(const std::vector<model::Snapshot>& snapshots,
         profile.add(snapshot);
     }
     return {overview.finish({}), std::move(profile).finish()};
+}
+
+std::map<std::string, std::string> tau_files_of(const std::vector<model::Snapshot>& snapshots) {
+    analysis::Query query;
+    query.by.process = query.by.thread = true;
+    const analysis::Reading tree = reading_of(snapshots, query);
+    query.flat = true;
+    std::map<std::string, std::string> files;
+    foreign::write_tau(
+        tree, reading_of(snapshots, query).profile,
+        [&files](const auto& name, std::string_view contents) { files[name] = contents; });
+    return files;
 }
 
 } // namespace stepprof::test

@@ -4,6 +4,7 @@
 
 #include "analysis/query/profile_builder.hpp"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,5 +29,8 @@ model::Snapshot snapshot_of(const Label& label, const std::vector<Spent>& spent)
 
 analysis::Reading reading_of(const std::vector<model::Snapshot>& snapshots,
                              const analysis::Query& query = {});
+
+/// What `export --to tau` writes, by the files' names.
+std::map<std::string, std::string> tau_files_of(const std::vector<model::Snapshot>& snapshots);
 
 } // namespace stepprof::test

@@ -31,6 +31,7 @@ const std::map<std::string, Prefixes>& may_include() {
         {"analysis/",
          {"analysis/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/", "fmt/",
           "nlohmann/"}},
+        {"analysis/foreign/tau_packed", {"analysis/foreign/", "utils/base/", "fmt/", "zlib.h"}},
         {"utils/cli/",
          {"utils/", "analysis/", "dump/arena/channel", "dump/model/", "fmt/", "CLI/"}},
         {"examples/", {"stepprof/", "mpi.h"}},
@@ -55,9 +56,9 @@ const Prefixes* row_for(const std::string& file) {
 } // namespace
 
 TEST_CASE("each folder includes only what the architecture allows") {
-    const Prefixes governed{"analysis/", "dump/", "libprof/",  "utils/",    "tests/",
-                            "stepprof/", "fmt/",  "nlohmann/", "CLI/",      "hdf5.h",
-                            "papi.h",    "mpi.h", "pmpi/",     "elfutils/", "../"};
+    const Prefixes governed{"analysis/", "dump/",     "libprof/", "utils/", "tests/", "stepprof/",
+                            "fmt/",      "nlohmann/", "CLI/",     "hdf5.h", "papi.h", "mpi.h",
+                            "pmpi/",     "elfutils/", "zlib.h",   "../"};
     int includes = 0;
     for (const char* top :
          {"include", "utils", "dump", "libprof", "pmpi", "analysis", "examples"}) {

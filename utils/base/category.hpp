@@ -18,4 +18,8 @@ enum class Category : std::uint8_t {
     Profiler,
 };
 
+constexpr bool is_mpi(Category category) {
+    return Category::MpiPointToPoint <= category && category <= Category::MpiLocal;
+}
+
 } // namespace stepprof

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <utility>
 
 namespace stepprof {
 
@@ -13,6 +14,16 @@ class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// Runs `work`, and puts `subject` before the message of any Error.
+template <class Work>
+auto about(const std::string& subject, Work&& work) {
+    try {
+        return std::forward<Work>(work)();
+    } catch (const Error& error) {
+        throw Error{subject + ": " + error.what()};
+    }
+}
 
 class SystemError : public Error {
 public:

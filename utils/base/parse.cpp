@@ -14,15 +14,6 @@
 namespace stepprof {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    const auto first = text.find_first_not_of(blanks);
-    if (first == std::string_view::npos) {
-        return {};
-    }
-    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
-}
-
 std::string lower_case(std::string_view text) {
     std::string result{text};
     for (char& letter : result) {
@@ -47,6 +38,15 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 } // namespace
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const auto first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) {
+        return {};
+    }
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
 
 std::vector<std::string> split(std::string_view text, char separator) {
     std::vector<std::string> pieces;
@@ -113,6 +113,21 @@ Nanoseconds parse_duration(std::string_view text) {
         }
     }
     throw Error{quote(text) + " is not a duration such as 500ms, 5s or 2min"};
+}
+
+double parse_percent(std::string_view text) {
+    const std::string word{trimmed(text)};
+    double number = 0;
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    const std::string_view unit = trimmed(stop);
+    if (error != std::errc{} || !(unit.empty() || unit == "%") || !std::isfinite(number) ||
+        number < 0) {
+        throw Error{quote(text) + " is not a percentage such as 5%"};
+    }
+    if (unit.empty() && number > 0 && number < 1) {
+        throw Error{quote(text) + " could be a fraction or a percentage; write it with a %"};
+    }
+    return number / 100;
 }
 
 std::optional<std::string> nearest_word(std::string_view word,

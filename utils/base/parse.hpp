@@ -13,6 +13,9 @@
 
 namespace stepprof {
 
+/// Without the blanks and line ends round it.
+std::string_view trimmed(std::string_view text);
+
 /// The pieces between separators, without the blanks round them.
 std::vector<std::string> split(std::string_view text, char separator);
 
@@ -27,6 +30,9 @@ bool parse_switch(std::string_view text);
 
 /// A number and a unit, as in "250ms" or "1.5 min". A bare number is in seconds.
 Nanoseconds parse_duration(std::string_view text);
+
+/// "5%" or "5", as a fraction of at least 0.
+double parse_percent(std::string_view text);
 
 /// The candidate that `word` is probably a misspelling of, if there is one.
 std::optional<std::string> nearest_word(std::string_view word,

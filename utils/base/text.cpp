@@ -133,6 +133,18 @@ std::string printable_json(std::string json) {
     return result;
 }
 
+std::string xml_text(std::string_view text) {
+    std::string result;
+    for (const char letter : text) {
+        if (letter == '&' || letter == '<' || letter == '>') {
+            result += letter == '&' ? "&amp;" : (letter == '<' ? "&lt;" : "&gt;");
+        } else {
+            result += letter;
+        }
+    }
+    return result;
+}
+
 std::string quote(std::string_view text) {
     constexpr std::size_t longest = 120;
     std::string result = "'";
@@ -163,6 +175,22 @@ std::string elided(std::string_view text, std::size_t width) {
         }
         kept += character.bytes;
     }
+}
+
+std::string elided_at_start(std::string_view text, std::size_t width) {
+    std::size_t excess = display_width(text);
+    if (excess <= width) {
+        return std::string{text};
+    }
+    while (excess >= width) {
+        std::size_t bytes = 1;
+        while (bytes < text.size() && (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80) {
+            ++bytes;
+        }
+        excess -= display_width(text.substr(0, bytes));
+        text.remove_prefix(bytes);
+    }
+    return "…" + std::string{text};
 }
 
 std::string joined(const std::vector<std::string>& pieces, std::string_view separator) {

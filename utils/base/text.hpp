@@ -21,6 +21,9 @@ char* write_printable(std::string_view text, char* out) noexcept;
 /// alone.
 std::string printable_json(std::string json);
 
+/// Printable text for between two tags.
+std::string xml_text(std::string_view text);
+
 /// `text` made printable, shortened if it is long, and put in single quotes, for a message.
 std::string quote(std::string_view text);
 
@@ -29,6 +32,7 @@ std::size_t display_width(std::string_view text);
 
 /// Printable text cut to `width` columns, with an ellipsis where something is left out.
 std::string elided(std::string_view text, std::size_t width);
+std::string elided_at_start(std::string_view text, std::size_t width);
 
 std::string joined(const std::vector<std::string>& pieces, std::string_view separator);
 

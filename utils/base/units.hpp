@@ -22,6 +22,11 @@ std::string format_number(double number);
 /// Three digits and a decimal unit, as in "30.1 MB".
 std::string format_bytes(std::int64_t bytes);
 
+/// 0 if there is no whole.
+constexpr double ratio(std::int64_t part, std::int64_t whole) {
+    return whole != 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
 /// A fraction as in "12.3%".
 std::string format_percent(double fraction);
 

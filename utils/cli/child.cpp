@@ -10,6 +10,7 @@
 #include <cstring>
 #include <functional>
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -81,8 +82,13 @@ Supervisor::~Supervisor() {
     pthread_sigmask(SIG_SETMASK, &original_mask_, nullptr);
 }
 
-int Supervisor::run(const std::vector<std::string>& command) {
-    const pid_t child = start(command, [this] {
+int Supervisor::run(const std::vector<std::string>& command, const Descriptor& log) {
+    const pid_t child = start(command, [this, &log] {
+        if (log) {
+            dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+            dup2(log.get(), STDOUT_FILENO);
+            dup2(log.get(), STDERR_FILENO);
+        }
         sigaction(SIGCHLD, &original_child_action_, nullptr);
         pthread_sigmask(SIG_SETMASK, &original_mask_, nullptr);
     });

@@ -2,6 +2,8 @@
 
 // Running other programs. A status is as a shell gives it: the exit status, or 128 and the signal.
 
+#include "utils/base/file.hpp"
+
 #include <csignal>
 #include <string>
 #include <string_view>
@@ -19,8 +21,8 @@ public:
     ~Supervisor();
 
     /// Runs the command with our streams and environment, passes those signals on to it, and
-    /// returns its status.
-    int run(const std::vector<std::string>& command);
+    /// returns its status. With a `log`, it has no input, and its output and errors go there.
+    int run(const std::vector<std::string>& command, const Descriptor& log = {});
 
     /// If a signal ended the latest command, ends this process with it too.
     void die_as_command_did() const;

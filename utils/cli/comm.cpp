@@ -8,7 +8,7 @@ namespace {
 class Comm final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("RUN", "A run directory", paths_, 1);
+        arguments.operands("RUN", "A run", paths_, 1);
         arguments.option(
             "--shade", "WHAT", "Shade the matrix by bytes (the default) or messages",
             [this](const auto& word) {

@@ -12,7 +12,9 @@
 namespace stepprof::cli {
 
 inline constexpr int kSuccess = 0;
+inline constexpr int kFoundIt = 1; ///< What the command was asked to check for.
 inline constexpr int kBadUsageOrInput = 2;
+inline constexpr int kInconclusive = 3;
 
 /// How a subcommand declares its arguments. It keeps the parser's heavy header in one file.
 class Arguments {
@@ -68,7 +70,10 @@ std::unique_ptr<Command> make_watch();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_speedup();
+std::unique_ptr<Command> make_efficiency();
+std::unique_ptr<Command> make_changes();
 std::unique_ptr<Command> make_comm();
+std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_counters();
 
 } // namespace stepprof::cli

@@ -5,7 +5,7 @@
 namespace stepprof::cli {
 
 std::span<const CommandRow> commands() {
-    static constexpr std::array<CommandRow, 8> rows{{
+    static constexpr std::array<CommandRow, 11> rows{{
         {"run", "Run a program and record it",
          "stepprof run -o base -- ./solver input.dat\n"
          "stepprof run --every 5s --counters PAPI_TOT_INS,PAPI_TOT_CYC -- ./solver\n"
@@ -16,7 +16,9 @@ std::span<const CommandRow> commands() {
         {"report", "Show the call tree or the flat profile of a run",
          "stepprof report base\n"
          "stepprof report base --flat --phase solve --steps 10:20\n"
-         "stepprof report base --by interval,thread --format csv",
+         "stepprof report base --by interval,thread --format csv\n"
+         "stepprof report base --callers --compensate\n"
+         "stepprof report xgc.ppk --metric ipc=PAPI_TOT_INS/PAPI_TOT_CYC",
          make_report},
         {"watch", "Follow a run, showing each interval or tick as it is published",
          "stepprof watch base\n"
@@ -24,16 +26,33 @@ std::span<const CommandRow> commands() {
          make_watch},
         {"info", "Show the state, metadata, warnings and open regions of a run",
          "stepprof info base", make_info},
-        {"diff", "Compare two runs, or two parts of one run, region by region",
+        {"diff", "Compare two runs, sets of repeats or parts of a run, and fail on a slowdown",
          "stepprof diff base tuned --by phase\n"
-         "stepprof diff base --before solve@1:10 --after solve@91:100",
+         "stepprof diff base --before solve@1:10 --after solve@91:100\n"
+         "stepprof diff base tuned --fail-above 5% --format markdown\n"
+         "stepprof diff --launch --repeat 10 --fail-above 5% './old input' './new input'",
          make_diff},
         {"speedup", "Show how the run and each region scale with the number of workers",
-         "stepprof speedup threads-1 threads-2 threads-4", make_speedup},
+         "stepprof speedup threads-1 threads-2 threads-4 --by phase\n"
+         "stepprof speedup lulesh/*.json --weak --predict 4096 --plot scaling.svg\n"
+         "stepprof speedup --sweep 1,2,4,8 --repeat 3 -- mpirun -np {p} ./solver",
+         make_speedup},
+        {"efficiency", "Show how much is lost to imbalance and to communication",
+         "stepprof efficiency base\n"
+         "stepprof efficiency ranks-64 --region solve --reference ranks-1",
+         make_efficiency},
+        {"changes", "Find the steps at which regions changed, and their trends and spikes",
+         "stepprof changes base\n"
+         "stepprof changes base --phase solve --plot steps.svg",
+         make_changes},
         {"comm", "Show who sent what to whom, and from where MPI was called",
          "stepprof comm base\n"
          "stepprof comm base --phase solve --shade messages --by size",
          make_comm},
+        {"export", "Write a run for ParaProf, or for a flame graph",
+         "stepprof export base --to tau -o base-tau\n"
+         "stepprof export base --to folded -o - | flamegraph.pl > base.svg",
+         make_export},
         {"counters", "List the PAPI counters that work on this machine", "stepprof counters",
          make_counters},
     }};

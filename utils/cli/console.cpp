@@ -6,10 +6,22 @@
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
+#include <utility>
+
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 namespace stepprof::cli {
+
+namespace {
+
+/// Leaves the cursor at the start of an empty line, if progress has been shown there.
+std::string_view clear_progress(bool more_follows) {
+    static bool shown = false;
+    return std::exchange(shown, more_follows) ? "\r\x1b[K" : "";
+}
+
+} // namespace
 
 void print(std::string_view text) {
     if (!write_all(STDOUT_FILENO, text)) {
@@ -18,7 +30,14 @@ void print(std::string_view text) {
 }
 
 void tell(std::string_view message) {
-    write_all(STDERR_FILENO, "stepprof: " + printable(message) + "\n");
+    write_all(STDERR_FILENO,
+              std::string{clear_progress(false)} + "stepprof: " + printable(message) + "\n");
+}
+
+void show_progress(std::string_view message) {
+    if (isatty(STDERR_FILENO) != 0 && variable("TERM") != "dumb") {
+        write_all(STDERR_FILENO, std::string{clear_progress(true)} + printable(message));
+    }
 }
 
 render::Terminal terminal() {

@@ -14,6 +14,9 @@ void print(std::string_view text);
 /// One line, after "stepprof: ".
 void tell(std::string_view message);
 
+/// A line that the next one, or a message, replaces. It appears only on a terminal.
+void show_progress(std::string_view message);
+
 /// Standard output's width and colour. COLUMNS gives a width to a file or a pipe too.
 render::Terminal terminal();
 

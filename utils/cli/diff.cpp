@@ -1,6 +1,9 @@
+#include "analysis/plot/plots.hpp"
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
-#include "utils/base/error.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/experiment.hpp"
 #include "utils/cli/shared_options.hpp"
 
 namespace stepprof::cli {
@@ -9,12 +12,17 @@ namespace {
 class Diff final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("RUN", "Two runs or sets of repeats; or one, with --before and --after",
-                           paths_, 2);
-        arguments.option("--by", "phase", "Compare each phase by itself", [this](const auto& word) {
-            choose(word, {"phase"});
-            query_.by.phase = true;
-        });
+        arguments.operands("RUN",
+                           "Two runs or sets of repeats; or one, with --before and --after; or "
+                           "two commands, with --launch",
+                           operands_, 2);
+        arguments.option(
+            "--fail-above", "PERCENT",
+            "Exit with 1 if something is slower by more, and with 3 if that is not settled",
+            [this](const auto& word) { options_.fail_above = parse_percent(word); });
+        arguments.option("--counter", "NAME", "Compare this counter rather than the time",
+                         [this](const auto& word) { options_.counter = word; });
+        declare_by_phase(arguments, query_.by.phase);
         arguments.option("--before", "SEL", "The first part: PHASE, PHASE@A:B or @A:B",
                          [this](const auto& word) {
                              before_ = {word, parse_part(word)};
@@ -23,33 +31,46 @@ public:
                          [this](const auto& word) {
                              after_ = {word, parse_part(word)};
                          });
+        arguments.flag("--launch", "Record the two commands in turns, and compare those runs",
+                       launch_);
+        experiment_.declare(arguments);
         arguments.flag("--flat", "Compare regions, wherever they are called from", query_.flat);
         declare_selection(arguments, query_.selection);
         top_.declare(arguments);
-        output_.declare(arguments);
+        output_.declare(arguments, true);
+        plot_.declare(arguments);
         input_.declare(arguments);
     }
 
     int run() override {
-        const bool parts = before_ || after_;
-        if (parts ? !(before_ && after_) : paths_.size() < 2) {
+        options_.per_step = before_ || after_;
+        if (options_.per_step ? !(before_ && after_) : operands_.size() < 2) {
             throw Error{"diff needs two runs, or one run with both --before and --after"};
         }
-        if (parts && query_.selection.by_label()) {
+        if (options_.per_step && query_.selection.by_label()) {
             throw Error{"--before and --after choose the phase and steps, so leave out --phase and "
                         "--steps"};
         }
-        const analysis::DiffSide before = side(paths_.front(), before_);
-        analysis::Diff diff = analysis::compare(before, side(paths_.back(), after_), parts);
+        const std::vector<std::string> paths = runs();
+        const analysis::DiffSide before = side(paths.front(), before_);
+        analysis::Diff diff = analysis::compare(before, side(paths.back(), after_), options_);
 
         const std::size_t hidden = top_.hidden(diff.sections, output_);
+        plot_.write([&] { return plot::diff_plot(diff); });
         for (analysis::DiffSection& section : diff.sections) {
             section.rows.resize(std::min(section.rows.size(), top_.rows(output_)));
         }
-        output_.show(
-            [&](const auto& terminal) { return render::diff_table(diff, hidden, terminal); },
-            [&] { return render::diff_document(diff); });
-        return kSuccess;
+        if (output_.is_markdown()) {
+            print(render::diff_markdown(diff, hidden));
+        } else {
+            output_.show(
+                [&](const auto& terminal) { return render::diff_table(diff, hidden, terminal); },
+                [&] { return render::diff_document(diff); });
+        }
+        if (!options_.fail_above || diff.gate.outcome == analysis::Outcome::Pass) {
+            return kSuccess;
+        }
+        return diff.gate.outcome == analysis::Outcome::Fail ? kFoundIt : kInconclusive;
     }
 
 private:
@@ -57,6 +78,21 @@ private:
         std::string text;
         Selection selection;
     };
+
+    [[nodiscard]] std::vector<std::string> runs() const {
+        if (!launch_) {
+            experiment_.require_unused();
+            return operands_;
+        }
+        std::vector<Variant> variants;
+        for (const std::string& line : operands_) {
+            variants.push_back({variants.empty() ? "before" : "after", command_from({line})});
+            if (options_.counter) {
+                variants.back().options = {"--counters", *options_.counter};
+            }
+        }
+        return experiment_.launch("diff", variants);
+    }
 
     [[nodiscard]] analysis::DiffSide side(const std::string& path,
                                           const std::optional<Part>& part) const {
@@ -70,18 +106,25 @@ private:
             query.selection.phase = part->selection.phase;
             query.selection.steps = part->selection.steps;
         }
-        for (analysis::Reading& reading : input_.read_repeats(path, query)) {
-            result.repeats.push_back(std::move(reading.profile));
+        result.repeats = input_.read_repeats(path, query);
+        std::vector<const analysis::Reading*> repeats;
+        for (const analysis::Reading& reading : result.repeats) {
+            repeats.push_back(&reading);
         }
+        check_repeats(path, repeats);
         return result;
     }
 
-    std::vector<std::string> paths_;
+    std::vector<std::string> operands_;
     analysis::Query query_;
+    analysis::DiffOptions options_;
     std::optional<Part> before_;
     std::optional<Part> after_;
+    bool launch_ = false;
+    Experiment experiment_{"--launch", 10};
     RowLimit top_{15};
     Output output_;
+    PlotFile plot_;
     Input input_;
 };
 

@@ -8,7 +8,7 @@ namespace {
 class Info final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("RUN", "A run directory", paths_, 1);
+        arguments.operands("RUN", "A run", paths_, 1);
         output_.declare(arguments);
         input_.declare(arguments);
     }

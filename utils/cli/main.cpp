@@ -86,7 +86,7 @@ std::string overview() {
     std::string text = "stepprof: a profiler for parallel simulations\n\n"
                        "Usage: stepprof COMMAND [OPTIONS]\n\nCommands:\n";
     for (const CommandRow& row : commands()) {
-        text.append("  ").append(row.name).append(10 - row.name.size(), ' ');
+        text.append("  ").append(row.name).append(12 - row.name.size(), ' ');
         text.append(row.summary).append("\n");
     }
     return text + "\n`stepprof COMMAND --help` gives a command's options, with examples.\n";

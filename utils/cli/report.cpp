@@ -2,6 +2,7 @@
 #include "analysis/render/tables.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
+#include "utils/cli/console.hpp"
 #include "utils/cli/shared_options.hpp"
 
 #include <array>
@@ -14,11 +15,17 @@ using analysis::Grouping;
 class Report final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("RUN", "A run directory", paths_, 1);
+        arguments.operands("RUN", "A run", paths_, 1);
         arguments.option(
             "--by", "LIST", "Keep apart any of rank, process, thread, interval, tick, phase",
             [this](const auto& list) { group_by(list); }, true);
         arguments.flag("--flat", "A row per region, rather than the call tree", query_.flat);
+        arguments.flag("--callers", "Each region, with its callers under it", query_.callers);
+        arguments.flag("--compensate", "Take the timers' calibrated cost out of the times",
+                       query_.compensate);
+        arguments.option(
+            "--metric", "NAME=FORMULA", "Add a figure made of counters, time and calls",
+            [this](const auto& word) { formulas_.push_back(word); }, true);
         declare_selection(arguments, query_.selection);
         top_.declare(arguments);
         output_.declare(arguments);
@@ -33,11 +40,23 @@ public:
         }
         query_.trends = output_.is_table() && !by.interval && !by.tick;
         analysis::Reading reading = input_.read(paths_.front(), query_);
-        const std::size_t hidden = top_.hidden(reading.profile.sections, output_);
-        analysis::keep_top(reading.profile, top_.rows(output_));
+        analysis::Profile& profile = reading.profile;
+        if (query_.compensate && !profile.has_timer_cost) {
+            throw Error{"--compensate: " + paths_.front() + " does not say what its timers cost"};
+        }
+        std::vector<analysis::Metric> metrics;
+        for (const std::string& formula : formulas_) {
+            about("--metric", [&] { metrics.emplace_back(formula, profile); });
+        }
+        const std::vector<std::string> warnings = analysis::timer_cost_warnings(profile);
+        const std::size_t hidden = top_.hidden(profile.sections, output_);
+        analysis::keep_top(profile, top_.rows(output_));
         output_.show(
-            [&](const auto& terminal) { return render::report_table(reading, hidden, terminal); },
-            [&] { return render::report_document(reading.profile); });
+            [&](const auto& terminal) {
+                return render::report_table(reading, hidden, terminal, metrics);
+            },
+            [&] { return render::report_document(profile, metrics, warnings); });
+        std::for_each(warnings.begin(), warnings.end(), tell);
         return kSuccess;
     }
 
@@ -54,6 +73,7 @@ private:
 
     std::vector<std::string> paths_;
     analysis::Query query_;
+    std::vector<std::string> formulas_;
     RowLimit top_{40};
     Output output_;
     Input input_;

@@ -95,8 +95,7 @@ public:
         if (repeats_) {
             return repeat(
                 [&](int number) {
-                    return record(options,
-                                  claim(options, run.run.path / fmt::format("run-{:03}", number)),
+                    return record(options, claim(options, run.run.path / repeat_name(number)),
                                   supervisor);
                 },
                 supervisor);

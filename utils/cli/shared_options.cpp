@@ -1,6 +1,7 @@
 #include "utils/cli/shared_options.hpp"
 
 #include "utils/base/error.hpp"
+#include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/cli/console.hpp"
@@ -65,10 +66,11 @@ analysis::Reading read_selected(const analysis::Run& run, const analysis::Query&
 }
 
 /// What sets runs apart that should be repeats.
-std::optional<std::string_view> difference_among(const std::vector<analysis::Reading>& readings) {
-    const analysis::Overview& first = readings.front().overview;
-    for (const analysis::Reading& reading : readings) {
-        const analysis::Overview& other = reading.overview;
+std::optional<std::string_view>
+difference_among(const std::vector<const analysis::Reading*>& readings) {
+    const analysis::Overview& first = readings.front()->overview;
+    for (const analysis::Reading* reading : readings) {
+        const analysis::Overview& other = reading->overview;
         if (first.workers != other.workers) {
             return "workers";
         }
@@ -84,11 +86,35 @@ std::optional<std::string_view> difference_among(const std::vector<analysis::Rea
 
 } // namespace
 
-void Output::declare(Arguments& arguments) {
-    arguments.option("--format", "FORMAT", "table (the default), csv or json",
-                     [this](const auto& word) {
-                         format_ = static_cast<Format>(choose(word, {"table", "csv", "json"}));
+void Output::declare(Arguments& arguments, bool with_markdown) {
+    std::vector<std::string> formats{"table", "csv", "json", "markdown"};
+    formats.resize(formats.size() - (with_markdown ? 0 : 1));
+    arguments.option("--format", "FORMAT", "One of " + joined(formats, ", ") + "; table by default",
+                     [this, formats](const auto& word) {
+                         format_ = static_cast<Format>(choose(word, formats));
                      });
+}
+
+void PlotFile::declare(Arguments& arguments) {
+    arguments.option(
+        "--plot", "FILE.svg", "Also draw the result into this file", [this](const auto& word) {
+            const std::filesystem::path path = word;
+            if (path.extension() != ".svg") {
+                throw Error{quote(word) + " does not end in .svg, which is the only kind of plot"};
+            }
+            // Found out now, rather than after an experiment.
+            if (std::error_code ignored;
+                path.has_parent_path() && !is_directory(path.parent_path(), ignored)) {
+                throw Error{quote(path.parent_path().string()) + " is not a directory"};
+            }
+            path_ = path;
+        });
+}
+
+void PlotFile::write(const std::function<std::string()>& svg) const {
+    if (path_) {
+        replace_file(*path_, svg());
+    }
 }
 
 void Output::show(const std::function<std::string(const render::Terminal&)>& table,
@@ -113,8 +139,9 @@ void RowLimit::declare(Arguments& arguments) {
 }
 
 std::size_t RowLimit::rows(const Output& output) const {
-    return given_.value_or(output.is_table() ? table_default_
-                                             : std::numeric_limits<std::size_t>::max());
+    return given_.value_or(output.is_table() || output.is_markdown()
+                               ? table_default_
+                               : std::numeric_limits<std::size_t>::max());
 }
 
 void Input::declare(Arguments& arguments) {
@@ -135,23 +162,23 @@ analysis::Reading Input::read(const std::string& path, const analysis::Query& qu
 }
 
 analysis::Overview Input::survey(const std::string& path,
-                                 const std::function<void(const model::Snapshot&)>& take) const {
+                                 const std::function<void(const model::Snapshot&)>& take,
+                                 model::Series series) const {
     const analysis::Run run = analysis::Run::open(path, on_damage());
     analysis::OverviewBuilder overview;
-    const auto skipped =
-        run.for_each(model::Series::Interval, [&](const model::Snapshot& snapshot) {
-            overview.add(snapshot);
-            if (take) {
-                take(snapshot);
-            }
-        });
+    const auto skipped = run.for_each(series, [&](const model::Snapshot& snapshot) {
+        overview.add(snapshot);
+        if (take) {
+            take(snapshot);
+        }
+    });
     return overview.finish(run.listing(), skipped);
 }
 
-void Input::visit(const std::string& path, const Selection& selection,
-                  const std::function<void(const model::Snapshot&)>& take) const {
+analysis::Overview Input::visit(const std::string& path, const Selection& selection,
+                                const std::function<void(const model::Snapshot&)>& take) const {
     bool selected = false;
-    const analysis::Overview overview = survey(path, [&](const model::Snapshot& snapshot) {
+    analysis::Overview overview = survey(path, [&](const model::Snapshot& snapshot) {
         for (const model::Process& process : snapshot.processes) {
             selected |= analysis::selects(selection, process);
         }
@@ -162,6 +189,7 @@ void Input::visit(const std::string& path, const Selection& selection,
         throw nothing_selected(path, overview, query);
     }
     tell_of_shortfalls(path, overview, query);
+    return overview;
 }
 
 std::vector<analysis::Reading> Input::read_repeats(const std::string& path,
@@ -175,11 +203,21 @@ std::vector<analysis::Reading> Input::read_repeats(const std::string& path,
                              word_for(state)));
         }
     }
-    if (const auto difference = difference_among(readings)) {
+    return readings;
+}
+
+void check_repeats(const std::string& path, const std::vector<const analysis::Reading*>& repeats) {
+    if (const auto difference = difference_among(repeats)) {
         tell(fmt::format("the runs in {} differ in their {}, so they may not be repeats", path,
                          *difference));
     }
-    return readings;
+}
+
+void declare_by_phase(Arguments& arguments, bool& by_phase) {
+    arguments.option("--by", "phase", "Each phase by itself", [&by_phase](const auto& word) {
+        choose(word, {"phase"});
+        by_phase = true;
+    });
 }
 
 void declare_selection(Arguments& arguments, Selection& selection) {

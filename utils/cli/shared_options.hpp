@@ -5,6 +5,7 @@
 #include "analysis/query/profile_builder.hpp"
 #include "analysis/render/document.hpp"
 #include "analysis/render/table.hpp"
+#include "utils/base/error.hpp"
 #include "utils/cli/command.hpp"
 
 #include <optional>
@@ -14,12 +15,14 @@ namespace stepprof::cli {
 /// --format
 class Output {
 public:
-    enum class Format { Table, Csv, Json };
+    enum class Format { Table, Csv, Json, Markdown };
 
-    void declare(Arguments& arguments);
+    /// A command that has Markdown prints that itself.
+    void declare(Arguments& arguments, bool with_markdown = false);
 
     [[nodiscard]] Format format() const { return format_.value_or(Format::Table); }
     [[nodiscard]] bool is_table() const { return format() == Format::Table; }
+    [[nodiscard]] bool is_markdown() const { return format() == Format::Markdown; }
     [[nodiscard]] bool was_given() const { return format_.has_value(); }
 
     /// Prints the result, making only the form that is needed.
@@ -28,6 +31,18 @@ public:
 
 private:
     std::optional<Format> format_;
+};
+
+/// --plot
+class PlotFile {
+public:
+    void declare(Arguments& arguments);
+
+    /// Does nothing unless a plot was asked for.
+    void write(const std::function<std::string()>& svg) const;
+
+private:
+    std::optional<std::filesystem::path> path_;
 };
 
 /// --top
@@ -66,14 +81,15 @@ public:
     [[nodiscard]] analysis::Reading read(const std::string& path,
                                          const analysis::Query& query) const;
 
-    /// Gives each interval of a run to `take`, if that is set.
+    /// Gives each snapshot of a run to `take`, if that is set.
     [[nodiscard]] analysis::Overview
-    survey(const std::string& path,
-           const std::function<void(const model::Snapshot&)>& take = {}) const;
+    survey(const std::string& path, const std::function<void(const model::Snapshot&)>& take = {},
+           model::Series series = model::Series::Interval) const;
 
     /// Visits the intervals of a run. Throws an Error if nothing in them is selected.
-    void visit(const std::string& path, const Selection& selection,
-               const std::function<void(const model::Snapshot&)>& take) const;
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    analysis::Overview visit(const std::string& path, const Selection& selection,
+                             const std::function<void(const model::Snapshot&)>& take) const;
 
     /// As read(), for each run of a set of repeats. Says so if one of them is not complete.
     [[nodiscard]] std::vector<analysis::Reading> read_repeats(const std::string& path,
@@ -82,6 +98,12 @@ public:
 private:
     bool skip_damaged_ = false;
 };
+
+/// Says so if runs that count as repeats were not made in the same way.
+void check_repeats(const std::string& path, const std::vector<const analysis::Reading*>& repeats);
+
+/// --by phase
+void declare_by_phase(Arguments& arguments, bool& by_phase);
 
 /// --phase, --steps and --ranks
 void declare_selection(Arguments& arguments, Selection& selection);

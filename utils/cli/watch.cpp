@@ -59,6 +59,16 @@ public:
 
     int run() override {
         const fs::path directory = paths_.front();
+        if (analysis::Run::is_foreign(directory)) {
+            analysis::Period whole;
+            whole.files = {directory};
+            whole.missing_ranks =
+                input_
+                    .survey(directory, [&](const auto& snapshot) { whole.snapshots = {snapshot}; })
+                    .missing_ranks;
+            show(whole);
+            return kSuccess;
+        }
         replaying_ = wait_for_start(directory);
         std::optional<analysis::SnapshotReader> reader;
         analysis::Follower follower{timeout_};

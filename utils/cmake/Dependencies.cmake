@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 find_package(fmt 8.1 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Debian has a serial and two parallel builds of HDF5, and only pkg-config tells them apart.
 find_package(PkgConfig QUIET)

@@ -38,7 +38,7 @@ TEST_CASE("a tree has the costliest first and sums over threads") {
     CHECK(rows_of(profile) == "step 2 340 20, step/halo 1 200 200, step/dot 3 120 120, mesh 1 50 "
                               "50, write 1 5 5,  0 3 3");
     const analysis::Row& dot = profile.sections[0].rows[2];
-    CHECK(std::tuple{dot.threads, dot.mean_inclusive, dot.max_inclusive} == std::tuple{2, 60, 80});
+    CHECK(std::tuple{dot.threads, dot.mean_inclusive, dot.over_ranks.max} == std::tuple{2, 60, 80});
 }
 
 TEST_CASE("a flat profile counts a recursive region once") {

@@ -40,9 +40,22 @@ TEST_CASE("the report is a tree with units and bars and sparklines") {
 }
 
 TEST_CASE("the diff shows the largest change first") {
-    const auto diff = analysis::compare({"base", {solver(kMs, 1).profile}},
-                                        {"new", {solver(3 * kMs, 1, "exchange").profile}}, false);
+    const auto diff = analysis::compare({"base", {solver(kMs, 1)}},
+                                        {"new", {solver(3 * kMs, 1, "exchange")}}, {});
     check_golden("diff.txt", render::diff_table(diff, 0, {.width = 100}));
+}
+
+TEST_CASE("a gate names what failed in a table and in Markdown") {
+    analysis::DiffSide before{"base", {}};
+    analysis::DiffSide after{"new", {}};
+    for (Nanoseconds noise = 0; noise < 80'000; noise += 10'000) {
+        before.repeats.push_back(solver(kMs + noise, 1, "a|b*"));
+        after.repeats.push_back(solver(2 * kMs + noise, 1, "a|b*"));
+        after.repeats.back().overview.metadata["compiler"] = "new";
+    }
+    const auto diff = analysis::compare(before, after, {.fail_above = 0.05});
+    check_golden("gate.txt", render::diff_table(diff, 0, {.width = 100}));
+    check_golden("gate.md", render::diff_markdown(diff, 0));
 }
 
 TEST_CASE("the speedup profile shows which regions scale") {
@@ -60,9 +73,7 @@ TEST_CASE("every table fits the terminal") {
     const std::string text =
         render::report_table(reading, 3, terminal) +
         render::info_table(reading.overview, terminal) +
-        render::diff_table(
-            analysis::compare({"a", {reading.profile}}, {"b", {reading.profile}}, false), 0,
-            terminal) +
+        render::diff_table(analysis::compare({"a", {reading}}, {"b", {reading}}, {}), 0, terminal) +
         render::speedup_table(analysis::speedup_profile({solver(kMs, 1), reading}), 0, terminal);
     for (std::size_t start = 0; start < text.size(); start = text.find('\n', start) + 1) {
         const std::string line = text.substr(start, text.find('\n', start) - start);

@@ -1,0 +1,120 @@
+#include "utils/cli/experiment.hpp"
+
+#include "utils/base/error.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/run_directory.hpp"
+#include "utils/base/text.hpp"
+#include "utils/cli/child.hpp"
+#include "utils/cli/console.hpp"
+
+#include <fmt/format.h>
+
+#include <fcntl.h>
+
+namespace stepprof::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Like a run, an experiment never goes into a directory that holds another.
+fs::path claim_fresh(const fs::path& wanted) {
+    const Claim claimed = claim_run_directory(wanted, RunKey{unique_name()}, unix_now());
+    if (claimed.notice) {
+        tell(*claimed.notice);
+    }
+    return wanted.is_absolute() ? claimed.run.path : fs::proximate(claimed.run.path);
+}
+
+std::string last_line_of(const fs::path& log) {
+    std::vector<std::string> lines = split(read_file(log).value_or(""), '\n');
+    std::erase_if(lines, [](const std::string& line) {
+        return line.empty() || line.starts_with("stepprof: recorded;");
+    });
+    return lines.empty() ? "" : ", and ends: " + elided(printable(lines.back()), 200);
+}
+
+void launch_once(const Variant& variant, const fs::path& run, Supervisor& supervisor) {
+    const fs::path log_name = run.string() + ".log";
+    const Descriptor log = clear_of_standard_streams(
+        Descriptor{open(log_name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)});
+    if (!log) {
+        throw system_failure("cannot write " + log_name.string());
+    }
+    std::vector<std::string> command{fs::read_symlink("/proc/self/exe"), "run", "-o",
+                                     fs::absolute(run)};
+    command.insert(command.end(), variant.options.begin(), variant.options.end());
+    command.emplace_back("--");
+    command.insert(command.end(), variant.command.begin(), variant.command.end());
+
+    const int status = supervisor.run(command, log);
+    if (supervisor.was_interrupted()) {
+        throw Error{"interrupted; the runs so far are in " +
+                    run.parent_path().parent_path().string()};
+    }
+    if (status != 0 || fs::exists(run / kEmptyFileName)) {
+        throw Error{fmt::format("{} {}; its output is in {}{}", shell_command(variant.command),
+                                status != 0 ? fmt::format("ended with status {}", status)
+                                            : "recorded nothing",
+                                log_name.string(), last_line_of(log_name))};
+    }
+}
+
+} // namespace
+
+void Experiment::declare(Arguments& arguments) {
+    arguments.option("-o,--output", "DIR", "With " + trigger_ + ": where the runs go",
+                     [this](const auto& word) { directory_ = word; });
+    arguments.option(
+        "--repeat", "N",
+        fmt::format("With {}: launch each N times; {} by default", trigger_, default_repeats_),
+        [this](const auto& word) { repeats_ = parse_count(word); });
+}
+
+void Experiment::require_unused() const {
+    if (repeats_ || !directory_.empty()) {
+        throw Error{fmt::format("{} goes with {}", repeats_ ? "--repeat" : "--output", trigger_)};
+    }
+}
+
+std::vector<std::string> Experiment::launch(const std::string& purpose,
+                                            const std::vector<Variant>& variants) const {
+    const fs::path directory = claim_fresh(
+        directory_.empty() ? fs::path{default_run_name(purpose, unix_now())} : directory_);
+    std::vector<std::string> sets;
+    sets.reserve(variants.size());
+    for (const Variant& variant : variants) {
+        sets.push_back(claim_fresh(directory / variant.name));
+    }
+    Supervisor supervisor;
+    const int rounds = repeats_.value_or(default_repeats_);
+    for (int round = 1; round <= rounds; ++round) {
+        for (std::size_t turn = 0; turn < variants.size(); ++turn) {
+            const std::size_t i = round % 2 != 0 ? turn : variants.size() - 1 - turn;
+            show_progress(fmt::format("round {} of {}: {}", round, rounds, variants[i].name));
+            launch_once(variants[i], fs::path{sets[i]} / repeat_name(round), supervisor);
+        }
+    }
+    tell("the runs and their output are in " + directory.string());
+    return sets;
+}
+
+std::vector<std::string> command_from(std::vector<std::string> words) {
+    // `run` has to see a launcher to know it, so a shell is put in between only where one is
+    // needed.
+    if (words.size() == 1) {
+        if (words.front().find_first_of("|&;<>()$`\\\"'*?[#~\n\t") != std::string::npos) {
+            return {"sh", "-c", words.front()};
+        }
+        words = split(words.front(), ' ');
+        std::erase(words, "");
+    }
+    if (words.empty()) {
+        throw Error{"a command is empty"};
+    }
+    if (words.front().find('=') < words.front().find('/')) {
+        words.insert(words.begin(), "env");
+    }
+    return words;
+}
+
+} // namespace stepprof::cli

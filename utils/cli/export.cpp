@@ -1,0 +1,100 @@
+#include "analysis/foreign/exporters.hpp"
+#include "utils/base/file.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/shared_options.hpp"
+
+namespace stepprof::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Export final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("RUN", "A run", paths_, 1);
+        arguments.option("--to", "FORMAT", "tau, for ParaProf; or folded, for a flame graph",
+                         [this](const auto& word) {
+                             to_tau_ = choose(word, {"tau", "folded"}) == 0;
+                         });
+        arguments.option("-o,--output", "PATH",
+                         "A new directory for tau; a file, or - for standard output, for folded",
+                         [this](const auto& word) { output_ = word; });
+        arguments.option("--counter", "NAME",
+                         "Weigh the folded stacks by this counter rather than the time",
+                         [this](const auto& word) { counter_ = word; });
+        declare_selection(arguments, query_.selection);
+        input_.declare(arguments);
+    }
+
+    int run() override {
+        if (!to_tau_ || output_.empty()) {
+            throw Error{"export needs a format and a place, as in: --to tau -o DIR"};
+        }
+        *to_tau_ ? write_tau(paths_.front()) : write_folded(paths_.front());
+        return kSuccess;
+    }
+
+private:
+    void write_folded(const std::string& path) const {
+        const analysis::Profile profile = input_.read(path, query_).profile;
+        const std::string text = foreign::folded_stacks(
+            profile, about(path, [&] { return profile.figure_named(counter_); }));
+        // A rename would replace a device or a link rather than write to it.
+        std::error_code ignored;
+        const fs::file_status status = fs::symlink_status(output_, ignored);
+        if (output_ == "-") {
+            print(text);
+        } else if (fs::exists(status) && !fs::is_regular_file(status) &&
+                   !fs::is_regular_file(output_, ignored)) {
+            append_to_file(output_, text);
+        } else {
+            replace_file(fs::weakly_canonical(output_), text);
+        }
+    }
+
+    void write_tau(const std::string& path) {
+        if (counter_) {
+            throw Error{"--counter goes with --to folded; TAU's files get every counter"};
+        }
+        if (fs::exists(output_) && !(fs::is_directory(output_) && fs::is_empty(output_))) {
+            throw Error{output_.string() +
+                        " exists and is not an empty directory; the files of two "
+                        "profiles must not mix"};
+        }
+        query_.by.process = query_.by.thread = true;
+        analysis::ProfileBuilder tree{query_};
+        query_.flat = true;
+        analysis::ProfileBuilder flat{query_};
+        analysis::Overview overview =
+            input_.visit(path, query_.selection, [&](const auto& snapshot) {
+                tree.add(snapshot);
+                flat.add(snapshot);
+            });
+        foreign::write_tau(
+            {std::move(overview), std::move(tree).finish()}, std::move(flat).finish(),
+            [this](const fs::path& name, std::string_view contents) {
+                const fs::path file = output_ / name;
+                if (std::error_code error;
+                    !fs::create_directories(file.parent_path(), error) && error) {
+                    throw system_failure("cannot create " + file.parent_path().string(),
+                                         error.value());
+                }
+                replace_file(file, contents);
+            });
+    }
+
+    std::vector<std::string> paths_;
+    analysis::Query query_;
+    std::optional<bool> to_tau_;
+    fs::path output_;
+    std::optional<std::string> counter_;
+    Input input_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_export() {
+    return std::make_unique<Export>();
+}
+
+} // namespace stepprof::cli
