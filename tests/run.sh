@@ -2,7 +2,8 @@
 # Installs what the tests need, builds them in build-tests/ and runs them.
 #
 # Usage: tests/run.sh [--long] [CMAKE_OPTION...]
-# --long adds the stress tests, the whole fault campaign, the fuzzers and the benchmark.
+# --long adds the stress tests, the whole fault campaign, the fuzzers, the gate's scorecard and
+# the benchmark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -24,5 +25,6 @@ if $long; then
     python=$(sed -n 's/^STEPPROF_PYTHON:.*=//p' build-tests/CMakeCache.txt)
     "$python" tests/integration/campaign/campaign.py build-tests
     tests/fuzz/run.sh
+    tests/long/scorecard.py build-tests
     tests/bench/run.py build-tests
 fi

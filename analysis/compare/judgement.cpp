@@ -9,10 +9,10 @@ namespace {
 
 void decide(Judgement& judgement, const Ratio& ratio, double threshold) {
     const bool significant = judgement.p_value.value_or(1) <= kSignificance && ratio.estimate != 1;
-    const bool not_above = ratio.interval && ratio.interval->high <= 1 + threshold;
+    const bool not_above = ratio.interval && ratio.interval->at_most <= 1 + threshold;
     if (significant) {
         judgement.verdict = ratio.estimate > 1 ? Verdict::Slower : Verdict::Faster;
-    } else if (not_above && ratio.interval->low >= 1 - threshold) {
+    } else if (not_above && ratio.interval->at_least >= 1 - threshold) {
         judgement.verdict = Verdict::Same;
     }
     if (judgement.p_value) {
@@ -35,7 +35,7 @@ std::size_t repeats_to_settle(const Ratio& ratio, std::size_t repeats, const Gat
     const double estimate = std::log(ratio.estimate);
     const double gap = std::log1p(gate.threshold) - estimate;
     const double too_wide =
-        gap > 0 ? (std::log(ratio.interval->high) - estimate) / gap
+        gap > 0 ? (std::log(ratio.interval->at_most) - estimate) / gap
                 : room_for_adjustment * (estimate - std::log(ratio.interval->low)) / estimate;
     const double needed = std::fmin(most, static_cast<double>(repeats) * too_wide * too_wide);
     return std::max(least, static_cast<std::size_t>(std::ceil(needed)));

@@ -2,6 +2,8 @@
 
 #include "utils/base/parse.hpp"
 
+#include "utils/base/text.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -102,14 +104,15 @@ bool TauNames::has_repeats() const {
 }
 
 std::string escape_tau_name(std::string_view name) {
+    const bool harmless = printable(name) == name;
     std::string text;
     for (std::size_t i = 0; i < name.size(); ++i) {
         const auto byte = static_cast<unsigned char>(name[i]);
         const std::string_view rest = name.substr(i);
         const bool at_an_end = i == 0 || rest.size() == 1;
-        if (byte < ' ' || byte == '%' || byte == '"' || rest.starts_with("=>") ||
-            rest.starts_with("[{") || rest.starts_with("[ <") || (byte == '[' && i == 0) ||
-            (byte == ' ' && at_an_end)) {
+        if (byte < ' ' || (byte > '~' && !harmless) || byte == '%' || byte == '"' ||
+            rest.starts_with("=>") || rest.starts_with("[{") || rest.starts_with("[ <") ||
+            (byte == '[' && i == 0) || (byte == ' ' && at_an_end)) {
             text += fmt::format("%{:02X}", byte);
         } else {
             text += name[i];

@@ -29,6 +29,8 @@ public:
     /// Where a value lies in the drawing.
     [[nodiscard]] Point at(double x, double y) const;
 
+    [[nodiscard]] bool has_room_for(double y) const { return y >= y_.low && y <= y_.high; }
+
 private:
     Point top_left_;
     Point bottom_right_;

@@ -29,7 +29,7 @@ std::vector<NamedCurve> curves_of(const analysis::Speedup& speedup) {
         }
         for (const analysis::SpeedupRow& row :
              section.losers.empty() ? section.rows : section.losers) {
-            if (!row.idle && !row.start_up) {
+            if (!row.idle && !row.start_up && row.curve.points.back().elapsed) {
                 curves.push_back({render::path_name(row.path), &row.curve});
             }
         }
@@ -66,8 +66,10 @@ Axis logarithmic_axis(double low, double high, double base,
     const long long first = std::llround(std::floor(power(low) + 1e-9));
     const long long last = std::max(first + 1, std::llround(std::ceil(power(high) - 1e-9)));
     Axis axis{std::pow(base, first), std::pow(base, last), {}, std::move(label), true};
-    for (long long tick = first; tick <= last; tick += 1 + (last - first) / most_ticks) {
-        axis.ticks.push_back(std::pow(base, tick));
+    for (long long tick = first; tick <= last; ++tick) {
+        if (tick % (1 + (last - first) / most_ticks) == 0) {
+            axis.ticks.push_back(std::pow(base, tick));
+        }
     }
     return axis;
 }
@@ -93,7 +95,7 @@ void draw_curves(Svg& svg, const Chart& chart, const std::vector<NamedCurve>& cu
         std::vector<Point> points;
         for (const Scaling& point : named->curve->points) {
             const double value = figure(point).value_or(0);
-            if (value <= 0) {
+            if (value <= 0 || !chart.has_room_for(value)) {
                 continue;
             }
             const auto with = [&](const std::optional<Nanoseconds>& time) {
@@ -115,6 +117,7 @@ constexpr double kChartsBottom = 350;
 
 void draw_speedups(Svg& svg, const analysis::Speedup& speedup,
                    const std::vector<NamedCurve>& curves) {
+    constexpr double least_shown = 0.125; // The other chart shows what grows by more.
     const bool weak = speedup.options.weak;
     const Axis workers = workers_axis(speedup, false);
     const double ideal = weak ? 1 : workers.high / workers.low;
@@ -129,7 +132,7 @@ void draw_speedups(Svg& svg, const analysis::Speedup& speedup,
         workers,
         weak ? Axis::linear(0, std::min(high, 2.0),
                             [](double value) { return fmt::format("{:.0f}%", 100 * value); })
-             : logarithmic_axis(low, high, 2,
+             : logarithmic_axis(std::max(low, least_shown), high, 2,
                                 [](double value) { return fmt::format("{:.3g}×", value); })};
     svg.text({70, kChartsTop - kMargin},
              fmt::format("{} over {}", weak ? "Weak-scaling efficiency" : "Speedup",

@@ -110,7 +110,7 @@ std::string sites_table(const Traffic& traffic, std::size_t rows, const Terminal
 
 std::string comm_table(const Traffic& traffic, const CommView& view, const Terminal& terminal) {
     if (traffic.sites.empty() && traffic.pairs.empty()) {
-        return terminal.paragraph("No MPI call was recorded here.");
+        return terminal.paragraph("It holds no messages and no call sites of MPI.");
     }
     std::string text = terminal.paragraph(
         fmt::format("{} sent {}, {}, between {}", counted(traffic.ranks, "rank"),

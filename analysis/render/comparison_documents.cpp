@@ -41,6 +41,7 @@ Json diff_row(Json fields, const analysis::Diff& diff, const analysis::DiffRow& 
     fields["effect"] = judgement.ratio ? Json(ratio.estimate - 1) : Json(nullptr);
     fields["effect_low"] = interval ? Json(interval->low - 1) : Json(nullptr);
     fields["effect_high"] = interval ? Json(interval->high - 1) : Json(nullptr);
+    fields["effect_bound"] = interval ? Json(interval->at_most - 1) : Json(nullptr);
     fields["p_value"] = or_null(judgement.p_value);
     fields["gate"] = word_or_null(diff.options.fail_above ? judgement.outcome : std::nullopt);
     return fields;

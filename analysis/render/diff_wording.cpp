@@ -85,8 +85,8 @@ DiffCells diff_cells(const Diff& diff, const DiffRow& row) {
                                      : std::string{word_for(judgement.verdict)};
     cells.style = row.change() > 0 ? Style::Bad : Style::Good;
     if (judgement.ratio && judgement.ratio->interval) {
-        const auto [low, high] = *judgement.ratio->interval;
-        cells.interval = format_ratio(low) + " to " + format_ratio(high);
+        const analysis::Ratio::Interval interval = *judgement.ratio->interval;
+        cells.interval = format_ratio(interval.low) + " to " + format_ratio(interval.high);
         cells.verdict = judgement.p_value || judgement.verdict == Verdict::Same
                             ? word_for(judgement.verdict)
                             : "not tested";
@@ -131,7 +131,8 @@ std::string describe_gate(const Diff& diff) {
         return "";
     }
     if (gate.outcome == Outcome::Pass) {
-        return "PASS: nothing is more than " + format_threshold(diff) + " slower.";
+        return "PASS: nothing is more than " + format_threshold(diff) +
+               " slower, by one-sided 95% bounds.";
     }
     if (gate.outcome == Outcome::Fail) {
         return fmt::format("FAIL: more than {} slower: {}.", format_threshold(diff),

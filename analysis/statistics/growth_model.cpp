@@ -73,10 +73,11 @@ bool outgrows_noise(const GrowthModel& model, std::span<const Measurement> point
         noise += deviation * deviation / static_cast<double>(points.size());
     }
     const double growth = highest - lowest;
-    const bool doubles = growth > highest / 2; // No noise does that, however poor the fit.
+    // The more it grows, the less likely that is noise, even if the law fits poorly.
+    const double needed =
+        growth > highest / 2 ? 0 : times_the_misfit / (growth > highest / 4 ? 2 : 1);
     return model.factor > 0 && growth > least_growth * highest &&
-           growth > times_the_noise * std::sqrt(noise) &&
-           (doubles || growth > times_the_misfit * std::sqrt(misfit));
+           growth > times_the_noise * std::sqrt(noise) && growth > needed * std::sqrt(misfit);
 }
 
 } // namespace

@@ -119,10 +119,14 @@ Ratio RankTest::ratio(std::span<const double> before, std::span<const double> af
     Ratio result{lower > 0 ? std::sqrt(lower * ratios[ratios.size() / 2]) : 0, std::nullopt};
 
     // The interval holds the ratios that the test would not reject. Ties only make it safer.
-    const auto rejected = static_cast<std::size_t>(
-        std::upper_bound(at_most_.begin(), at_most_.end(), kSignificance / 2) - at_most_.begin());
-    if (rejected > 0) {
-        result.interval = {ratios[rejected - 1], ratios[ratios.size() - rejected]};
+    const auto rejected = [this](double level) {
+        return static_cast<std::size_t>(std::upper_bound(at_most_.begin(), at_most_.end(), level) -
+                                        at_most_.begin());
+    };
+    if (const std::size_t each_end = rejected(kSignificance / 2); each_end > 0) {
+        const std::size_t one_end = rejected(kSignificance);
+        result.interval = {ratios[each_end - 1], ratios[ratios.size() - each_end],
+                           ratios[one_end - 1], ratios[ratios.size() - one_end]};
     }
     return result;
 }

@@ -15,6 +15,9 @@ struct Ratio {
     struct Interval {
         double low = 0;
         double high = 0;
+        /// Each of these holds 95% of the time by itself, so they lie a little further in.
+        double at_least = 0;
+        double at_most = 0;
     };
 
     double estimate = 1; ///< Hodges and Lehmann's: the median of the ratios of all pairs.

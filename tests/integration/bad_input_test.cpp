@@ -38,6 +38,17 @@ TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
     check_refused("diff run --before solve", "both --before and --after");
     check_refused("diff run --before solve@x --after solve", "--before: 'x'");
     check_refused("speedup run", "two numbers of workers");
+    check_refused("diff run run --fail-above much", "--fail-above: 'much'");
+    check_refused("diff run run --counter cycles", "no counter 'cycles'");
+    check_refused("diff run run --repeat 5", "--repeat goes with --launch");
+    check_refused("diff run run --plot picture.png", "does not end in .svg");
+    check_refused("speedup run run --over size", "no parameter 'size'");
+    check_refused("speedup --sweep 1,2 -- subject steps 1", "has no {p}");
+    check_refused("speedup --sweep 1,2 --predict 8 -- subject steps {p}", "too few points");
+    check_refused("efficiency run --region sweeps", "did you mean 'sweep'");
+    check_refused("changes run", "it has 3 steps");
+    check_refused("report run --metric x=cycles", "nothing known begins at 'cycles'");
+    check_refused("export run --to pdf -o out", "--to: 'pdf'");
     check_refused("watch run --timeout never", "--timeout: 'never'");
     check_refused("watch elsewhere --start-timeout 50ms", "no run has started");
     check_refused("run", "needs a command");
@@ -56,7 +67,7 @@ TEST_CASE_METHOD(BadInput, "a missing or empty run gets one line and status 2") 
     for (const std::string command : {"report ", "info ", "diff set ", "speedup set "}) {
         check_refused(command + "missing", "missing: No such file");
         check_refused(command + "empty", "empty: not a run");
-        check_refused(command + "file", "file: Not a directory");
+        check_refused(command + "file", "file: not a run");
         check_refused(command + "blank", "nothing was recorded");
     }
     check_refused("watch blank", "nothing to show");

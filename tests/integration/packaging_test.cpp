@@ -43,6 +43,14 @@ TEST_CASE_METHOD(Packaging, "a moved installation works through pkg-config") {
     CHECK_THAT(result.err, has("stepprof-collector: No such file"));
 }
 
+TEST_CASE_METHOD(Packaging, "the installed Python package gives runs as data frames") {
+    install_and_move();
+    const Result result = attempt("PYTHONPATH=$PWD/moved/share/stepprof/python $PYTHON "
+                                  "$SOURCE/tests/integration/python_package.py");
+    INFO(result.err);
+    CHECK(result.status == 0);
+}
+
 TEST_CASE_METHOD(Packaging, "FetchContent from a git repository works even without PAPI") {
     run("mkdir origin && cd origin && for part in CMakeLists.txt include utils dump libprof "
         "pmpi analysis; do cp -R $SOURCE/$part .; done && git init -q -b main && git add . && "

@@ -1,9 +1,11 @@
-# The header, the CMake package and the pkg-config file. None of them holds the prefix, so an
-# installation can be moved.
+# The header, the Python package, the CMake package and the pkg-config file. None of them holds the
+# prefix, so an installation can be moved.
 
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/stepprof TYPE INCLUDE)
+install(DIRECTORY utils/python/stepprof DESTINATION "${CMAKE_INSTALL_DATADIR}/stepprof/python"
+        PATTERN __pycache__ EXCLUDE)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/stepprof")
 install(EXPORT stepprof NAMESPACE stepprof:: FILE stepprof-targets.cmake

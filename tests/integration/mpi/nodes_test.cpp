@@ -126,3 +126,12 @@ TEST_CASE_METHOD(MpiShell, "diff and speedup work over rank counts") {
     const Json change = rows("diff 1 3 --phase solve").at("advance/cg/halo");
     CHECK(change["after_ns"] == (halo["exclusive_ns"].get<std::int64_t>() + 1) / 3);
 }
+
+TEST_CASE_METHOD(MpiShell, "a sweep over ranks shows a straggler that moves") {
+    ON_EACH_MPI();
+    run("stepprof speedup --sweep 1,2 --repeat 1 -o sweep -- mpirun -n {p} annotated "
+        "moving_straggler 6");
+    const Json result = json("efficiency sweep/p-2/run-001 --phase solve");
+    CHECK(result["interval_balance"].get<double>() < 0.8 * result["load_balance"].get<double>());
+    CHECK(result["stragglers"].size() == 2);
+}

@@ -65,6 +65,16 @@ DEFINE_SCENARIO(slowing) {
     stepprof_dump("output", 4);
 }
 
+/// 20 steps, of which those from `number` on take 200 ms.
+DEFINE_SCENARIO(slower_from) {
+    for (int step = 0; step < 20; ++step) {
+        STEPPROF_BEGIN("forces");
+        sleep_ms(step < number ? 1 : 200);
+        STEPPROF_END("forces");
+        stepprof_dump("solve", step);
+    }
+}
+
 DEFINE_SCENARIO(unwinding) {
     for (const bool fail : {true, false}) {
         try {

@@ -160,10 +160,10 @@ TEST_CASE("an export to TAU and an import keep every count and time") {
 }
 
 TEST_CASE("folded stacks have a line for each path with its own time") {
-    CHECK(
-        foreign::folded_stacks(
-            test::reading_of({test::snapshot_of({}, {{"a", 10}, {"a/b;\n", 20}, {"", 5}})}).profile,
-            {}) == "a 10\na;b:\\n 20\n(outside regions) 5\n");
+    CHECK(foreign::folded_stacks(
+              test::reading_of({test::snapshot_of({}, {{"a", 10}, {"a/b;\nc", 20}, {"", 5}})})
+                  .profile,
+              {}) == "a 10\na;b:\\nc 20\n(outside regions) 5\n");
 }
 
 TEST_CASE("an edited profile of another tool is refused or is safe to analyse") {

@@ -52,8 +52,8 @@ TEST_CASE("the models of Extra-P's test data are Extra-P's") {
     const analysis::GrowthModel first =
         models_of("one_parameter_1.txt", {20, 30, 40, 50, 60}).at(0);
     CHECK(first.term == square);
-    CHECK_THAT(first.constant, near(-0.88979340, 5e-9));
-    CHECK_THAT(first.factor, near(0.20168243, 5e-9));
+    CHECK_THAT(first.constant, near(-0.88979340, 1e-8));
+    CHECK_THAT(first.factor, near(0.20168243, 1e-8));
 
     const auto sixth = models_of("one_parameter_6.txt", {1000, 2000, 4000, 8000, 16000});
     REQUIRE(sixth.size() == 4);

@@ -94,9 +94,9 @@ TEST_CASE("names stay text in every format") {
     CHECK_THAT(text, has(R"(["=a,\"b\"/c\u001b�"])"));
     text.clear();
     document.write_csv_rows(write);
-    CHECK(text == R"("'=a,""b""\/c\x1b\xff",1,1,1,,,false,1,1,1,1,1,1,1,0,0.0)"
+    CHECK(text == R"("'=a,""b""\/c\x1b\xff",1,1,1,,,false,1,1,1,1,1,1,1,0,0.0,)"
                   "\n");
-    CHECK(split(document.csv_heading(), ',').size() == 16);
+    CHECK(split(document.csv_heading(), ',').size() == 17);
 }
 
 TEST_CASE("deep trees are indented by number") {

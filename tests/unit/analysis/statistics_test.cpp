@@ -59,13 +59,17 @@ TEST_CASE("the interval of a ratio holds the truth at least 95 times in 100") {
     const analysis::RankTest test{repeats, repeats};
     test::Noise noise{3};
     int held = 0;
+    int bounded = 0;
     for (int trial = 0; trial < 2000; ++trial) {
         const Values before = noise.wandering(repeats, 0.1, 0);
         const auto interval = test.ratio(before, noise.wandering(repeats, 0.1, 0)).interval.value();
         held += interval.low <= 1 && 1 <= interval.high ? 1 : 0;
+        bounded += 1 <= interval.at_most ? 1 : 0;
     }
     CHECK(held >= 1880); // Two standard errors of this count below 95%.
     CHECK(held <= 1960);
+    CHECK(bounded >= 1880);
+    CHECK(bounded <= 1960);
     CHECK_FALSE(analysis::RankTest(3, 3).ratio(Values{1, 2, 3}, Values{4, 5, 6}).interval);
 }
 

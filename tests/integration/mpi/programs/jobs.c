@@ -39,6 +39,16 @@ void uneven(int number) {
     }
 }
 
+/* In each step another rank works for 100 ms, while the rest wait. */
+void moving_straggler(int number) {
+    start();
+    for (int step = 0; step < number; ++step) {
+        usleep(step % ranks == rank ? 100000 : 0);
+        MPI_Barrier(WORLD);
+        stepprof_dump("solve", step);
+    }
+}
+
 void lone_dumper(int number) {
     start();
     for (int step = 0; rank == 0 && step < number; ++step) {
