@@ -1,12 +1,38 @@
 #include "analysis/statistics/patterns.hpp"
 
+#include "analysis/statistics/median.hpp"
 #include "analysis/statistics/spikes.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 namespace stepprof::analysis {
+namespace {
+
+/// On the two sides of a cut, unless they meet there. A line through a curve overshoots at its
+/// ends, so beside a slope only the steps near the cut count.
+std::optional<std::pair<double, double>> levels_at_cut(std::span<const double> series,
+                                                       const Segment& left, const Segment& right,
+                                                       double noise) {
+    const double slope = std::max(std::abs(left.slope), std::abs(right.slope));
+    if (slope == 0) {
+        return std::pair{left.middle, right.middle};
+    }
+    const std::size_t steps =
+        std::min({kLeastSteps, left.end - left.begin, right.end - right.begin});
+    const auto level = [&](std::size_t first) {
+        const auto values = series.subspan(first, steps);
+        return median({values.begin(), values.end()});
+    };
+    const std::pair levels{level(left.end - steps), level(right.begin)};
+    const double explained = 2 * noise + static_cast<double>(steps + kShortestSegment) * slope;
+    return std::abs(levels.second - levels.first) > explained ? std::optional{levels}
+                                                              : std::nullopt;
+}
+
+} // namespace
 
 std::string_view word_for(Pattern::Kind kind) {
     constexpr std::array<std::string_view, 3> words{"shift", "trend", "periodic"};
@@ -37,13 +63,12 @@ Patterns find_patterns(std::vector<double> series, double least_change) {
         const auto length = static_cast<double>(piece.end - piece.begin);
         const double start = piece.at(piece.begin);
         if (previous != nullptr) {
-            const double before = previous->at(piece.begin);
-            // Where a slope begins or ends, the two lines need not quite meet.
-            const double slope = std::max(std::abs(previous->slope), std::abs(piece.slope));
-            const double gap = slope > 0 ? 1.5 * noise + 3 * slope : 0;
-            if (is_large(before, start) && std::abs(start - before) > gap) {
-                result.found.push_back(
-                    {Kind::Shift, piece.begin, last, 0, before, start, (start - before) * length});
+            if (const auto levels = levels_at_cut(series, *previous, piece, noise)) {
+                const auto [before, after] = *levels;
+                if (is_large(before, after)) {
+                    result.found.push_back({Kind::Shift, piece.begin, last, 0, before, after,
+                                            (after - before) * length});
+                }
             }
         }
         previous = &piece;

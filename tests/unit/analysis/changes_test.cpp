@@ -67,6 +67,12 @@ TEST_CASE("a shift and a trend and a period are each found as what they are") {
               [](const auto& spike) { return spike.period == 25 && spike.first == 24; }) >= 180);
 }
 
+TEST_CASE("a curve that flattens out is a trend and no shift") {
+    CHECK(found_in_noise(
+              [](std::size_t step) { return 1 + 3 * std::exp(-0.025 * static_cast<double>(step)); },
+              Kind::Trend, [](const auto& trend) { return trend.after < trend.before; }) >= 180);
+}
+
 TEST_CASE("one slow step is no change") {
     std::vector<double> series = test::Noise{7}.wandering(100, 0.01, 0);
     series[GENERATE(0U, 50U, 99U)] = 40;
