@@ -11,6 +11,11 @@
 
 namespace stepprof::analysis {
 
+std::int64_t Changes::period_of(const Pattern& pattern) const {
+    return numbers_rise ? steps[pattern.first + pattern.period].number - steps[pattern.first].number
+                        : static_cast<std::int64_t>(pattern.period);
+}
+
 Changes find_changes(StepSeries series, double least_change) {
     constexpr double least_share = 0.01;
     if (series.steps.size() < kLeastSteps) {
@@ -20,6 +25,9 @@ Changes find_changes(StepSeries series, double least_change) {
             counted(std::ssize(series.steps), series.ticks ? "whole tick" : "step"), kLeastSteps)};
     }
     Changes changes{series.ticks, least_change, std::move(series.steps), 0, {}, {}};
+    changes.numbers_rise = std::is_sorted(
+        changes.steps.begin(), changes.steps.end(),
+        [](const StepLabel& left, const StepLabel& right) { return left.number < right.number; });
     changes.total.times = std::move(series.elapsed);
     if (!series.ticks) {
         changes.total.patterns = find_patterns(changes.total.times, least_change);
@@ -35,7 +43,8 @@ Changes find_changes(StepSeries series, double least_change) {
     for (const auto& [path, times] : series.times) {
         if (sum_of(times) >= least_share * work) {
             ++changes.examined;
-            ChangedSeries row{series.paths.names(path), {times.begin(), times.end()}, {}};
+            ChangedSeries row{
+                series.paths.names(path), {times.begin(), times.end()}, {}, series.phases.at(path)};
             row.patterns = find_patterns(row.times, least_change);
             if (!row.patterns.found.empty()) {
                 changes.rows.push_back(std::move(row));

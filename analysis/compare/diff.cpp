@@ -18,14 +18,14 @@ struct Repeated {
     std::vector<double> exclusive;
     std::vector<double> calls;
 
-    void add(std::size_t repeat, std::size_t repeats, const Cost& cost, double shares) {
+    void add(std::size_t repeat, std::size_t repeats, const Cost& cost, double shares, bool timed) {
         const auto add_to = [&](std::vector<double>& figures, double figure) {
             figures.resize(repeats);
             figures[repeat] += figure / shares;
         };
         add_to(amount, cost.amount);
-        if (cost.exclusive) {
-            add_to(exclusive, static_cast<double>(*cost.exclusive));
+        if (timed) {
+            add_to(exclusive, static_cast<double>(cost.exclusive.value_or(0)));
         }
         if (cost.calls) {
             add_to(calls, *cost.calls);
@@ -74,7 +74,8 @@ public:
             for (const Section& section : profile.sections) {
                 add(profile, section, counter,
                     [&](BothSides& figures, const Cost& cost, double shares) {
-                        figures.sides[side].add(repeat, repeats.size(), cost, shares);
+                        figures.sides[side].add(repeat, repeats.size(), cost, shares,
+                                                profile.measured.times);
                     });
             }
         }
@@ -109,6 +110,10 @@ public:
             }
         }
 
+        if (diff.by_phase) {
+            diff.whole.total = row_of(whole_, 0);
+        }
+
         const Judgements judgements = judge(launches, options_.threshold());
         diff.gate = judgements.gate;
         auto next = judgements.each.begin();
@@ -118,6 +123,9 @@ public:
                 row.judgement = *next++;
             }
         }
+        if (diff.by_phase) {
+            diff.whole.total.judgement = *next;
+        }
     }
 
 private:
@@ -125,35 +133,36 @@ private:
     void add(const Profile& profile, const Section& section, std::optional<std::size_t> counter,
              Add&& add_cost) {
         PhaseFigures& phase = phase_named(section.group.phase);
-        const auto steps =
-            static_cast<double>(options_.per_step ? std::max<std::int64_t>(section.steps, 1) : 1);
+        const auto steps = [this](std::int64_t count) {
+            return static_cast<double>(options_.per_step ? std::max<std::int64_t>(count, 1) : 1);
+        };
         const auto ranks = static_cast<double>(section.ranks);
-        double total = counter ? 0 : static_cast<double>(section.elapsed);
+        double total = counter ? 0 : static_cast<double>(section.running);
         for (const Row& row : section.rows) {
-            Cost cost = cost_of(profile, row, counter);
+            const Cost cost = cost_of(profile, row, counter);
             BothSides& figures = phase.paths[profile.names(row)];
             figures.idle |= row.idle;
             figures.start_up = is_start_up(profile.paths, row.path);
-            add_cost(figures, cost, steps * ranks);
-            if (counter ? figures.is_work() : figures.start_up) {
-                total += (counter ? cost.amount : -cost.amount) / ranks;
+            add_cost(figures, cost, steps(section.steps) * ranks);
+            if (counter && !figures.start_up) {
+                total += (row.idle ? static_cast<double>(section.outside_counts[*counter])
+                                   : cost.amount) /
+                         ranks;
             }
         }
-        total = std::max(total, 0.0);
-        add_cost(
-            phase.total,
-            {total, counter ? std::nullopt : std::optional<Nanoseconds>{std::llround(total)}, {}},
-            steps);
+        const Cost cost{total, section.running, {}};
+        add_cost(phase.total, cost, steps(section.steps));
+        add_cost(whole_, cost, steps(profile.steps));
     }
 
     static Cost cost_of(const Profile& profile, const Row& row,
                         std::optional<std::size_t> counter) {
         if (counter && !row.counters[*counter] && !row.idle) {
             throw Error{quote(profile.counters[*counter]) + " was not measured in all of " +
-                        quote(joined(profile.names(row), " / "))};
+                        quote(joined(profile.names(row), " / ")) +
+                        "; stepprof counters lists those that work here"};
         }
-        return {static_cast<double>(row.exclusive_of(counter)),
-                profile.measured.times ? std::optional{row.exclusive} : std::nullopt,
+        return {static_cast<double>(row.exclusive_of(counter)), row.exclusive,
                 profile.measured.calls ? std::optional{static_cast<double>(row.calls)}
                                        : std::nullopt};
     }
@@ -180,6 +189,7 @@ private:
     }
 
     const DiffOptions& options_;
+    BothSides whole_;
     std::vector<PhaseFigures> phases_;
     std::map<Phase, std::size_t> positions_;
 };
@@ -211,6 +221,29 @@ std::optional<Changed> DiffRow::changed() const {
         return Changed::Calls;
     }
     return std::abs(calls) < minor_part * std::abs(per_call) ? Changed::PerCall : Changed::Both;
+}
+
+std::vector<const DiffSection*> Diff::parts() const {
+    std::vector<const DiffSection*> all(by_phase ? 1 : 0, &whole);
+    for (const DiffSection& section : sections) {
+        all.push_back(&section);
+    }
+    return all;
+}
+
+std::size_t keep_top(Diff& diff, std::size_t count, std::size_t more) {
+    std::size_t dropped = 0;
+    for (DiffSection& section : diff.sections) {
+        std::vector<DiffRow> kept;
+        for (DiffRow& row : section.rows) {
+            if (kept.size() < count || (!(row.before && row.after) && kept.size() - count < more)) {
+                kept.push_back(std::move(row));
+            }
+        }
+        dropped += section.rows.size() - kept.size();
+        section.rows = std::move(kept);
+    }
+    return dropped;
 }
 
 Diff compare(const DiffSide& before, const DiffSide& after, const DiffOptions& options) {

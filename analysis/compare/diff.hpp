@@ -74,12 +74,21 @@ struct Diff {
     bool by_phase = false;
     std::vector<DifferingFact> facts;
     std::vector<DiffSection> sections;
+    /// Only by phase, and with no rows: the total of all phases, which sees one that is added.
+    DiffSection whole;
     Gate gate;
     /// A run that was cut short may look fast, so with one the gate does not pass.
     std::int64_t incomplete_runs = 0;
+
+    /// The sections, after `whole` if there is one.
+    [[nodiscard]] std::vector<const DiffSection*> parts() const;
 };
 
 /// Matches phases by name and regions by path. Throws an Error if a run lacks what is compared.
 Diff compare(const DiffSide& before, const DiffSide& after, const DiffOptions& options);
+
+/// Keeps the first `count` rows of each section, and of the others up to `more` that are added or
+/// removed. Returns how many it has dropped.
+std::size_t keep_top(Diff& diff, std::size_t count, std::size_t more);
 
 } // namespace stepprof::analysis

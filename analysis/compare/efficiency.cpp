@@ -168,15 +168,16 @@ EfficiencyBuilder::Sums::steps(const EfficiencySection& section) const {
             straggler = {interval.busiest, straggler.intervals + 1, straggler.excess + excess};
         }
     }
-    if (merged || intervals.size() < 2 || ideal == 0 || ratio(ideal, section.elapsed) > slack) {
+    if (merged || intervals.size() < 2 || ideal == 0) {
         return std::nullopt;
     }
-    ideal = std::min(ideal, section.elapsed);
-    StepEfficiency result{std::ssize(intervals),
-                          ratio(section.max_useful, ideal),
-                          ratio(ideal, section.elapsed),
-                          ratio(section.mean_useful, ideal),
-                          {}};
+    StepEfficiency result{std::ssize(intervals), {}, {}, ratio(section.mean_useful, ideal), {}};
+    if (ratio(ideal, section.elapsed) <= slack) {
+        ideal = std::min(ideal, section.elapsed);
+        result.serialization = ratio(section.max_useful, ideal);
+        result.transfer = ratio(ideal, section.elapsed);
+        result.balance = ratio(section.mean_useful, ideal);
+    }
     for (const auto& [worker, straggler] : stragglers) {
         result.stragglers.push_back(straggler);
     }

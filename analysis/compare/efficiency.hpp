@@ -24,11 +24,12 @@ struct Straggler {
     Nanoseconds excess = 0;     ///< Over the mean, in those intervals.
 };
 
-/// What the intervals add to the sums. It takes the workers to wait for each other in every one.
+/// What the intervals add to the sums.
 struct StepEfficiency {
     std::int64_t intervals = 0;
-    double serialization = 0;
-    double transfer = 0;
+    // Only if the workers wait for each other in every interval, within what is selected.
+    std::optional<double> serialization;
+    std::optional<double> transfer;
     double balance = 0;                ///< Within the intervals: load balance times serialization.
     std::vector<Straggler> stragglers; ///< The largest excess first.
 };
@@ -44,7 +45,7 @@ struct EfficiencySection {
     std::optional<double> load_balance;
     std::optional<double> communication;
     std::optional<double> parallel;
-    /// Only if the workers have the same intervals, at least two, and keep in step.
+    /// Only if the workers have the same intervals, and at least two.
     std::optional<StepEfficiency> steps;
     // Only against a reference.
     std::optional<double> computation_scaling;

@@ -46,7 +46,7 @@ struct PhaseTimings {
         const auto share = [&](Nanoseconds time) {
             return ratio(time, elapsed) / static_cast<double>(section.ranks);
         };
-        double unexplained = 1;
+        double unexplained = ratio(section.running, elapsed);
         for (const Row& row : section.rows) {
             std::vector<model::PathId> ids;
             for (std::string& region : profile.names(row)) {
@@ -60,7 +60,7 @@ struct PhaseTimings {
             timings.times.push_back(static_cast<double>(row.over_ranks.max));
             timings.exclusive_share += share(row.lead_exclusive);
             timings.inclusive_share += share(row.lead_inclusive);
-            unexplained -= share(row.lead_exclusive);
+            unexplained -= path.start_up ? 0 : share(row.lead_exclusive);
         }
         // Ranks that start late or end early are outside every region meanwhile.
         if (constexpr double rounding = 1e-9; std::abs(unexplained) > rounding) {
@@ -169,7 +169,7 @@ std::vector<SpeedupRow> losers_among(const std::vector<SpeedupRow>& rows) {
     };
     std::vector<SpeedupRow> losers;
     std::copy_if(rows.begin(), rows.end(), std::back_inserter(losers),
-                 [&](const SpeedupRow& row) { return !row.start_up && loss(row) >= least_loss; });
+                 [&](const SpeedupRow& row) { return loss(row) >= least_loss; });
     std::stable_sort(losers.begin(), losers.end(),
                      [&](const auto& left, const auto& right) { return loss(left) > loss(right); });
     losers.resize(std::min(losers.size(), most_losers));
@@ -183,7 +183,9 @@ SpeedupSection section_of(const PhaseTimings& phase, const ByWorkers& runs,
         SpeedupRow& row = section.rows.emplace_back(
             SpeedupRow{phase.table.names(ids.empty() ? model::kEmptyPath : ids.back()),
                        curve_of(path.timings, runs, options), path.idle, path.start_up});
-        attribute_loss(row.curve, path.timings, section.total.points);
+        if (!path.start_up) {
+            attribute_loss(row.curve, path.timings, section.total.points);
+        }
     }
     std::stable_partition(section.rows.begin(), section.rows.end(),
                           [](const auto& row) { return !row.path.empty(); });
@@ -191,17 +193,34 @@ SpeedupSection section_of(const PhaseTimings& phase, const ByWorkers& runs,
     return section;
 }
 
-/// Of the whole run, or of what is selected.
+Nanoseconds running_time(const Reading& reading) {
+    Nanoseconds time = 0;
+    for (const Section& section : reading.profile.sections) {
+        time += section.running;
+    }
+    return time;
+}
+
+/// Of the whole run, or without MPI's start-up of what is selected.
 Nanoseconds elapsed_of(const Reading& reading) {
     const Selection& selection = reading.profile.query.selection;
-    if (!selection.by_label() && selection.ranks.empty()) {
-        return reading.overview.elapsed;
-    }
-    Nanoseconds elapsed = 0;
+    return selection.by_label() || !selection.ranks.empty() ? running_time(reading)
+                                                            : reading.overview.elapsed;
+}
+
+std::optional<std::string> start_up_warning(const Reading& reading, std::int64_t workers) {
+    constexpr double large_part = 0.1;
+    Nanoseconds start_up = 0;
     for (const Section& section : reading.profile.sections) {
-        elapsed += section.elapsed;
+        start_up += section.elapsed - section.running;
     }
-    return elapsed;
+    const double part = ratio(start_up, elapsed_of(reading));
+    if (part < large_part || elapsed_of(reading) == running_time(reading)) {
+        return std::nullopt;
+    }
+    return fmt::format("MPI's start-up and shutdown take {} of the run at {}, and are in its "
+                       "speedup but in no region's loss",
+                       format_percent(part), workers);
 }
 
 } // namespace
@@ -259,7 +278,7 @@ Speedup speedup_profile(const std::vector<Reading>& readings, const ScalingOptio
                     phases.emplace_back().name = section.group.phase;
                 }
                 phases[position->second].add(workers, reading->profile, section,
-                                             result.by_phase ? section.elapsed
+                                             result.by_phase ? section.running
                                                              : elapsed_of(*reading));
             }
         }
@@ -269,6 +288,10 @@ Speedup speedup_profile(const std::vector<Reading>& readings, const ScalingOptio
                 counted(repeats.front()->overview.workers, "worker"),
                 counted(crowding->threads, "thread"), counted(crowding->cores, "core")));
         }
+    }
+    if (const auto warning =
+            start_up_warning(*runs.rbegin()->second.front(), runs.rbegin()->first)) {
+        result.warnings.push_back(*warning);
     }
     result.runs = total_curve(elapsed, runs, options);
     for (const PhaseTimings& phase : phases) {

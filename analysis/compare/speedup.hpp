@@ -32,7 +32,8 @@ struct Scaling {
     /// The serial fraction that would explain it. Only for strong scaling from one worker.
     std::optional<double> karp_flatt;
     /// The part of the elapsed time that perfect scaling would not have needed. The exclusive
-    /// losses of a section's rows add up to that of its total, which is 1 less its efficiency.
+    /// losses of a section's rows add up to that of its total, which is 1 less its efficiency, but
+    /// for that of MPI's start-up.
     std::optional<double> loss;
     std::optional<double> inclusive_loss;
 };
@@ -60,7 +61,7 @@ struct SpeedupSection {
     std::optional<std::string> phase;
     ScalingCurve total;
     std::vector<SpeedupRow> rows; ///< Depth first, as in the run with the fewest workers.
-    /// The rows with the largest exclusive loss at the most workers, other than MPI's start-up.
+    /// The rows with the largest exclusive loss at the most workers.
     std::vector<SpeedupRow> losers;
 };
 

@@ -1,7 +1,6 @@
 #include "analysis/foreign/tau_names.hpp"
 
 #include "utils/base/parse.hpp"
-
 #include "utils/base/text.hpp"
 
 #include <fmt/format.h>
@@ -17,14 +16,22 @@ constexpr auto kNowhere = std::string_view::npos;
 /// A name cannot be empty in TAU's tools, and none of ours holds a null.
 constexpr std::string_view kEmptyName = "%00";
 
+constexpr std::string_view kThrottled = "[THROTTLED]";
+
+std::string_view unmarked(std::string_view frame) {
+    frame = trimmed(frame);
+    return frame.ends_with(kThrottled) ? trimmed(frame.substr(0, frame.size() - kThrottled.size()))
+                                       : frame;
+}
+
 std::vector<std::string_view> frames_in(std::string_view name) {
     constexpr std::string_view arrow = " => ";
     std::vector<std::string_view> frames;
     for (std::size_t end = 0; (end = name.find(arrow)) != kNowhere;) {
-        frames.push_back(trimmed(name.substr(0, end)));
+        frames.push_back(unmarked(name.substr(0, end)));
         name.remove_prefix(end + arrow.size());
     }
-    frames.push_back(trimmed(name));
+    frames.push_back(unmarked(name));
     return frames;
 }
 
@@ -66,6 +73,7 @@ TauNames::TauNames(const std::map<std::string, std::size_t>& names, bool escaped
     std::map<std::string_view, std::size_t> positions;
     for (const auto& [name, position] : names) {
         const std::vector<std::string_view> frames = frames_in(name);
+        throttled_ |= name.ends_with(kThrottled);
         if (std::none_of(frames.begin(), frames.end(), repeats_other_rows)) {
             for (const std::string_view frame : frames) {
                 frames_[position].push_back(
@@ -112,7 +120,7 @@ std::string escape_tau_name(std::string_view name) {
         const bool at_an_end = i == 0 || rest.size() == 1;
         if (byte < ' ' || (byte > '~' && !harmless) || byte == '%' || byte == '"' ||
             rest.starts_with("=>") || rest.starts_with("[{") || rest.starts_with("[ <") ||
-            (byte == '[' && i == 0) || (byte == ' ' && at_an_end)) {
+            rest == kThrottled || (byte == '[' && i == 0) || (byte == ' ' && at_an_end)) {
             text += fmt::format("%{:02X}", byte);
         } else {
             text += name[i];

@@ -32,10 +32,12 @@ public:
 
     [[nodiscard]] bool has_call_paths() const;
     [[nodiscard]] bool has_repeats() const;
+    [[nodiscard]] bool has_throttled() const { return throttled_; }
 
 private:
     std::vector<Frames> frames_;
     std::vector<std::optional<model::Path>> regions_;
+    bool throttled_ = false;
 };
 
 /// Writes as %XX whatever TAU's format or tools would take for something else.

@@ -58,6 +58,10 @@ public:
             builder_.warn("its samples, call sites and parameter rows repeat the timers' time, and "
                           "are left out");
         }
+        if (names_.has_throttled()) {
+            builder_.warn(
+                "TAU throttled some of its timers, whose calls and times are therefore too low");
+        }
         if (profile_.had_negatives) {
             builder_.warn("it has negative figures, which count as 0");
         }

@@ -50,7 +50,7 @@ void draw_panel(Svg& svg, double top, const analysis::Changes& changes, const st
     for (const analysis::Pattern& pattern : series.patterns.found) {
         const auto first = static_cast<double>(pattern.first);
         svg.line(chart.at(first, times.low), chart.at(first, times.high), {kRed, 1, true});
-        found.push_back(render::describe_pattern(changes, pattern));
+        found.push_back(render::describe_pattern(changes, series, pattern));
     }
     svg.text({80, top + 16}, elided_at_start(name, text_width), {.bold = true});
     svg.text({80, top + 34}, found.empty() ? "no change" : elided(joined(found, "; "), text_width),

@@ -17,7 +17,8 @@ struct DiffLine {
 std::vector<DiffLine> lines_of(const analysis::Diff& diff) {
     constexpr std::size_t most_rows = 15;
     std::vector<DiffLine> lines;
-    for (const analysis::DiffSection& section : diff.sections) {
+    for (const analysis::DiffSection* part : diff.parts()) {
+        const analysis::DiffSection& section = *part;
         lines.push_back({render::total_name(diff, section), &section.total, true});
         // Small regions have wild ratios, which would set the scale.
         const std::size_t limit = lines.size() + most_rows;

@@ -108,6 +108,10 @@ struct Row {
 struct Section {
     Group group;
     Nanoseconds elapsed = 0; ///< Of the thread that spent longest in this group.
+    /// The longest time of a rank outside MPI's start-up and shutdown.
+    Nanoseconds running = 0;
+    /// For each counter, what the first threads counted outside every region, which is not idle.
+    std::vector<std::int64_t> outside_counts;
     /// What a region's exclusive time is a share of. It leaves out idle time, so that workers
     /// dilute nothing, but is at least the elapsed time.
     Nanoseconds work = 0;

@@ -1,5 +1,7 @@
 #include "analysis/query/profile_builder.hpp"
 
+#include "utils/base/error.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -12,6 +14,30 @@ void add_under(std::map<Key, Figures>& sums, const Key& key, const Figures& figu
     if (const auto [sum, added] = sums.try_emplace(key, figures); !added) {
         sum->second.add(figures);
     }
+}
+
+Nanoseconds start_up_time(const ThreadSums& thread, const std::vector<bool>& in_start_up) {
+    Nanoseconds time = 0;
+    for (const ThreadSums::Samples* samples : {&thread.own, &thread.callees}) {
+        for (const auto& [path, sample] : *samples) {
+            time += in_start_up[static_cast<std::size_t>(path)] ? sample.exclusive : 0;
+        }
+    }
+    return time;
+}
+
+std::vector<std::int64_t> outside_counts(const std::map<model::ThreadKey, ThreadSums>& threads,
+                                         std::size_t counters) {
+    std::vector<std::int64_t> sums(counters);
+    for (const auto& [key, thread] : threads) {
+        if (const auto outside = thread.own.find(model::kEmptyPath);
+            key.thread == 0 && outside != thread.own.end()) {
+            for (std::size_t i = 0; i < counters; ++i) {
+                sums[i] += std::max<std::int64_t>(0, outside->second.counts[i]);
+            }
+        }
+    }
+    return sums;
 }
 
 } // namespace
@@ -107,6 +133,9 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
     const std::vector<model::PathId> ids = profile_.paths.adopt(snapshot.paths);
 
     profile_.measured = snapshot.measured;
+    if (profile_.query.callers && !snapshot.callees.empty()) {
+        throw Error{"--callers: the profile is flat, so who calls a region is not known"};
+    }
 
     model::Sample aligned;
     for (const auto& [samples, sums] : {std::pair{&snapshot.samples, &ThreadSums::own},
@@ -140,18 +169,35 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
 Profile ProfileBuilder::finish() && {
     const Query& query = profile_.query;
     profile_.steps = all_steps_.steps();
+    std::vector<bool> in_start_up;
+    for (const model::Path& path : profile_.paths.all()) {
+        in_start_up.push_back(path.category == Category::MpiStartup ||
+                              (path.parent > model::kEmptyPath &&
+                               in_start_up[static_cast<std::size_t>(path.parent)]));
+    }
     for (const auto& [group, accumulator] : groups_) {
         Section& section = profile_.sections.emplace_back();
         section.group = group;
         section.threads = std::ssize(accumulator.elapsed);
         section.steps = accumulator.trends.steps();
-        std::optional<Rank> latest_rank;
+        struct RankTimes {
+            Nanoseconds elapsed = 0;
+            Nanoseconds start_up = 0;
+        };
+        std::map<Rank, RankTimes> ranks;
         for (const auto& [key, elapsed] : accumulator.elapsed) {
-            const Nanoseconds cost =
-                query.compensate ? accumulator.threads.at(key).timer_cost() : 0;
-            section.elapsed = std::max(section.elapsed, elapsed - cost);
-            section.ranks += std::exchange(latest_rank, key.owner.rank) != key.owner.rank ? 1 : 0;
+            const ThreadSums& thread = accumulator.threads.at(key);
+            RankTimes& rank = ranks[key.owner.rank];
+            rank.elapsed =
+                std::max(rank.elapsed, elapsed - (query.compensate ? thread.timer_cost() : 0));
+            rank.start_up = std::max(rank.start_up, start_up_time(thread, in_start_up));
         }
+        for (const auto& [rank, times] : ranks) {
+            section.elapsed = std::max(section.elapsed, times.elapsed);
+            section.running = std::max(section.running, times.elapsed - times.start_up);
+        }
+        section.ranks = std::ssize(ranks);
+        section.outside_counts = outside_counts(accumulator.threads, profile_.counters.size());
         section.rows = make_rows(accumulator.threads, section.ranks,
                                  query.trends ? &accumulator.trends : nullptr, profile_);
         for (Row& row : section.rows) {

@@ -4,7 +4,6 @@
 #include "utils/base/units.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace stepprof::analysis {
 
@@ -21,12 +20,12 @@ void StepSeriesBuilder::enter(const model::Process& process) {
 
 void StepSeriesBuilder::add(const model::Snapshot& snapshot) {
     const model::Ending wanted = series_.ticks ? model::Ending::Tick : model::Ending::Dump;
-    std::set<model::ProcessKey> selected;
+    std::map<model::ProcessKey, std::string_view> selected;
     for (const model::Process& process : snapshot.processes) {
         if (process.ending == wanted && process.key.process == 0 &&
             selects(query_.selection, process)) {
             enter(process);
-            selected.insert(process.key);
+            selected[process.key] = process.phase;
         }
     }
     std::vector<model::PathId> ids = series_.paths.adopt(snapshot.paths);
@@ -35,8 +34,13 @@ void StepSeriesBuilder::add(const model::Snapshot& snapshot) {
     }
     for (const model::Sample& sample : snapshot.samples) {
         const bool idle = sample.path == model::kEmptyPath && sample.key.thread != 0;
-        if (selected.contains(sample.key.owner) && !idle) {
-            sums_[ids[static_cast<std::size_t>(sample.path)]] += sample.exclusive;
+        if (const auto phase = selected.find(sample.key.owner); phase != selected.end() && !idle) {
+            const model::PathId path = ids[static_cast<std::size_t>(sample.path)];
+            sums_[path] += sample.exclusive;
+            if (std::string& known = series_.phases.try_emplace(path, phase->second).first->second;
+                known != phase->second) {
+                known.clear();
+            }
         }
     }
 }

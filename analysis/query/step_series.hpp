@@ -18,6 +18,7 @@ struct StepSeries {
     std::vector<StepLabel> steps;
     std::vector<double> elapsed;                       ///< Of the slowest rank.
     std::map<model::PathId, std::vector<float>> times; ///< Idle time is left out.
+    std::map<model::PathId, std::string> phases;       ///< Of each region; empty if it has several.
 };
 
 /// Takes the snapshots of the query's series, in order. Successive intervals with the same step are

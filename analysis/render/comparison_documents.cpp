@@ -83,15 +83,13 @@ void add_prediction(Json& list, Json fields, const analysis::ScalingCurve& curve
 }
 
 Json efficiency_row(Json fields, const analysis::EfficiencySection& section) {
-    const auto of_steps = [&section](auto analysis::StepEfficiency::*member) {
-        return section.steps ? Json((*section.steps).*member) : Json(nullptr);
-    };
+    const analysis::StepEfficiency steps = section.steps.value_or(analysis::StepEfficiency{});
     fields.update({{"load_balance", or_null(section.load_balance)},
                    {"communication", or_null(section.communication)},
                    {"parallel", or_null(section.parallel)},
-                   {"serialization", of_steps(&analysis::StepEfficiency::serialization)},
-                   {"transfer", of_steps(&analysis::StepEfficiency::transfer)},
-                   {"interval_balance", of_steps(&analysis::StepEfficiency::balance)},
+                   {"serialization", or_null(steps.serialization)},
+                   {"transfer", or_null(steps.transfer)},
+                   {"interval_balance", section.steps ? Json(steps.balance) : Json(nullptr)},
                    {"computation_scaling", or_null(section.computation_scaling)},
                    {"global", or_null(section.global)},
                    {"workers", section.workers},
@@ -101,17 +99,15 @@ Json efficiency_row(Json fields, const analysis::EfficiencySection& section) {
     return fields;
 }
 
-Json pattern_row(Json fields, const analysis::Changes& changes, const analysis::Pattern& pattern) {
+Json pattern_row(Json fields, const analysis::Changes& changes,
+                 const analysis::ChangedSeries& series, const analysis::Pattern& pattern) {
     const analysis::StepLabel& first = changes.steps[pattern.first];
     const std::string unit = changes.ticks ? "tick" : "step";
-    const auto period = pattern.period > 0
-                            ? changes.steps[pattern.first + pattern.period].number - first.number
-                            : 0;
     fields.update({{"kind", word_for(pattern.kind)},
-                   {"phase", or_null(first.phase)},
+                   {"phase", or_null(changes.phase_of(series, pattern.first))},
                    {unit, first.number},
                    {"last_" + unit, changes.steps[pattern.last].number},
-                   {"period", if_known(period)},
+                   {"period", if_known(changes.period_of(pattern))},
                    {"before_ns", std::llround(pattern.before)},
                    {"after_ns", std::llround(pattern.after)},
                    {"added_ns", std::llround(pattern.added)}});
@@ -122,7 +118,8 @@ Json pattern_row(Json fields, const analysis::Changes& changes, const analysis::
 
 Document diff_document(const analysis::Diff& diff) {
     Json object{{"rows", nullptr},
-                {"totals", Json::array()},
+                {"total", diff_row(Json::object(), diff, diff.parts().front()->total)},
+                {"phases", Json::array()},
                 {"gate", nullptr},
                 {"metadata", Json::array()},
                 {"counter", or_null(diff.options.counter)},
@@ -130,8 +127,10 @@ Document diff_document(const analysis::Diff& diff) {
                 {"before_runs", diff.before.runs},
                 {"after_runs", diff.after.runs}};
     for (const analysis::DiffSection& section : diff.sections) {
-        object["totals"].push_back(
-            diff_row(phase_field(diff.by_phase, section.phase), diff, section.total));
+        if (diff.by_phase) {
+            object["phases"].push_back(
+                diff_row(phase_field(true, section.phase), diff, section.total));
+        }
     }
     if (diff.options.fail_above) {
         object["gate"] = {{"outcome", word_for(diff.gate.outcome)},
@@ -225,19 +224,25 @@ Document efficiency_document(const analysis::Efficiency& efficiency) {
 Document changes_document(const analysis::Changes& changes) {
     Json object{{"rows", nullptr},
                 {"elapsed", Json::array()},
+                {"outliers", Json::array()},
                 {changes.ticks ? "ticks" : "steps", changes.steps.size()},
                 {"examined", changes.examined}};
     for (const analysis::Pattern& pattern : changes.total.patterns.found) {
-        object["elapsed"].push_back(pattern_row(Json::object(), changes, pattern));
+        object["elapsed"].push_back(pattern_row(Json::object(), changes, changes.total, pattern));
+    }
+    for (const std::size_t position : changes.total.patterns.outliers) {
+        object["outliers"].push_back({{"phase", or_null(changes.steps[position].phase)},
+                                      {"step", changes.steps[position].number},
+                                      {"elapsed_ns", std::llround(changes.total.times[position])}});
     }
     const auto rows = [&changes](const Document::TakeRow& take) {
         for (const analysis::ChangedSeries& row : changes.rows) {
             for (const analysis::Pattern& pattern : row.patterns.found) {
-                take(pattern_row(with_path(Json::object(), row.path), changes, pattern));
+                take(pattern_row(with_path(Json::object(), row.path), changes, row, pattern));
             }
         }
     };
-    return {std::move(object), rows, pattern_row(with_path(Json::object(), {}), changes, {})};
+    return {std::move(object), rows, pattern_row(with_path(Json::object(), {}), changes, {}, {})};
 }
 
 } // namespace stepprof::render

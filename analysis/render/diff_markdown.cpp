@@ -37,6 +37,9 @@ std::string diff_markdown(const analysis::Diff& diff, std::size_t hidden_rows) {
     if (diff.options.fail_above) {
         text += "\n**" + markdown_text(describe_gate(diff)) + "**\n";
     }
+    if (diff.by_phase) {
+        text += "\n" + markdown_text(describe_total(diff, diff.whole)) + "\n";
+    }
     for (const analysis::DiffSection& section : diff.sections) {
         text += "\n#### " + markdown_text(describe_total(diff, section)) + "\n\n" +
                 markdown_row({"Region", "Before", "After", "Change", "95% interval", "Verdict",

@@ -49,6 +49,9 @@ std::string diff_table(const Diff& diff, std::size_t hidden_rows, const Terminal
     }
 
     std::string text = diff_heading(diff, terminal);
+    if (diff.by_phase) {
+        text += "\n" + terminal.paragraph(describe_total(diff, diff.whole), Style::Bold);
+    }
     for (const DiffSection& section : diff.sections) {
         Table table{{{"region", Kind::Path},
                      {"before", Kind::Number},

@@ -23,10 +23,8 @@ std::string format_threshold(const Diff& diff) {
 
 /// Whether there are enough runs for an interval.
 bool can_judge(const Diff& diff) {
-    return std::any_of(diff.sections.begin(), diff.sections.end(), [](const DiffSection& section) {
-        const auto& ratio = section.total.judgement.ratio;
-        return ratio && ratio->interval;
-    });
+    const auto& ratio = diff.parts().front()->total.judgement.ratio;
+    return ratio && ratio->interval;
 }
 
 void add_calls(DiffCells& cells, const Diff& diff, const DiffRow& row) {
@@ -54,7 +52,8 @@ std::string culprits(const Diff& diff, Outcome outcome) {
     const auto with_change = [&diff](const std::string& name, const DiffRow& row) {
         return fmt::format("{} ({})", name, diff_cells(diff, row).relative);
     };
-    for (const DiffSection& section : diff.sections) {
+    for (const DiffSection* part : diff.parts()) {
+        const DiffSection& section = *part;
         if (section.total.judgement.outcome == outcome) {
             totals.push_back(with_change(total_name(diff, section), section.total));
         }
@@ -110,7 +109,10 @@ std::string describe_side(const Diff& diff, const Diff::Origin& side) {
 }
 
 std::string total_name(const Diff& diff, const DiffSection& section) {
-    return diff.by_phase ? phase_name(section.phase) : (diff.options.counter ? "total" : "elapsed");
+    if (diff.by_phase && &section != &diff.whole) {
+        return phase_name(section.phase);
+    }
+    return diff.options.counter ? "total" : "elapsed";
 }
 
 std::string describe_total(const Diff& diff, const DiffSection& section) {
@@ -139,9 +141,7 @@ std::string describe_gate(const Diff& diff) {
                            culprits(diff, Outcome::Fail));
     }
     if (!gate.repeats_needed) {
-        return gate.tested == 0 ? "INCONCLUSIVE: the two sides have no phase in common."
-                                : "INCONCLUSIVE: not every run is complete, and one that is cut "
-                                  "short looks fast.";
+        return "INCONCLUSIVE: not every run is complete, and one that is cut short looks fast.";
     }
     if (!can_judge(diff)) {
         return fmt::format("INCONCLUSIVE: there are too few runs to judge noise. It takes at least "

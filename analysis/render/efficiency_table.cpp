@@ -34,9 +34,9 @@ std::string hierarchy_table(const Efficiency& efficiency, const EfficiencySectio
          worker_name(efficiency, section.busiest) + " has the most, " +
              format_duration(section.max_useful)},
         {top + 1, "communication", section.communication, "what even that one does not wait"},
-        {top + 2, "serialization", steps ? std::optional{steps->serialization} : std::nullopt,
+        {top + 2, "serialization", steps ? steps->serialization : std::nullopt,
          "low if the busiest one changes"},
-        {top + 2, "transfer", steps ? std::optional{steps->transfer} : std::nullopt,
+        {top + 2, "transfer", steps ? steps->transfer : std::nullopt,
          "low if the busiest of an interval waits too"},
         {2, "computation scaling", section.computation_scaling, "low if the useful time has grown"},
     };
@@ -70,12 +70,14 @@ std::string stragglers_of(const Efficiency& efficiency, const EfficiencySection&
         names.push_back(fmt::format("{} in {}", worker_name(efficiency, straggler.worker),
                                     format_count(straggler.intervals)));
     }
-    return "\n" +
-           terminal.paragraph(fmt::format(
-               "{}Within the {} the balance is {}. The busiest is {}{}.",
-               steps.serialization < good ? "The straggler moves, which the sums hide. " : "",
-               counted(steps.intervals, "interval"), format_percent(steps.balance),
-               joined(names, ", "), steps.stragglers.size() > most_named ? ", and others" : ""));
+    return "\n" + terminal.paragraph(
+                      fmt::format("{}Within the {} the balance is {}. The busiest is {}{}.",
+                                  steps.balance < good * section.load_balance.value_or(0)
+                                      ? "The straggler moves, which the sums hide. "
+                                      : "",
+                                  counted(steps.intervals, "interval"),
+                                  format_percent(steps.balance), joined(names, ", "),
+                                  steps.stragglers.size() > most_named ? ", and others" : ""));
 }
 
 } // namespace
@@ -99,6 +101,10 @@ std::string efficiency_table(const Efficiency& efficiency, const Terminal& termi
     std::string legend = efficiency.over_threads
                              ? "Useful time is outside MPI, and for a worker thread inside regions."
                              : "Useful time is what a rank's first thread spends outside MPI.";
+    if (efficiency.over_threads && efficiency.whole.workers > 1) {
+        legend += " The first thread's wait for its team counts as useful, unless --region names a "
+                  "region inside the team.";
+    }
     legend += " MPI's start-up and shutdown are left out.";
     if (!efficiency.whole.steps) {
         legend += " Splitting communication takes intervals that all workers end together.";

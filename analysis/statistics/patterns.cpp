@@ -43,13 +43,18 @@ Patterns find_patterns(std::vector<double> series, double least_change) {
     using Kind = Pattern::Kind;
     Patterns result;
     for (const PeriodicSpike& spike : remove_periodic_spikes(series, least_change)) {
-        const std::size_t last =
-            spike.first + (series.size() - 1 - spike.first) / spike.period * spike.period;
-        result.found.push_back({Kind::Periodic, spike.first, last, spike.period, spike.usual,
+        result.found.push_back({Kind::Periodic, spike.first, spike.last, spike.period, spike.usual,
                                 spike.peak,
                                 (spike.peak - spike.usual) * static_cast<double>(spike.count)});
     }
+    const std::vector<double> with_outliers = series;
     remove_outliers(series);
+    const double twentieth = std::accumulate(series.begin(), series.end(), 0.0) / 20;
+    for (std::size_t i = 0; i < series.size(); ++i) {
+        if (with_outliers[i] - series[i] > std::abs(twentieth)) {
+            result.outliers.push_back(i);
+        }
+    }
     result.fit = segment(series);
 
     const double noise = noise_of(series);
@@ -61,13 +66,15 @@ Patterns find_patterns(std::vector<double> series, double least_change) {
     for (const Segment& piece : result.fit) {
         const std::size_t last = piece.end - 1;
         const auto length = static_cast<double>(piece.end - piece.begin);
+        const auto rest = static_cast<double>(series.size() - piece.end);
         const double start = piece.at(piece.begin);
+        const double slope_adds = (piece.middle - start) * length + (piece.at(last) - start) * rest;
         if (previous != nullptr) {
             if (const auto levels = levels_at_cut(series, *previous, piece, noise)) {
                 const auto [before, after] = *levels;
                 if (is_large(before, after)) {
                     result.found.push_back({Kind::Shift, piece.begin, last, 0, before, after,
-                                            (after - before) * length});
+                                            (after - before) * (length + rest)});
                 }
             }
         }
@@ -77,11 +84,11 @@ Patterns find_patterns(std::vector<double> series, double least_change) {
         if (trend != nullptr && trend->kind == Kind::Trend && trend->last + 1 == piece.begin &&
             (trend->after - trend->before) * piece.slope > 0) {
             trend->last = last;
+            trend->added += (start - trend->after) * (length + rest) + slope_adds;
             trend->after = piece.at(last);
-            trend->added += (piece.middle - trend->before) * length;
         } else if (piece.slope != 0) {
-            result.found.push_back({Kind::Trend, piece.begin, last, 0, start, piece.at(last),
-                                    (piece.middle - start) * length});
+            result.found.push_back(
+                {Kind::Trend, piece.begin, last, 0, start, piece.at(last), slope_adds});
         }
     }
     std::erase_if(result.found,

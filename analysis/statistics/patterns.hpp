@@ -20,7 +20,7 @@ struct Pattern {
     std::size_t period = 0;
     double before = 0; ///< The old level, the start of the trend, or the cost between spikes.
     double after = 0;
-    double added = 0; ///< What it has cost in all, or saved if it is negative.
+    double added = 0; ///< From there to the end of the series, so that those of a series add up.
 };
 
 std::string_view word_for(Pattern::Kind kind);
@@ -28,6 +28,8 @@ std::string_view word_for(Pattern::Kind kind);
 struct Patterns {
     std::vector<Pattern> found; ///< Periods, and then the rest in order.
     std::vector<Segment> fit;
+    /// Lone values that were set aside, and each add at least a twentieth to the sum.
+    std::vector<std::size_t> outliers;
 };
 
 /// Only what changes the cost by `least_change`, as a fraction. There are at least kLeastSteps.

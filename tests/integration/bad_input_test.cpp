@@ -48,6 +48,7 @@ TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
     check_refused("efficiency run --region sweeps", "did you mean 'sweep'");
     check_refused("changes run", "it has 3 steps");
     check_refused("report run --metric x=cycles", "nothing known begins at 'cycles'");
+    check_refused("report run --metric x=time --metric x=calls", "defined twice");
     check_refused("export run --to pdf -o out", "--to: 'pdf'");
     check_refused("watch run --timeout never", "--timeout: 'never'");
     check_refused("watch elsewhere --start-timeout 50ms", "no run has started");

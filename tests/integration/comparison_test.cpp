@@ -68,6 +68,13 @@ TEST_CASE_METHOD(Comparing, "diff launches two variants in turns and names the s
         attempt("stepprof diff --launch 'subject steps 1' 'subject exits_inside 3'");
     CHECK(failed.status == 2);
     CHECK_THAT(failed.err, has("subject exits_inside 3 ended with status 3; its output is in "));
+
+    CHECK_THAT(
+        attempt(
+            "stepprof diff --launch -o early --counter NO_SUCH 'subject steps 1' 'subject steps 1'")
+            .err,
+        has("'NO_SUCH' was not measured"));
+    CHECK(run("ls -d early/*/*/").out == "early/before/run-001/\n");
 }
 
 TEST_CASE_METHOD(Comparing, "speedup sweeps a command over a list") {

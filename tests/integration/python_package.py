@@ -42,7 +42,7 @@ class Package(unittest.TestCase):
         self.assertEqual(report.rows.step.dtype, "Int64")
         self.assertEqual(report.rows.calls.dtype, "int64")
         self.assertTrue(report.rows["counters.NO_SUCH.inclusive"].isna().all())
-        self.assertEqual(self.run_.report(phase="setup").values["count"].sum(), 0)
+        self.assertEqual(self.run_.report(steps=0).values["count"].sum(), 0)
 
     def test_watch_gives_an_interval_while_the_program_waits(self):
         with start("paused", "2") as subject:

@@ -55,11 +55,10 @@ public:
         const analysis::DiffSide before = side(paths.front(), before_);
         analysis::Diff diff = analysis::compare(before, side(paths.back(), after_), options_);
 
-        const std::size_t hidden = top_.hidden(diff.sections, output_);
         plot_.write([&] { return plot::diff_plot(diff); });
-        for (analysis::DiffSection& section : diff.sections) {
-            section.rows.resize(std::min(section.rows.size(), top_.rows(output_)));
-        }
+        const std::size_t rows = top_.rows(output_);
+        const std::size_t dropped = analysis::keep_top(diff, rows, top_.was_given() ? 0 : rows);
+        const std::size_t hidden = top_.was_given() ? 0 : dropped;
         if (output_.is_markdown()) {
             print(render::diff_markdown(diff, hidden));
         } else {
@@ -91,7 +90,10 @@ private:
                 variants.back().options = {"--counters", *options_.counter};
             }
         }
-        return experiment_.launch("diff", variants);
+        return experiment_.launch("diff", variants, [this](const std::string& run) {
+            const analysis::DiffSide first = side(run, std::nullopt);
+            analysis::compare(first, first, options_);
+        });
     }
 
     [[nodiscard]] analysis::DiffSide side(const std::string& path,

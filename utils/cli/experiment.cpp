@@ -76,8 +76,9 @@ void Experiment::require_unused() const {
     }
 }
 
-std::vector<std::string> Experiment::launch(const std::string& purpose,
-                                            const std::vector<Variant>& variants) const {
+std::vector<std::string>
+Experiment::launch(const std::string& purpose, const std::vector<Variant>& variants,
+                   const std::function<void(const std::string& run)>& check) const {
     const fs::path directory = claim_fresh(
         directory_.empty() ? fs::path{default_run_name(purpose, unix_now())} : directory_);
     std::vector<std::string> sets;
@@ -91,7 +92,11 @@ std::vector<std::string> Experiment::launch(const std::string& purpose,
         for (std::size_t turn = 0; turn < variants.size(); ++turn) {
             const std::size_t i = round % 2 != 0 ? turn : variants.size() - 1 - turn;
             show_progress(fmt::format("round {} of {}: {}", round, rounds, variants[i].name));
-            launch_once(variants[i], fs::path{sets[i]} / repeat_name(round), supervisor);
+            const fs::path run = fs::path{sets[i]} / repeat_name(round);
+            launch_once(variants[i], run, supervisor);
+            if (round == 1) {
+                check(run);
+            }
         }
     }
     tell("the runs and their output are in " + directory.string());

@@ -29,9 +29,11 @@ public:
 
     /// Records each variant once in each round, and every other round in reverse, so that a drift
     /// of the machine falls on all alike. Returns the variants' sets of repeats, in a new directory
-    /// that is named after `purpose` by default. Throws an Error if a launch fails.
-    [[nodiscard]] std::vector<std::string> launch(const std::string& purpose,
-                                                  const std::vector<Variant>& variants) const;
+    /// that is named after `purpose` by default. Throws an Error if a launch fails. `check` gets
+    /// each variant's first run, to refuse what would make the others useless.
+    [[nodiscard]] std::vector<std::string>
+    launch(const std::string& purpose, const std::vector<Variant>& variants,
+           const std::function<void(const std::string& run)>& check) const;
 
 private:
     std::string trigger_;

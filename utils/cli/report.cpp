@@ -2,10 +2,12 @@
 #include "analysis/render/tables.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/shared_options.hpp"
 
 #include <array>
+#include <set>
 
 namespace stepprof::cli {
 namespace {
@@ -45,8 +47,12 @@ public:
             throw Error{"--compensate: " + paths_.front() + " does not say what its timers cost"};
         }
         std::vector<analysis::Metric> metrics;
+        std::set<std::string> names;
         for (const std::string& formula : formulas_) {
             about("--metric", [&] { metrics.emplace_back(formula, profile); });
+            if (!names.insert(metrics.back().name()).second) {
+                throw Error{"--metric: " + quote(metrics.back().name()) + " is defined twice"};
+            }
         }
         const std::vector<std::string> warnings = analysis::timer_cost_warnings(profile);
         const std::size_t hidden = top_.hidden(profile.sections, output_);

@@ -49,6 +49,12 @@ void tell_of_shortfalls(const std::string& path, const analysis::Overview& overv
         (query.selection.by_label() || query.by.phase || query.by.interval)) {
         tell(fmt::format("{}: {}", path, kMerged));
     }
+    // Those of a run of our own were printed while it was recorded.
+    if (analysis::Run::is_foreign(path)) {
+        for (const std::string& warning : overview.warnings) {
+            tell(fmt::format("{}: {}", path, warning));
+        }
+    }
     if (!overview.missing_ranks.empty()) {
         tell(fmt::format("{} has nothing from {} of its {} ranks: {}", path,
                          overview.missing_ranks.size(), overview.ranks,

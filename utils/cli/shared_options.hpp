@@ -55,6 +55,8 @@ public:
 
     [[nodiscard]] std::size_t rows(const Output& output) const;
 
+    [[nodiscard]] bool was_given() const { return given_.has_value(); }
+
     /// How many rows of these sections go missing without the user's asking.
     template <class Sections>
     [[nodiscard]] std::size_t hidden(const Sections& sections, const Output& output) const {

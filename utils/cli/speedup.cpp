@@ -107,7 +107,9 @@ private:
             variants.push_back(
                 {"p-" + number, command_from(words), {"--param", options_.over + "=" + number}});
         }
-        return experiment_.launch("sweep", variants);
+        return experiment_.launch("sweep", variants, [this](const std::string& run) {
+            static_cast<void>(input_.read(run, query_));
+        });
     }
 
     std::vector<std::string> operands_;

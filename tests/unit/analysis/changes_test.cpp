@@ -73,10 +73,50 @@ TEST_CASE("a curve that flattens out is a trend and no shift") {
               Kind::Trend, [](const auto& trend) { return trend.after < trend.before; }) >= 180);
 }
 
-TEST_CASE("one slow step is no change") {
+TEST_CASE("spikes that begin late are dated from their first") {
+    CHECK(found_in_noise(
+              [](std::size_t step) { return step >= 120 && step % 15 == 0 ? 5 : 1; },
+              Kind::Periodic,
+              [](const auto& spike) { return spike.period == 15 && spike.first == 120; }) >= 180);
+}
+
+TEST_CASE("spikes that get taller are told apart") {
     std::vector<double> series = test::Noise{7}.wandering(100, 0.01, 0);
-    series[GENERATE(0U, 50U, 99U)] = 40;
-    CHECK(analysis::find_patterns(series, 0.05).found.empty());
+    for (std::size_t step = 0; step < series.size(); step += 5) {
+        series[step] += step < 60 ? 8 : 24;
+    }
+    const auto found = analysis::find_patterns(series, 0.05).found;
+    REQUIRE(found.size() == 2);
+    CHECK(std::tuple{found[0].last, found[1].first} == std::tuple{55U, 60U});
+    CHECK_THAT(found[1].after, test::near(25, 0.1));
+}
+
+TEST_CASE("the shifts into and out of a slow spell add up to its cost") {
+    std::vector<double> series(100, 1);
+    std::fill_n(series.begin() + 20, 10, 3);
+    const auto found = analysis::find_patterns(series, 0.05).found;
+    REQUIRE(found.size() == 2);
+    CHECK_THAT(found[0].added + found[1].added, test::near(20));
+}
+
+TEST_CASE("one slow step is an outlier and no change") {
+    std::vector<double> series = test::Noise{7}.wandering(100, 0.01, 0);
+    const std::size_t step = GENERATE(0U, 50U, 99U);
+    series[step] = 40;
+    const analysis::Patterns patterns = analysis::find_patterns(series, 0.05);
+    CHECK(patterns.found.empty());
+    CHECK(patterns.outliers == std::vector{step});
+}
+
+TEST_CASE("where phases count their own steps a change names its phase") {
+    analysis::StepSeriesBuilder builder{{}};
+    for (Nanoseconds index = 0; index < 40; ++index) {
+        builder.add(test::snapshot_of({index, index < 20 ? "warm" : "solve", index % 20},
+                                      {{"a", index < 25 ? kSecond : 2 * kSecond}}));
+    }
+    CHECK_THAT(
+        render::changes_table(analysis::find_changes(std::move(builder).finish(), 0.05), 0, {}),
+        test::has("slower from step 5 of phase solve"));
 }
 
 TEST_CASE("changes are told by region and in the program's own step numbers") {

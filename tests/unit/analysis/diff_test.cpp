@@ -180,3 +180,48 @@ TEST_CASE("a diff lists the metadata that differs but not what every run has its
     CHECK(facts[0].key == "metadata.flags");
     CHECK(facts[0].after == Names{"-O3"});
 }
+
+TEST_CASE("a gate by phase sees a phase that is added") {
+    analysis::Query query;
+    query.by.phase = true;
+    const model::Snapshot solve = snapshot_of({0, "solve", 1}, {{"a", 100}});
+    const analysis::Diff diff = analysis::compare(
+        {"", std::vector(8, reading_of({solve}, query))},
+        {"",
+         std::vector(8, reading_of({solve, snapshot_of({1, "output", 1}, {{"b", 50}})}, query))},
+        {});
+    CHECK(diff.gate.outcome == Outcome::Fail);
+    CHECK(diff.whole.total.change() == 50);
+}
+
+TEST_CASE(
+    "the total of a diff is the longest time of a rank between the start and the end of MPI") {
+    const auto total = [](const std::vector<test::Spent>& first,
+                          const std::vector<test::Spent>& second) {
+        const analysis::DiffSide side{"",
+                                      {reading_of({snapshot_of({0, "", 0, 0, 2}, first),
+                                                   snapshot_of({0, "", 0, 1, 2}, second)})}};
+        return analysis::compare(side, side, {}).sections.at(0).total.after.value().amount;
+    };
+    CHECK(total({{"solve", 100}, {"write", 80}}, {{"solve", 100}, {"MPI_Finalize", 80}}) == 180);
+    CHECK(total({{"MPI_Init", 70}, {"solve", 100}}, {{"MPI_Init", 1}, {"solve", 100}}) == 100);
+}
+
+TEST_CASE("the total of a counter has all of the first thread and nothing of idle workers") {
+    model::Snapshot snapshot = snapshot_of({}, {{"", 1}, {"a", 20}, {"", 300, 0, 1}});
+    snapshot.counters = {"misses"};
+    for (model::Sample& sample : snapshot.samples) {
+        sample.counts = {sample.exclusive};
+    }
+    const analysis::DiffSide side{"", {reading_of({snapshot})}};
+    CHECK(analysis::compare(side, side, {.counter = "misses"})
+              .sections.at(0)
+              .total.after.value()
+              .amount == 21);
+}
+
+TEST_CASE("cutting a diff keeps small regions that are added or removed") {
+    analysis::Diff diff = gate_on({{"a", 100}, {"b", 100}, {"old", 1}}, {{"a", 300}, {"b", 200}});
+    CHECK(analysis::keep_top(diff, 1, 1) == 1);
+    CHECK(diff.sections.at(0).rows.at(1).path == Names{"old"});
+}

@@ -36,7 +36,7 @@ TEST_CASE("uneven work has a load balance of p over 2p less 1") {
     CHECK_THAT(whole.communication.value(), near(7.0 / 8));
     CHECK_THAT(whole.parallel.value(), near(0.5));
     CHECK(whole.busiest.owner.rank == 3);
-    CHECK_THAT(whole.steps.value().serialization, near(1));
+    CHECK_THAT(whole.steps.value().serialization.value(), near(1));
 }
 
 TEST_CASE("the intervals expose a straggler that moves") {
@@ -44,11 +44,21 @@ TEST_CASE("the intervals expose a straggler that moves") {
         efficiency_of([](Rank rank, int step) { return rank == step % 4 ? 60 : 20; });
     CHECK_THAT(result.whole.load_balance.value(), near(1));
     const analysis::StepEfficiency steps = result.whole.steps.value();
-    CHECK_THAT(steps.serialization, near(0.5));
-    CHECK_THAT(steps.transfer, near(0.75));
+    CHECK_THAT(steps.serialization.value(), near(0.5));
+    CHECK_THAT(steps.transfer.value(), near(0.75));
     REQUIRE(steps.stragglers.size() == 4);
     CHECK(steps.stragglers[0].intervals == 2);
     test::check_golden("efficiency.txt", render::efficiency_table(result, {.width = 100}));
+}
+
+TEST_CASE("a moving straggler shows in a region that holds no wait") {
+    const analysis::StepEfficiency steps =
+        efficiency_of([](Rank rank, int step) { return rank == step % 4 ? 60 : 20; },
+                      {{}, false, "work"})
+            .whole.steps.value();
+    CHECK_THAT(steps.balance, near(0.5));
+    CHECK(steps.stragglers.size() == 4);
+    CHECK_FALSE(steps.transfer);
 }
 
 TEST_CASE("efficiency is for each phase or for a region") {

@@ -88,6 +88,15 @@ TEST_CASE("a profile of TAU without whole call paths is flat and keeps its inclu
     CHECK_THAT(test::reading_of({shallow}).overview.warnings.at(0), has("TAU_CALLPATH_DEPTH"));
 }
 
+TEST_CASE("a timer that TAU has throttled keeps its name and gets a warning") {
+    const model::Snapshot snapshot = from_tau(std::regex_replace(
+        std::string{test::kOldTauSample}, std::regex{"Send.."}, "Send()  [THROTTLED]"));
+    CHECK(figures_in(snapshot) == figures_in(from_tau(test::kOldTauSample)));
+    CHECK_THAT(test::reading_of({snapshot}).overview.warnings.at(0), has("throttled"));
+    CHECK_THROWS_WITH(test::reading_of({snapshot}, {.selection = {}, .by = {}, .callers = true}),
+                      has("the profile is flat"));
+}
+
 TEST_CASE("line ends of Windows and a byte-order mark change nothing") {
     const auto windows = [](std::string_view text) {
         return "\xEF\xBB\xBF" + std::regex_replace(std::string{text}, std::regex{"\n"}, "\r\n");
@@ -128,7 +137,8 @@ TEST_CASE("an export to TAU and an import keep every count and time") {
                                          "x => y",     " pad ",
                                          "q\"\n%41",   "f [{f.c} {1,1}]",
                                          "MPI_Send()", "[outside regions]",
-                                         "[SAMPLE] z", "\xff"};
+                                         "[SAMPLE] z", "t [THROTTLED]",
+                                         "\xff"};
     for (unsigned seed = 1; seed <= 40; ++seed) {
         std::mt19937_64 random{seed};
         std::map<std::pair<int, std::string>, test::Spent> spent;

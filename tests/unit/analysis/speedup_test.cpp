@@ -70,6 +70,16 @@ TEST_CASE("in weak scaling the loss is what a region has grown by") {
     CHECK_THAT(result.sections.at(0).losers.at(0).curve.points[1].loss.value(), near(0.2));
 }
 
+TEST_CASE("an uneven start of MPI is in the run's speedup but is no region's loss") {
+    const analysis::Reading two =
+        reading_of({snapshot_of({0, "", 0, 0, 2}, {{"MPI_Init", 50}, {"work", 50}}),
+                    snapshot_of({0, "", 0, 1, 2}, {{"MPI_Init", 1}, {"work", 50}})});
+    const analysis::Speedup result = analysis::speedup_profile({on_ranks(1, {{"work", 100}}), two});
+    CHECK(result.runs.points.at(1).speedup == 1.0);
+    CHECK(result.sections.at(0).losers.empty());
+    CHECK_THAT(result.warnings.back(), test::has("take 50.0% of the run at 2"));
+}
+
 TEST_CASE("repeats give their median and their spread") {
     const analysis::Scaling point =
         analysis::speedup_profile({on_ranks(1, {{"a", 100}}), on_ranks(2, {{"a", 90}}),

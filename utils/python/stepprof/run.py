@@ -44,6 +44,13 @@ def _listed(items: str | Iterable[object] | None) -> str | None:
     return items if items is None or isinstance(items, str) else ",".join(map(str, items))
 
 
+def _range(steps: str | int | tuple[int, int] | None) -> str | None:
+    if steps is None or isinstance(steps, str):
+        return steps
+    first, last = steps if isinstance(steps, Iterable) else (steps, steps)
+    return f"{first}:{last}"
+
+
 def _seconds(seconds: float | None) -> str | None:
     return None if seconds is None else f"{seconds:f}s"
 
@@ -69,14 +76,13 @@ class Run:
 
     def report(self, by: str | Iterable[str] | None = None, *, flat: bool = False,
                callers: bool = False, compensate: bool = False, phase: str | None = None,
-               steps: str | tuple[int, int] | None = None,
+               steps: str | int | tuple[int, int] | None = None,
                ranks: str | Iterable[int] | None = None,
                metrics: Mapping[str, str] | None = None) -> Report:
-        """`steps` includes both its ends, and `metrics` maps names to formulas."""
+        """`steps` is one step, or the first and the last; `metrics` maps names to formulas."""
         line = self._line(
             "report", by=_listed(by), flat=flat, callers=callers, compensate=compensate,
-            phase=phase, steps=f"{steps[0]}:{steps[1]}" if isinstance(steps, tuple) else steps,
-            ranks=_listed(ranks))
+            phase=phase, steps=_range(steps), ranks=_listed(ranks))
         formulas = [f"--metric={name}={formula}" for name, formula in (metrics or {}).items()]
         (result,) = objects(line + formulas)
         return Report(*_frames(result))
