@@ -89,11 +89,12 @@ std::pair<double, double> range_of(const std::vector<NamedCurve>& curves, const 
 }
 
 /// The figure of each point, and with repeats a bar between what the fastest and the slowest give.
-void draw_curves(Svg& svg, const Chart& chart, const std::vector<NamedCurve>& curves,
-                 const Figure& figure, bool falls_with_time) {
-    for (auto named = curves.rbegin(); named != curves.rend(); ++named) {
+void draw_curves(Svg& svg, const Chart& chart, std::vector<NamedCurve> curves, const Figure& figure,
+                 bool falls_with_time) {
+    std::reverse(curves.begin(), curves.end()); // The first lies on top.
+    for (const NamedCurve& named : curves) {
         std::vector<Point> points;
-        for (const Scaling& point : named->curve->points) {
+        for (const Scaling& point : named.curve->points) {
             const double value = figure(point).value_or(0);
             if (value <= 0 || !chart.has_room_for(value)) {
                 continue;
@@ -105,10 +106,10 @@ void draw_curves(Svg& svg, const Chart& chart, const std::vector<NamedCurve>& cu
                                 falls_with_time ? value / part : value * part);
             };
             points.push_back(with(point.elapsed));
-            svg.line(with(point.shortest), with(point.longest), {named->pen.colour});
-            svg.dot(points.back(), named->pen.colour);
+            svg.line(with(point.shortest), with(point.longest), {named.pen.colour});
+            svg.dot(points.back(), named.pen.colour);
         }
-        svg.line(points, named->pen);
+        svg.line(points, named.pen);
     }
 }
 

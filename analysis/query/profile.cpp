@@ -55,7 +55,7 @@ std::vector<std::string> timer_cost_warnings(const Profile& profile) {
         Nanoseconds cost = 0;
         Nanoseconds measured = 0;
     };
-    std::map<model::PathId, Sums> regions;
+    std::map<model::PathId, Sums, std::greater<>> regions;
     Nanoseconds work = 0;
     for (const Section& section : profile.sections) {
         work += section.work;
@@ -69,8 +69,7 @@ std::vector<std::string> timer_cost_warnings(const Profile& profile) {
     }
     // A child has a higher id than its parent, so the regions that cause the cost come first.
     std::vector<std::string> warnings;
-    for (auto region = regions.rbegin(); region != regions.rend(); ++region) {
-        const auto& [path, sums] = *region;
+    for (const auto& [path, sums] : regions) {
         const double part = ratio(sums.cost, sums.measured);
         if (path != model::kEmptyPath && part >= large_part && sums.cost >= kMillisecond &&
             ratio(sums.measured, work) >= least_share && warnings.size() < most_warnings) {

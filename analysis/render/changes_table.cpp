@@ -7,6 +7,7 @@ namespace {
 
 std::string outliers_note(const analysis::Changes& changes, const Terminal& terminal) {
     std::vector<std::string> steps;
+    steps.reserve(changes.total.patterns.outliers.size());
     for (const std::size_t position : changes.total.patterns.outliers) {
         steps.push_back(fmt::format("{} ({})", describe_step(changes, changes.total, position),
                                     format_duration(std::llround(changes.total.times[position]))));

@@ -79,8 +79,9 @@ public:
         Segments chosen{fits_.piece(0, size, false)};
         double least = criterion(chosen);
         double penalty = fits_.squares(0, size, false);
-        for (int i = 0; i < penalties && penalty > least_variance_; ++i, penalty /= 2) {
+        for (int i = 0; i < penalties && penalty > least_variance_; ++i) {
             Segments candidate = cut(penalty);
+            penalty /= 2;
             if (const double score = criterion(candidate); score < least) {
                 least = score;
                 chosen = std::move(candidate);

@@ -85,7 +85,9 @@ Supervisor::~Supervisor() {
 int Supervisor::run(const std::vector<std::string>& command, const Descriptor& log) {
     const pid_t child = start(command, [this, &log] {
         if (log) {
-            dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+            if (const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC); nothing >= 0) {
+                dup2(nothing, STDIN_FILENO);
+            }
             dup2(log.get(), STDOUT_FILENO);
             dup2(log.get(), STDERR_FILENO);
         }

@@ -110,6 +110,7 @@ private:
         }
         result.repeats = input_.read_repeats(path, query);
         std::vector<const analysis::Reading*> repeats;
+        repeats.reserve(result.repeats.size());
         for (const analysis::Reading& reading : result.repeats) {
             repeats.push_back(&reading);
         }

@@ -4,6 +4,8 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/snapshots.hpp"
 
+#include <span>
+
 using namespace stepprof;
 using test::has;
 
