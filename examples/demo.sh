@@ -51,5 +51,6 @@ for ranks in 1 "$most"; do
     show stepprof run -o "ranks-$ranks" -- mpiexec -n "$ranks" heat-mpi --steps 12
 done
 show stepprof report "ranks-$most" --phase solve --top 10
+show stepprof efficiency "ranks-$most" --phase solve
 show stepprof comm "ranks-$most" --top 5
 show stepprof speedup ranks-1 "ranks-$most" --phase solve --top 8
