@@ -137,12 +137,13 @@ private:
             return static_cast<double>(options_.per_step ? std::max<std::int64_t>(count, 1) : 1);
         };
         const auto ranks = static_cast<double>(section.ranks);
+        const std::vector<bool> in_start_up = start_up_paths(profile.paths.all());
         double total = counter ? 0 : static_cast<double>(section.running);
         for (const Row& row : section.rows) {
             const Cost cost = cost_of(profile, row, counter);
             BothSides& figures = phase.paths[profile.names(row)];
             figures.idle |= row.idle;
-            figures.start_up = is_start_up(profile.paths, row.path);
+            figures.start_up = in_start_up[static_cast<std::size_t>(row.path)];
             add_cost(figures, cost, steps(section.steps) * ranks);
             if (counter && !figures.start_up) {
                 total += (row.idle ? static_cast<double>(section.outside_counts[*counter])

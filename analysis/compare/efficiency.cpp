@@ -39,22 +39,21 @@ std::vector<EfficiencyBuilder::Use>
 EfficiencyBuilder::uses_of(const std::vector<model::Path>& paths) {
     struct Place {
         bool inside = false;
-        bool start_up = false;
         bool waiting = false;
     };
     const std::optional<std::string>& region = result_.query.region;
+    const std::vector<bool> in_start_up = start_up_paths(paths);
     std::vector<Place> places(paths.size(), {.inside = !region});
     std::vector<Use> uses(paths.size(), region ? Use::Ignored : Use::Useful);
     for (std::size_t id = 1; id < paths.size(); ++id) {
         Place& place = places[id] = places[static_cast<std::size_t>(paths[id].parent)];
-        place.start_up |= paths[id].category == Category::MpiStartup;
         place.waiting |= is_waiting(paths[id]);
         if (region && !place.inside) {
             place.inside = ends_in(paths, id, *region);
             found_region_ |= place.inside;
             names_.insert(paths[id].name);
         }
-        if (place.inside && !place.start_up) {
+        if (place.inside && !in_start_up[id]) {
             uses[id] = place.waiting ? Use::Waiting : Use::Useful;
         } else {
             uses[id] = Use::Ignored;

@@ -46,6 +46,7 @@ struct PhaseTimings {
         const auto share = [&](Nanoseconds time) {
             return ratio(time, elapsed) / static_cast<double>(section.ranks);
         };
+        const std::vector<bool> in_start_up = start_up_paths(profile.paths.all());
         double unexplained = ratio(section.running, elapsed);
         for (const Row& row : section.rows) {
             std::vector<model::PathId> ids;
@@ -55,7 +56,7 @@ struct PhaseTimings {
             }
             PathTimings& path = paths[ids];
             path.idle |= row.idle;
-            path.start_up = is_start_up(profile.paths, row.path);
+            path.start_up = in_start_up[static_cast<std::size_t>(row.path)];
             Timings& timings = path.timings[workers];
             timings.times.push_back(static_cast<double>(row.over_ranks.max));
             timings.exclusive_share += share(row.lead_exclusive);
@@ -73,6 +74,9 @@ struct PhaseTimings {
 
 std::optional<Prediction> predict(const std::vector<Scaling>& points,
                                   const ScalingOptions& options) {
+    if (!options.predict) {
+        return std::nullopt;
+    }
     std::vector<Measurement> measurements;
     for (const Scaling& point : points) {
         const auto workers = static_cast<double>(point.workers);
@@ -82,8 +86,7 @@ std::optional<Prediction> predict(const std::vector<Scaling>& points,
                                     scale * point.noise});
         }
     }
-    if (!options.predict || measurements.size() < kLeastModelPoints ||
-        points.back().elapsed.value_or(0) == 0) {
+    if (measurements.size() < kLeastModelPoints || points.back().elapsed.value_or(0) == 0) {
         return std::nullopt;
     }
     const Measurement& last = measurements.back();

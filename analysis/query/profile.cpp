@@ -39,11 +39,13 @@ std::vector<std::string> Profile::names(const Row& row) const {
     return result;
 }
 
-bool is_start_up(const model::PathTable& paths, model::PathId path) {
-    while (path != model::kEmptyPath && paths[path].category != Category::MpiStartup) {
-        path = paths[path].parent;
+std::vector<bool> start_up_paths(const std::vector<model::Path>& paths) {
+    std::vector<bool> inside(paths.size());
+    for (std::size_t id = 1; id < paths.size(); ++id) {
+        inside[id] = paths[id].category == Category::MpiStartup ||
+                     inside[static_cast<std::size_t>(paths[id].parent)];
     }
-    return path != model::kEmptyPath;
+    return inside;
 }
 
 std::vector<std::string> timer_cost_warnings(const Profile& profile) {

@@ -151,8 +151,9 @@ struct Profile {
     [[nodiscard]] std::vector<std::string> names(const Row& row) const;
 };
 
-/// Whether a path lies in a call that starts or ends MPI. Its time has little to do with the code.
-bool is_start_up(const model::PathTable& paths, model::PathId path);
+/// For each path, whether it lies in a call that starts or ends MPI. Such time has little to do
+/// with the code.
+std::vector<bool> start_up_paths(const std::vector<model::Path>& paths);
 
 /// A line for each of the regions that matter and in which timers take a large part of the time.
 std::vector<std::string> timer_cost_warnings(const Profile& profile);

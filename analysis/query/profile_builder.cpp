@@ -169,12 +169,7 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
 Profile ProfileBuilder::finish() && {
     const Query& query = profile_.query;
     profile_.steps = all_steps_.steps();
-    std::vector<bool> in_start_up;
-    for (const model::Path& path : profile_.paths.all()) {
-        in_start_up.push_back(path.category == Category::MpiStartup ||
-                              (path.parent > model::kEmptyPath &&
-                               in_start_up[static_cast<std::size_t>(path.parent)]));
-    }
+    const std::vector<bool> in_start_up = start_up_paths(profile_.paths.all());
     for (const auto& [group, accumulator] : groups_) {
         Section& section = profile_.sections.emplace_back();
         section.group = group;

@@ -25,6 +25,7 @@ public:
     for_each(model::Series series, const std::function<void(const model::Snapshot&)>& visit) const;
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] bool is_imported() const { return importer_ != nullptr; }
     [[nodiscard]] const Listing& listing() const { return listing_; }
 
 private:

@@ -84,8 +84,7 @@ std::pair<std::size_t, std::vector<std::size_t>> best_period(const std::vector<s
 
 /// Tall spikes are tried by themselves first, since among many low ones they could be chance.
 std::pair<std::size_t, std::vector<std::size_t>> find_period(std::span<const double> series,
-                                                             double least_change) {
-    const double noise = noise_of(series);
+                                                             double noise, double least_change) {
     for (const double times_the_noise :
          {10 * kSpikeOverNoise, 3 * kSpikeOverNoise, kSpikeOverNoise}) {
         auto found =
@@ -160,13 +159,13 @@ std::vector<PeriodicSpike> remove_periodic_spikes(std::vector<double>& series,
     constexpr std::size_t most_periods = 3;
     std::vector<PeriodicSpike> found;
     for (std::size_t round = 0; round < most_periods; ++round) {
-        const auto [period, found_hits] = find_period(series, least_change);
+        const double noise = noise_of(series);
+        const auto [period, found_hits] = find_period(series, noise, least_change);
         if (found_hits.empty()) {
             break;
         }
         // Lower spikes than those by which the period was found belong to it too.
-        std::vector<std::size_t> hits =
-            spikes_in(series, kSpikeOverNoise * noise_of(series), least_change);
+        std::vector<std::size_t> hits = spikes_in(series, kSpikeOverNoise * noise, least_change);
         std::erase_if(hits, [every = period, one = found_hits.front()](std::size_t hit) {
             return hit % every != one % every;
         });

@@ -175,11 +175,6 @@ std::optional<RunDirectory> read_key_file(const fs::path& directory) {
     return RunDirectory{directory, lines[0], *started};
 }
 
-std::string repeat_name(int number) {
-    const std::string digits = std::to_string(number);
-    return "run-" + std::string(3 - std::min<std::size_t>(digits.size(), 3), '0') + digits;
-}
-
 std::string default_run_name(const fs::path& program, Nanoseconds now_unix) {
     const std::time_t seconds = now_unix / kSecond;
     std::tm local{};

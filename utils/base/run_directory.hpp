@@ -59,9 +59,6 @@ bool holds_a_run(const std::filesystem::path& directory);
 /// The run that owns `directory`, if it has a key file.
 std::optional<RunDirectory> read_key_file(const std::filesystem::path& directory);
 
-/// As in run-001.
-std::string repeat_name(int number);
-
 /// stepprof-<program>-<date>-<time>, in local time.
 std::string default_run_name(const std::filesystem::path& program, Nanoseconds now_unix);
 

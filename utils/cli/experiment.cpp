@@ -103,6 +103,10 @@ Experiment::launch(const std::string& purpose, const std::vector<Variant>& varia
     return sets;
 }
 
+std::string repeat_name(int number) {
+    return fmt::format("run-{:03}", number);
+}
+
 std::vector<std::string> command_from(std::vector<std::string> words) {
     // `run` has to see a launcher to know it, so a shell is put in between only where one is
     // needed.

@@ -42,6 +42,9 @@ private:
     std::filesystem::path directory_;
 };
 
+/// As in run-001.
+std::string repeat_name(int number);
+
 /// A command from its words, or from one word that is a line for a shell.
 std::vector<std::string> command_from(std::vector<std::string> words);
 

@@ -8,6 +8,7 @@
 #include "utils/cli/command.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/environment.hpp"
+#include "utils/cli/experiment.hpp"
 #include "utils/cli/mpi_launch.hpp"
 
 #include <fmt/format.h>

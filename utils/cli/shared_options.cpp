@@ -43,14 +43,14 @@ Error nothing_selected(const std::string& path, const analysis::Overview& overvi
                              merged ? kMerged : "")};
 }
 
-void tell_of_shortfalls(const std::string& path, const analysis::Overview& overview,
-                        const analysis::Query& query) {
+void tell_of_shortfalls(const std::string& path, const analysis::Run& run,
+                        const analysis::Overview& overview, const analysis::Query& query) {
     if (overview.merged > 0 &&
         (query.selection.by_label() || query.by.phase || query.by.interval)) {
         tell(fmt::format("{}: {}", path, kMerged));
     }
     // Those of a run of our own were printed while it was recorded.
-    if (analysis::Run::is_foreign(path)) {
+    if (run.is_imported()) {
         for (const std::string& warning : overview.warnings) {
             tell(fmt::format("{}: {}", path, warning));
         }
@@ -62,12 +62,25 @@ void tell_of_shortfalls(const std::string& path, const analysis::Overview& overv
     }
 }
 
+analysis::Overview survey_run(const analysis::Run& run,
+                              const std::function<void(const model::Snapshot&)>& take,
+                              model::Series series = model::Series::Interval) {
+    analysis::OverviewBuilder overview;
+    const auto skipped = run.for_each(series, [&](const model::Snapshot& snapshot) {
+        overview.add(snapshot);
+        if (take) {
+            take(snapshot);
+        }
+    });
+    return overview.finish(run.listing(), skipped);
+}
+
 analysis::Reading read_selected(const analysis::Run& run, const analysis::Query& query) {
     analysis::Reading reading = analysis::read_run(run, query);
     if (reading.profile.sections.empty()) {
         throw nothing_selected(run.path(), reading.overview, query);
     }
-    tell_of_shortfalls(run.path(), reading.overview, query);
+    tell_of_shortfalls(run.path(), run, reading.overview, query);
     return reading;
 }
 
@@ -170,21 +183,14 @@ analysis::Reading Input::read(const std::string& path, const analysis::Query& qu
 analysis::Overview Input::survey(const std::string& path,
                                  const std::function<void(const model::Snapshot&)>& take,
                                  model::Series series) const {
-    const analysis::Run run = analysis::Run::open(path, on_damage());
-    analysis::OverviewBuilder overview;
-    const auto skipped = run.for_each(series, [&](const model::Snapshot& snapshot) {
-        overview.add(snapshot);
-        if (take) {
-            take(snapshot);
-        }
-    });
-    return overview.finish(run.listing(), skipped);
+    return survey_run(analysis::Run::open(path, on_damage()), take, series);
 }
 
 analysis::Overview Input::visit(const std::string& path, const Selection& selection,
                                 const std::function<void(const model::Snapshot&)>& take) const {
     bool selected = false;
-    analysis::Overview overview = survey(path, [&](const model::Snapshot& snapshot) {
+    const analysis::Run run = analysis::Run::open(path, on_damage());
+    analysis::Overview overview = survey_run(run, [&](const model::Snapshot& snapshot) {
         for (const model::Process& process : snapshot.processes) {
             selected |= analysis::selects(selection, process);
         }
@@ -194,7 +200,7 @@ analysis::Overview Input::visit(const std::string& path, const Selection& select
     if (!selected) {
         throw nothing_selected(path, overview, query);
     }
-    tell_of_shortfalls(path, overview, query);
+    tell_of_shortfalls(path, run, overview, query);
     return overview;
 }
 
