@@ -34,7 +34,7 @@ class TauConverter {
 public:
     explicit TauConverter(const TauProfile& profile)
         : profile_{profile}, exported_{has(kTauNamesKey)}, names_{profile.names, exported_},
-          builder_{counters(), {!has(kTauCallsKey), profile.time.has_value()}} {}
+          builder_{counters(), {!has(kTauCallsKey), profile.time.has_value(), false}} {}
 
     model::Snapshot convert() && {
         const bool tree =

@@ -257,24 +257,21 @@ std::string figures_tables(const Profile& profile, const Section& section,
                : text + "\n" + terminal.paragraph("Not measured: " + joined(unmeasured, ", "));
 }
 
-std::string values_table(const Section& section, const Terminal& terminal) {
+std::string values_table(const Section& section, bool has_last, const Terminal& terminal) {
     Table table{{{"value", Kind::Name},
                  {"count", Kind::Number},
                  {"mean", Kind::Number},
                  {"min", Kind::Number, 1},
                  {"max", Kind::Number, 1},
                  {"last", Kind::Number}}};
-    const auto number = [](double value) {
-        return std::isnan(value) ? Cell{std::string{kAbsent}, Style::Dim}
-                                 : Cell{format_number(value)};
-    };
+    const auto number = [](double value) { return Cell{format_number(value)}; };
     for (const model::Value& value : section.values) {
         table.add({{region_name(value.name)},
                    {format_count(value.count)},
                    number(value.sum / static_cast<double>(value.count)),
                    number(value.min),
                    number(value.max),
-                   number(value.last)});
+                   has_last ? number(value.last) : Cell{std::string{kAbsent}, Style::Dim}});
     }
     return table.render(terminal);
 }
@@ -330,7 +327,7 @@ std::string report_table(const analysis::Reading& reading, std::size_t hidden_ro
         text += regions_table(profile, section, terminal) +
                 figures_tables(profile, section, metrics, terminal);
         if (!section.values.empty()) {
-            text += "\n" + values_table(section, terminal);
+            text += "\n" + values_table(section, profile.measured.last_values, terminal);
         }
         widest = std::max(widest, spread_of(section));
     }

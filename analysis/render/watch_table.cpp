@@ -51,7 +51,7 @@ std::string watch_line(const analysis::Period& period, const analysis::Profile& 
     }
     std::vector<std::string> values;
     for (const model::Value& value : section.values) {
-        if (values.size() < kMostValues) {
+        if (profile.measured.last_values && values.size() < kMostValues) {
             values.push_back(region_name(value.name) + "=" + format_number(value.last));
         }
     }

@@ -185,10 +185,11 @@ struct Note {
     std::string value;
 };
 
-/// Another tool's profile may lack one of these, which is then 0 in every sample.
+/// Another tool's profile may lack these. Calls and times are then 0 in every sample.
 struct Measured {
     bool calls = true;
     bool times = true;
+    bool last_values = true;
 };
 
 struct Snapshot {

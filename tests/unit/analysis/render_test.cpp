@@ -99,6 +99,15 @@ TEST_CASE("names stay text in every format") {
     CHECK(split(document.csv_heading(), ',').size() == 17);
 }
 
+TEST_CASE("a value that is not a number is shown as such and one that was not kept is not") {
+    auto snapshot = snapshot_of({}, {{"x", 1}});
+    snapshot.values = {{snapshot.threads.front().key, "residual", 1, 1, 1, 1,
+                        std::numeric_limits<double>::quiet_NaN(), 0}};
+    CHECK_THAT(render::report_table(reading_of({snapshot}), 0, {}), has(" nan\n"));
+    snapshot.measured.last_values = false;
+    CHECK_THAT(render::report_table(reading_of({snapshot}), 0, {}), has(" -\n") && !has("nan"));
+}
+
 TEST_CASE("deep trees are indented by number") {
     std::vector<std::size_t> depths(14);
     std::iota(depths.begin(), depths.end(), 1);
