@@ -20,6 +20,32 @@ std::string leading_columns(model::Series series, std::string_view index, std::s
                        step, elapsed);
 }
 
+std::vector<std::string> largest_regions(const analysis::Profile& profile,
+                                         const analysis::Section& section) {
+    std::vector<std::string> regions;
+    for (const analysis::Row& row : section.rows) {
+        const double share = ratio(row.exclusive, section.work);
+        const bool outside = row.path == model::kEmptyPath;
+        if (!row.idle && share >= 0.01 && regions.size() < kMostRegions) {
+            regions.push_back(fmt::format(
+                "{} {:.0f}%", outside ? "(outside)" : region_name(profile.paths[row.path].name),
+                100 * share));
+        }
+    }
+    return regions;
+}
+
+std::vector<std::string> last_values(const analysis::Profile& profile,
+                                     const analysis::Section& section) {
+    std::vector<std::string> values;
+    for (const model::Value& value : section.values) {
+        if (profile.measured.last_values && values.size() < kMostValues) {
+            values.push_back(region_name(value.name) + "=" + format_number(value.last));
+        }
+    }
+    return values;
+}
+
 } // namespace
 
 std::string watch_heading(model::Series series, const Terminal& terminal) {
@@ -39,22 +65,8 @@ std::string watch_line(const analysis::Period& period, const analysis::Profile& 
         label != nullptr && !label->phase.empty() ? printable(label->phase) : kAbsent,
         label != nullptr ? std::to_string(label->step) : kAbsent, format_duration(section.elapsed));
 
-    std::vector<std::string> regions;
-    for (const analysis::Row& row : section.rows) {
-        const double share = ratio(row.exclusive, section.work);
-        const bool outside = row.path == model::kEmptyPath;
-        if (!row.idle && share >= 0.01 && regions.size() < kMostRegions) {
-            regions.push_back(fmt::format(
-                "{} {:.0f}%", outside ? "(outside)" : region_name(profile.paths[row.path].name),
-                100 * share));
-        }
-    }
-    std::vector<std::string> values;
-    for (const model::Value& value : section.values) {
-        if (profile.measured.last_values && values.size() < kMostValues) {
-            values.push_back(region_name(value.name) + "=" + format_number(value.last));
-        }
-    }
+    std::vector<std::string> regions = largest_regions(profile, section);
+    std::vector<std::string> values = last_values(profile, section);
     const auto whole_line = [&] {
         const std::string_view between = !regions.empty() && !values.empty() ? "; " : "";
         const std::string rest = joined(regions, ", ").append(between) + joined(values, " ");
