@@ -12,9 +12,7 @@ namespace stepprof::model {
 
 /// In the order of the enumerators.
 constexpr auto words(Category /*unused*/) {
-    return std::to_array<std::string_view>({"user", "mpi-p2p", "mpi-collective", "mpi-one-sided",
-                                            "mpi-startup", "mpi-local", "io", "lock", "omp-wait",
-                                            "profiler"});
+    return kCategoryWords;
 }
 constexpr auto words(Direction /*unused*/) {
     return std::to_array<std::string_view>({"sent", "received"});

@@ -122,6 +122,10 @@ void suggest_place(const JobPlace& place) noexcept {
     runtime::suggest_place(place);
 }
 
+void suggest_option(const char* name, const char* value) noexcept {
+    runtime::suggest_option(name, value);
+}
+
 Whereabouts whereabouts() noexcept {
     Whereabouts result;
     Entry::run([&result](const Entry& entry) {

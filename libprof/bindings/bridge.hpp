@@ -1,7 +1,7 @@
 #pragma once
 
-// What the library offers to the MPI wrappers, which are libraries of their own. It is no public
-// interface: exports.map gives it a version that only the wrappers of this release ask for.
+// What the library offers to the wrappers and bindings that are libraries of their own. It is no
+// public interface: exports.map gives it a version that only those of this release ask for.
 
 #include "utils/base/category.hpp"
 #include "utils/base/time.hpp"
@@ -38,6 +38,10 @@ void end_call(const Routine& routine, const void* caller, Direction direction, R
 
 /// Gives the process its rank, if no launcher has and nothing has been recorded yet.
 void suggest_place(const JobPlace& place) noexcept;
+
+/// Gives a recording option, such as "output", a value for when its variable has none. It counts if
+/// nothing has been recorded yet.
+void suggest_option(const char* name, const char* value) noexcept;
 
 // The rest is for a process that is being recorded.
 

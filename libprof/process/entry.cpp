@@ -29,6 +29,8 @@ struct Process {
     Session* session = nullptr; ///< Valid from the Recording stage.
     Origin origin;
     pid_t pid = 0;
+    /// As entries of an environment. It is made when it is first needed, and never destroyed.
+    std::vector<std::string>* suggestions = nullptr;
     bool has_hooks = false;
     pthread_key_t thread_key = 0;
 
@@ -77,11 +79,25 @@ void note_beginning() {
     }
 }
 
+/// The variables come last, and so replace what has been suggested.
+RecordingOptions read_options(std::vector<std::string>& problems) {
+    std::vector<const char*> entries;
+    if (process.suggestions != nullptr) {
+        for (const std::string& suggestion : *process.suggestions) {
+            entries.push_back(suggestion.c_str());
+        }
+    }
+    for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+        entries.push_back(*entry);
+    }
+    entries.push_back(nullptr);
+    return read_recording_options(entries.data(), problems);
+}
+
 void start_session() {
     std::vector<std::string> problems;
     const Session* parent = process.origin.parent;
-    RecordingOptions options =
-        parent != nullptr ? parent->options() : read_recording_options(environ, problems);
+    RecordingOptions options = parent != nullptr ? parent->options() : read_options(problems);
     if (!options.enabled) {
         process.stage = Stage::SwitchedOff;
         return;
@@ -138,6 +154,18 @@ void start_session() {
 void suggest_place(const JobPlace& place) noexcept {
     const std::scoped_lock lock{process.starting};
     process.origin.place = place;
+}
+
+void suggest_option(std::string_view name, std::string_view value) noexcept {
+    const std::scoped_lock lock{process.starting};
+    try {
+        if (process.suggestions == nullptr) {
+            process.suggestions = new std::vector<std::string>;
+        }
+        process.suggestions->push_back(variable_of_option(name).append("=").append(value));
+    } catch (const std::bad_alloc&) {
+        // The option keeps its default.
+    }
 }
 
 Entry::Entry() noexcept : saved_errno_{errno} {

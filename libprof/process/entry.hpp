@@ -32,6 +32,9 @@ struct ThreadLocals {
 /// Gives the process its rank, if no launcher has and nothing has been recorded yet.
 void suggest_place(const JobPlace& place) noexcept;
 
+/// Gives an option a value for when its variable has none, if nothing has been recorded yet.
+void suggest_option(std::string_view name, std::string_view value) noexcept;
+
 /// What an action may use.
 class Entry {
 public:

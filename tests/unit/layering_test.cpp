@@ -16,6 +16,7 @@ const std::map<std::string, Prefixes>& may_include() {
     static const std::map<std::string, Prefixes> table{
         {"include/", {}},
         {"utils/base/", {"utils/base/", "fmt/"}},
+        {"utils/base/filter_file", {"utils/base/", "toml++/"}},
         {"dump/arena/", {"dump/arena/", "utils/base/"}},
         {"dump/model/", {"dump/model/", "utils/base/", "fmt/"}},
         {"dump/hdf5/", {"dump/hdf5/", "dump/model/", "utils/base/", "fmt/", "hdf5.h"}},
@@ -56,9 +57,9 @@ const Prefixes* row_for(const std::string& file) {
 } // namespace
 
 TEST_CASE("each folder includes only what the architecture allows") {
-    const Prefixes governed{"analysis/", "dump/",     "libprof/", "utils/", "tests/", "stepprof/",
-                            "fmt/",      "nlohmann/", "CLI/",     "hdf5.h", "papi.h", "mpi.h",
-                            "pmpi/",     "elfutils/", "zlib.h",   "../"};
+    const Prefixes governed{"analysis/", "dump/",     "libprof/", "utils/",  "tests/", "stepprof/",
+                            "fmt/",      "nlohmann/", "CLI/",     "hdf5.h",  "papi.h", "mpi.h",
+                            "pmpi/",     "elfutils/", "zlib.h",   "toml++/", "../"};
     int includes = 0;
     for (const char* top :
          {"include", "utils", "dump", "libprof", "pmpi", "analysis", "examples"}) {

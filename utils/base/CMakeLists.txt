@@ -1,6 +1,8 @@
 # What the runtime uses of this folder links nothing, so that it cannot clash with its host.
 add_library(stepprof_base STATIC
-    file.cpp host.cpp job.cpp options.cpp parse.cpp run_directory.cpp selection.cpp text.cpp)
+    file.cpp filter.cpp filter_file.cpp filter_tau.cpp function_names.cpp host.cpp job.cpp
+    options.cpp parse.cpp run_directory.cpp selection.cpp text.cpp)
+target_include_directories(stepprof_base SYSTEM PRIVATE "${TOMLPLUSPLUS_INCLUDE_DIR}")
 target_include_directories(stepprof_base PUBLIC "${PROJECT_SOURCE_DIR}")
 
 add_library(stepprof_units STATIC units.cpp)

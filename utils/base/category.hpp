@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 namespace stepprof {
 
@@ -17,6 +19,11 @@ enum class Category : std::uint8_t {
     OpenMpWait,
     Profiler,
 };
+
+/// In the order of the enumerators.
+inline constexpr auto kCategoryWords = std::to_array<std::string_view>(
+    {"user", "mpi-p2p", "mpi-collective", "mpi-one-sided", "mpi-startup", "mpi-local", "io", "lock",
+     "omp-wait", "profiler"});
 
 constexpr bool is_mpi(Category category) {
     return Category::MpiPointToPoint <= category && category <= Category::MpiLocal;

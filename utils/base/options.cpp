@@ -1,6 +1,7 @@
 #include "utils/base/options.hpp"
 
 #include "utils/base/error.hpp"
+#include "utils/base/filter_file.hpp"
 #include "utils/base/host.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
@@ -12,10 +13,6 @@ namespace stepprof {
 namespace {
 
 constexpr std::string_view kPrefix = "STEPPROF_";
-
-void set_enable(RecordingOptions& options, std::string_view text) {
-    options.enabled = parse_switch(text);
-}
 
 void set_output(RecordingOptions& options, std::string_view text) {
     if (text.empty()) {
@@ -92,10 +89,6 @@ void set_node(RecordingOptions& options, std::string_view text) {
     options.node = checked_name(text);
 }
 
-void set_mpi(RecordingOptions& options, std::string_view text) {
-    options.mpi = parse_switch(text);
-}
-
 void set_dump_after(RecordingOptions& options, std::string_view text) {
     if (text.empty()) {
         throw Error{"the region has no name"};
@@ -107,7 +100,33 @@ void set_dump_stride(RecordingOptions& options, std::string_view text) {
     options.dump_stride = parse_count(text);
 }
 
-constexpr std::array<RecordingOption, 11> kOptions{{
+void set_budget(RecordingOptions& options, std::string_view text) {
+    const double budget = lower_case(trimmed(text)) == "off" ? 0 : parse_percent(text);
+    if (budget > 1 || (budget == 0 && lower_case(trimmed(text)) != "off")) {
+        throw Error{quote(text) + " is neither off nor a share above 0 and up to 100%"};
+    }
+    options.budget = budget;
+}
+
+void set_sample_rate(RecordingOptions& options, std::string_view text) {
+    constexpr int fastest = 10'000;
+    const int rate = parse_count(text);
+    if (rate > fastest) {
+        throw Error{quote(text) + " is above the highest rate, " + std::to_string(fastest)};
+    }
+    options.sample_rate = rate;
+}
+
+template <bool RecordingOptions::*member>
+void set_switch(RecordingOptions& options, std::string_view text) {
+    options.*member = parse_switch(text);
+}
+
+void add_filter_file(RecordingOptions& options, std::string_view text) {
+    read_filter_file(text, options.filter);
+}
+
+constexpr auto kOptions = std::to_array<RecordingOption>({
     {"output", 'o', "DIR", false, "The run directory; by default stepprof-<program>-<date>-<time>",
      set_output},
     {"every", 0, "DURATION", false, "Also publish a tick at this period, as in 5s", set_every},
@@ -122,9 +141,34 @@ constexpr std::array<RecordingOption, 11> kOptions{{
     {"run-id", 0, "ID", false, "Processes with the same ID and directory form one run", set_run_id},
     {"node", 0, "NAME", false, "The node's name; processes with the same one share a collector",
      set_node},
-    {"mpi", 0, "0|1", false, "0 leaves MPI calls unrecorded", set_mpi},
-    {"enable", 0, "0|1", false, "0 turns recording off", set_enable},
-}};
+    {"mpi", 0, "0|1", false, "0 leaves MPI calls unrecorded", set_switch<&RecordingOptions::mpi>},
+    {"enable", 0, "0|1", false, "0 turns recording off", set_switch<&RecordingOptions::enabled>},
+    {"budget", 0, "SHARE", false,
+     "Time only a sample of hot calls, within this share of the time, as in 2%; or off",
+     set_budget},
+    {"sample", 0, "", false, "Find the hot functions by sampling",
+     set_switch<&RecordingOptions::sample>},
+    {"sample-rate", 0, "HZ", false, "With --sample, the samples per second of a thread's CPU time",
+     set_sample_rate},
+    {"openmp", 0, "", false, "Record OpenMP's parallel regions and waits",
+     set_switch<&RecordingOptions::openmp>},
+    {"io", 0, "", false, "Record calls of POSIX I/O", set_switch<&RecordingOptions::io>},
+    {"locks", 0, "", false, "Record waits for pthread locks", set_switch<&RecordingOptions::locks>},
+    {"select", 0, "FILE", false, "Rules for what to record: a TOML file, or TAU's lists",
+     add_filter_file},
+    {"include-name", 0, "PATTERN", true, "Only the functions and regions with such a name",
+     nullptr},
+    {"exclude-name", 0, "PATTERN", true, "No region with such a name", nullptr},
+    {"include-file", 0, "PATTERN", true, "Only the functions and regions in such a source file",
+     nullptr},
+    {"exclude-file", 0, "PATTERN", true, "No region in such a source file", nullptr},
+    {"include-category", 0, "LIST", true, "Only regions of these categories, as in user,mpi",
+     nullptr},
+    {"exclude-category", 0, "LIST", true, "No region of these categories", nullptr},
+    {"ranks", 0, "LIST", false, "Only these ranks, as in 0,4-7", nullptr},
+    {"steps", 0, "A:B", false, "Only the intervals of these steps", nullptr},
+    {"window", 0, "A:B", false, "Only this time since the run began, as in 10s:2min", nullptr},
+});
 
 void apply_variable(RecordingOptions& options, const std::string& name, std::string_view value) {
     std::vector<std::string> known;
@@ -146,7 +190,19 @@ std::string RecordingOptions::node_name() const {
     return node.empty() ? host_name() : node;
 }
 
-std::string RecordingOption::variable() const {
+void RecordingOption::apply(RecordingOptions& options, std::string_view text) const {
+    if (store != nullptr) {
+        store(options, text);
+    } else {
+        options.filter.add_list(name, text);
+    }
+}
+
+bool RecordingOption::chooses_regions() const {
+    return name == "select" || name.starts_with("include-") || name.starts_with("exclude-");
+}
+
+std::string variable_of_option(std::string_view name) {
     std::string result{kPrefix};
     for (const char lower : name) {
         result += lower == '-' ? '_' : static_cast<char>(lower - 'a' + 'A');

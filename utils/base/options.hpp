@@ -3,6 +3,7 @@
 // The recording options. Each is one row of a table, which gives its flag of `stepprof run`, its
 // STEPPROF_* variable, its help and its line in the manual.
 
+#include "utils/base/filter.hpp"
 #include "utils/base/limits.hpp"
 #include "utils/base/time.hpp"
 
@@ -16,6 +17,8 @@
 
 namespace stepprof {
 
+inline constexpr double kDefaultBudget = 0.02;
+
 struct RecordingOptions {
     bool enabled = true;
     std::string output; ///< Empty for the default name.
@@ -28,20 +31,39 @@ struct RecordingOptions {
     bool mpi = true;
     std::string dump_after; ///< Empty for no region.
     int dump_stride = 1;
+    /// The share of a thread's time that timing may take, or 0 for no limit. Without one, functions
+    /// from `stepprof cc` have kDefaultBudget and other regions no limit.
+    std::optional<double> budget;
+    bool sample = false;
+    int sample_rate = 251; ///< A prime, which is not in step with the kernel's tick.
+    bool openmp = false;
+    bool io = false;
+    bool locks = false;
+    Filter filter;
 
     [[nodiscard]] std::string node_name() const;
 };
 
+/// "STEPPROF_DUMP_AFTER" for "dump-after".
+std::string variable_of_option(std::string_view name);
+
 struct RecordingOption {
     std::string_view name;
     char letter; ///< The one-letter flag, or 0.
-    std::string_view value_name;
-    bool list; ///< The flag may be repeated; the variable holds the values between commas.
+    std::string_view
+        value_name; ///< Empty for a flag that takes no value, and sets its variable to 1.
+    bool list;      ///< The flag may be repeated; the variable holds the values between commas.
     std::string_view help;
-    /// Stores the value, or throws an Error and changes nothing.
-    void (*apply)(RecordingOptions& options, std::string_view text);
+    void (*store)(RecordingOptions& options,
+                  std::string_view text); ///< Null for a rule of the filter.
 
-    [[nodiscard]] std::string variable() const;
+    /// Stores the value, or throws an Error and changes nothing.
+    void apply(RecordingOptions& options, std::string_view text) const;
+
+    /// Whether it is one that `stepprof cc` has too.
+    [[nodiscard]] bool chooses_regions() const;
+
+    [[nodiscard]] std::string variable() const { return variable_of_option(name); }
 };
 
 std::span<const RecordingOption> recording_options();

@@ -14,16 +14,6 @@
 namespace stepprof {
 namespace {
 
-std::string lower_case(std::string_view text) {
-    std::string result{text};
-    for (char& letter : result) {
-        if (letter >= 'A' && letter <= 'Z') {
-            letter = static_cast<char>(letter - 'A' + 'a');
-        }
-    }
-    return result;
-}
-
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
     std::iota(row.begin(), row.end(), std::size_t{0});
@@ -38,6 +28,16 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 } // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string result{text};
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') {
+            letter = static_cast<char>(letter - 'A' + 'a');
+        }
+    }
+    return result;
+}
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";

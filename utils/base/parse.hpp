@@ -13,6 +13,9 @@
 
 namespace stepprof {
 
+/// It changes only the letters of ASCII.
+std::string lower_case(std::string_view text);
+
 /// Without the blanks and line ends round it.
 std::string_view trimmed(std::string_view text);
 

@@ -6,6 +6,9 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(ZLIB REQUIRED)
 
+# Only its headers are used, so that the runtime brings no library into its host.
+find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+
 # Debian has a serial and two parallel builds of HDF5, and only pkg-config tells them apart.
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND AND NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT})

@@ -16,6 +16,7 @@ build  libhdf5-dev         pkg-config --exists hdf5-serial || pkg-config --exist
 build  libfmt-dev          has_header fmt/core.h
 build  libcli11-dev        has_header CLI/Version.hpp
 build  nlohmann-json3-dev  has_header nlohmann/json_fwd.hpp
+build  libtomlplusplus-dev has_header toml++/toml.h
 build  zlib1g-dev          has_header zlib.h
 build  libpapi-dev         has_header papi.h
 build  libdw-dev           has_header elfutils/libdwfl.h
