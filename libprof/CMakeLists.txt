@@ -1,11 +1,11 @@
 add_library(stepprof_core STATIC
-    core/call_tree.cpp core/names.cpp core/recorder.cpp)
+    core/call_tree.cpp core/names.cpp core/recorder.cpp core/recorder_routes.cpp)
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
-    bindings/bridge.cpp bindings/c_api.cpp meters/calibration.cpp meters/counters.cpp
-    process/call_sites.cpp process/dumper.cpp process/entry.cpp process/session.cpp
-    process/threads.cpp process/warnings.cpp)
+    bindings/bridge.cpp bindings/c_api.cpp bindings/hooks.cpp meters/calibration.cpp
+    meters/counters.cpp process/dumper.cpp process/entry.cpp process/modules.cpp
+    process/session.cpp process/threads.cpp process/warnings.cpp)
 add_library(stepprof::stepprof ALIAS stepprof)
 target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -49,6 +49,7 @@ void transfer(Archive& archive, AnyCut& cut) {
         flat_list(thread.counts);
         flat_list(thread.values);
         flat_list(thread.tallies);
+        flat_list(thread.thinnings);
     }
 }
 

@@ -62,6 +62,18 @@ TallyReading read_tally(Offset offset, const TallyCell& cell, const TallyFields&
             fields.shortest.get()};
 }
 
+ThinningReading read_thinning(Offset offset, const ThinningCell& cell,
+                              const ThinningFields& fields) {
+    return {offset,
+            cell.node.get(),
+            cell.payer.get(),
+            fields.calls.get(),
+            fields.probes.get(),
+            fields.weight.get(),
+            fields.weighted_time.get(),
+            fields.variance.get()};
+}
+
 class Cutter {
 public:
     Cutter(const View& view, Epoch epoch, bool last, Nanoseconds deadline)
@@ -91,6 +103,7 @@ public:
             read_nodes(slot, cut);
             read_cells<ValueCell>(slot.first_value, thread, cut.values, read_value);
             read_cells<TallyCell>(slot.first_tally, thread, cut.tallies, read_tally);
+            read_cells<ThinningCell>(slot.first_thinning, thread, cut.thinnings, read_thinning);
         }
     }
 

@@ -43,6 +43,17 @@ struct TallyReading {
     Nanoseconds shortest;
 };
 
+struct ThinningReading {
+    Offset cell; ///< A path has one for each of the addresses that its function has had.
+    NodeIndex node;
+    NodeIndex payer;
+    std::int64_t calls;
+    std::int64_t probes;
+    std::int64_t weight;
+    Nanoseconds weighted_time;
+    double variance;
+};
+
 enum class Outcome : std::uint32_t {
     Taken,
     Skipped, ///< It stayed inside an event for too long. The next cut gets its work.
@@ -71,9 +82,10 @@ struct ThreadCut {
     std::pmr::vector<std::int64_t> counts; ///< Header::counters for each node.
     std::pmr::vector<ValueReading> values;
     std::pmr::vector<TallyReading> tallies;
+    std::pmr::vector<ThinningReading> thinnings;
 
     explicit ThreadCut(std::pmr::memory_resource* memory = std::pmr::new_delete_resource())
-        : nodes{memory}, counts{memory}, values{memory}, tallies{memory} {}
+        : nodes{memory}, counts{memory}, values{memory}, tallies{memory}, thinnings{memory} {}
 };
 
 struct Cut {

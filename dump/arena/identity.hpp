@@ -23,6 +23,9 @@ struct Identity {
     Nanoseconds started_unix = 0; ///< The same moment.
     double timer_cost_inner = 0;  ///< Of an empty region, as it sees itself, in nanoseconds.
     double timer_cost_outer = 0;  ///< The same as its parent sees it.
+    double thinned_cost = 0;      ///< Of a call that is counted and not timed.
+    double probe_bias = 0;        ///< How much more than that an empty region's probe measures.
+    std::int64_t sample_rate = 0; ///< In hertz, if the collector is to sample it.
 
     // Before it came to this collector:
     std::uint64_t warnings_given = 0;
@@ -32,7 +35,8 @@ struct Identity {
         constexpr Nanoseconds latest = Nanoseconds{1} << 62U;
         return 0 <= rank && rank < ranks && ranks <= kMaxRanks && counters <= kMaxCounters &&
                is_figure(first_interval) && -kLargestFigure <= started && started < latest &&
-               0 <= started_unix && started_unix < latest;
+               0 <= started_unix && started_unix < latest && 0 <= sample_rate &&
+               sample_rate <= kMaxSampleRate;
     }
 };
 

@@ -46,16 +46,24 @@ inline std::uint64_t checksum(const void* data, std::size_t size) noexcept {
 // ---- The journal: a list of texts that only grows ----
 
 enum class EntryKind : std::uint8_t {
-    Region, ///< This and the next four define the next NameId.
+    Region, ///< This and the next six define the next NameId.
     Value,
     Phase,
     CallSite, ///< A module, a null byte and an address in that module.
+    Module,   ///< A program or library: its path, a null byte and its build id.
+    /// A region that the collector names. Between null bytes: what to call it failing that, the id
+    /// of its module, its address there, and for a construct of a runtime's, what kind that is.
+    Code,
     SourceFile,
     Command,
     Counter,     ///< The name of the next counter.
     Metadata,    ///< A key, a null byte and a value.
     Param,       ///< Likewise.
     ClockOffset, ///< The node's lead over the job's first, a null byte and the error of that.
+    Rule,        ///< Of the filter: a key, a null byte and a value.
+    /// Asks where a module has a function: the module's id, a null byte and a pattern. With no
+    /// text, it asks only whether the collector has got this far.
+    Question,
     Warning,
 };
 
@@ -170,6 +178,23 @@ struct TallyCell {
     Versioned<TallyFields> fields;
 };
 
+/// The calls of a path that the budget has thinned. They are not among the node's own, and their
+/// time is in some ancestor's. All of it is cumulative.
+struct ThinningFields {
+    Word<std::int64_t> calls;
+    Word<std::int64_t> probes;       ///< The calls that were timed,
+    Word<std::int64_t> weight;       ///< the calls that those stand for,
+    Word<Nanoseconds> weighted_time; ///< and their times, each by its weight.
+    Word<double> variance;           ///< Of that sum.
+};
+
+struct ThinningCell {
+    Word<Offset> next; ///< Below this cell's own offset.
+    Word<NodeIndex> node;
+    Word<NodeIndex> payer; ///< The node whose time includes these calls'.
+    Versioned<ThinningFields> fields;
+};
+
 // ---- Threads ----
 
 /// All time from `origin` to `last_event` has been charged to some node. What has passed since
@@ -222,6 +247,7 @@ struct alignas(kCacheLine) ThreadSlot {
     std::atomic<NodeIndex> nodes;
     std::atomic<Offset> first_value;
     std::atomic<Offset> first_tally;
+    std::atomic<Offset> first_thinning;
     std::array<Word<Offset>, kNodeBlocks> blocks;
 };
 
@@ -268,6 +294,9 @@ struct Mailbox {
     std::atomic<std::uint32_t> progress; ///< Rises whenever the collector gets something done.
     std::atomic<std::uint32_t> failures; ///< Rises with each failed write, after `failure` is set.
     std::array<Word<char>, 504> failure;
+    std::atomic<std::uint32_t> asked;          ///< The questions in the journal,
+    std::atomic<std::uint32_t> answered;       ///< and those that have had their `answer`.
+    std::array<Word<std::int64_t>, 16> answer; ///< Addresses in the module, and then zeros.
 };
 
 /// A time that only rises. Damage that moved it ahead would stop every thread's clock until then,

@@ -47,11 +47,9 @@ bool is_wanted() noexcept {
         if (ending.kind == Mishap::Kind::NotOpen) {
             return ending;
         }
-        NameId site = thread.sites.find(caller);
-        if (site == NameId::None) {
-            site = entry.session().intern(EntryKind::CallSite, describe_call_site(caller));
-            thread.sites.add(caller, site);
-        }
+        const auto address = reinterpret_cast<std::uintptr_t>(caller);
+        const NameId site =
+            thread.sites.find(address, [&] { return entry.session().name_call_site(address); });
         const Mishap counting =
             thread.recorder.add_ended_call(region, site, {caller, bytes, flow, peer});
         if (is_trigger(region)) {
@@ -86,7 +84,7 @@ bool begin_call(Routine& routine) noexcept {
 [[gnu::noinline]] bool begin_past_call(Routine& routine, Nanoseconds ago) noexcept {
     // Starting to record takes time too, and the call has been under way meanwhile.
     const Nanoseconds began = ago > 0 ? monotonic_now() - ago : 0;
-    if (region_of(routine) == NameId::None && !is_wanted()) {
+    if (region_of(routine) == NameId::None ? !is_wanted() : is_left_out(region_of(routine))) {
         return false;
     }
     const auto identify = [&routine](const Entry& entry) {

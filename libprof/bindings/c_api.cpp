@@ -39,16 +39,13 @@ auto named(EntryKind kind, stepprof_site* site, const char* name) noexcept {
     return [=](const Entry& entry) { return resolve(entry, kind, site, name); };
 }
 
-Mishap begin_event(const Entry& /*entry*/, Thread& thread, NameId region) noexcept {
-    return thread.recorder.begin(region);
+Mishap begin_event(const Entry& entry, Thread& thread, NameId region) noexcept {
+    return entry.session().budgets_macros() ? enter_event(thread, token_of(region), region)
+                                            : thread.recorder.begin(region);
 }
 
 Mishap end_event(const Entry& entry, Thread& thread, NameId region) {
-    const Mishap mishap = thread.recorder.end(region);
-    if (is_trigger(region) && mishap.kind != Mishap::Kind::NotOpen) {
-        entry.session().count_trigger(&thread);
-    }
-    return mishap;
+    return leave_event(entry, thread, token_of(region), region);
 }
 
 /// A name that is known only at run time, if the usual path is open to it.
@@ -57,19 +54,57 @@ NameId look_up(const char* name) noexcept {
                                    : NameId::None;
 }
 
-[[gnu::noinline, gnu::flatten]] std::uint32_t begin_in_general(stepprof_site* site,
+// These take the name's id if that is at hand, and otherwise None.
+
+[[gnu::noinline, gnu::flatten]] std::uint32_t begin_in_general(NameId id, stepprof_site* site,
                                                                const char* name) noexcept {
+    if (id != NameId::None && begin_probe(token_of(id))) {
+        return static_cast<std::uint32_t>(id);
+    }
     return record(named(EntryKind::Region, site, name), begin_event);
 }
 
-[[gnu::noinline, gnu::flatten]] void end_in_general(stepprof_site* site,
+[[gnu::noinline, gnu::flatten]] void end_in_general(NameId id, stepprof_site* site,
                                                     const char* name) noexcept {
-    record(named(EntryKind::Region, site, name), end_event);
+    if (id == NameId::None) {
+        record(named(EntryKind::Region, site, name), end_event);
+    } else if (!end_probe(token_of(id))) {
+        record(known(id), end_event);
+    }
 }
 
-[[gnu::noinline, gnu::flatten]] void end_in_general(std::uint32_t id) noexcept {
-    if (id != kNotBegun) {
-        record(known(NameId{id}), end_event);
+[[gnu::noinline]] std::uint32_t begin_unless_left_out(NameId id, stepprof_site* site,
+                                                      const char* name) noexcept {
+    return is_left_out(id) ? kNotBegun : begin_in_general(id, site, name);
+}
+
+[[gnu::noinline]] void end_unless_left_out(NameId id, stepprof_site* site,
+                                           const char* name) noexcept {
+    if (id != NameId{kNotBegun} && !is_left_out(id)) {
+        end_in_general(id, site, name);
+    }
+}
+
+[[gnu::always_inline]] inline std::uint32_t begin(NameId id, stepprof_site* site,
+                                                  const char* name) noexcept {
+    Recorder* recorder = locals.unbudgeted;
+    if (recorder != nullptr) [[likely]] {
+        if (!recorder->try_begin(id, usual_clock)) [[unlikely]] {
+            return begin_unless_left_out(id, site, name);
+        }
+    } else if (recorder = locals.usual;
+               recorder == nullptr || !recorder->try_enter(token_of(id), usual_clock))
+        [[unlikely]] {
+        return begin_unless_left_out(id, site, name);
+    }
+    return static_cast<std::uint32_t>(recorder->complete_begin(id));
+}
+
+[[gnu::always_inline]] inline void end(NameId id, stepprof_site* site, const char* name) noexcept {
+    Recorder* recorder = locals.usual;
+    if (recorder == nullptr || is_trigger(id) || !recorder->try_leave(token_of(id), usual_clock))
+        [[unlikely]] {
+        end_unless_left_out(id, site, name);
     }
 }
 
@@ -83,35 +118,26 @@ void add_value(stepprof_site* site, const char* name, double value) noexcept {
 } // namespace
 
 std::uint32_t stepprof_site_begin(stepprof_site* site, const char* name) noexcept {
-    Recorder* recorder = locals.usual;
-    if (recorder == nullptr || !knows(site, name)) [[unlikely]] {
-        return begin_in_general(site, name);
+    if (!knows(site, name)) [[unlikely]] {
+        return begin_in_general(NameId::None, site, name);
     }
-    const NameId id = id_at(site);
-    if (!recorder->try_begin(id, usual_clock)) [[unlikely]] {
-        return begin_in_general(site, name);
-    }
-    return static_cast<std::uint32_t>(recorder->complete_begin(id));
+    return begin(id_at(site), site, name);
 }
 
 void stepprof_site_end(stepprof_site* site, const char* name) noexcept {
-    if (!knows(site, name) || !end_as_usual(locals.usual, id_at(site))) [[unlikely]] {
-        end_in_general(site, name);
+    if (!knows(site, name)) [[unlikely]] {
+        return end_in_general(NameId::None, site, name);
     }
+    end(id_at(site), site, name);
 }
 
 std::uint32_t stepprof_scope_begin(const char* name) noexcept {
     const NameId id = look_up(name);
-    if (id == NameId::None || !locals.usual->try_begin(id, usual_clock)) [[unlikely]] {
-        return begin_in_general(nullptr, name);
-    }
-    return static_cast<std::uint32_t>(locals.usual->complete_begin(id));
+    return id != NameId::None ? begin(id, nullptr, name) : begin_in_general(id, nullptr, name);
 }
 
 void stepprof_scope_end(std::uint32_t id) noexcept {
-    if (!end_as_usual(locals.usual, NameId{id})) [[unlikely]] {
-        end_in_general(id);
-    }
+    end(NameId{id}, nullptr, nullptr);
 }
 
 void stepprof_begin(const char* name) noexcept {
@@ -120,9 +146,7 @@ void stepprof_begin(const char* name) noexcept {
 
 void stepprof_end(const char* name) noexcept {
     const NameId id = look_up(name);
-    if (id == NameId::None || !end_as_usual(locals.usual, id)) [[unlikely]] {
-        end_in_general(nullptr, name);
-    }
+    id != NameId::None ? end(id, nullptr, name) : end_in_general(id, nullptr, name);
 }
 
 void stepprof_site_value(stepprof_site* site, const char* name, double value) noexcept {
@@ -159,7 +183,7 @@ int stepprof_query(const char* name, stepprof_figures* figures) noexcept {
         const NameId region = entry.session().names().find_surely(EntryKind::Region, text_of(name));
         if (Thread* thread = entry.thread(); thread != nullptr && region != NameId::None) {
             thread->recorder.catch_up();
-            found = thread->recorder.tree().figures(region);
+            found = thread->recorder.figures(region);
         }
         return found.found ? STEPPROF_OK : STEPPROF_ERROR_NOT_FOUND;
     });

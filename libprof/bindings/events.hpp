@@ -13,9 +13,34 @@ inline constexpr std::uint32_t kNotBegun = ~std::uint32_t{0};
     return region == trigger_region.load(std::memory_order_relaxed);
 }
 
-/// Ends a region on the usual path. Returns false, having done nothing, if that is not open.
-[[gnu::always_inline]] inline bool end_as_usual(Recorder* recorder, NameId region) noexcept {
-    return recorder != nullptr && !is_trigger(region) && recorder->try_end(region, usual_clock);
+/// Whether a region's events are to be ignored, with no need for an Entry.
+inline bool is_left_out(NameId region) noexcept {
+    return locals.thread != nullptr && usual_names->is_left_out(region);
+}
+
+// A probe takes the shortest way that there is, since what lies on it is part of what it measures.
+
+inline bool begin_probe(Token token) noexcept {
+    return locals.usual != nullptr && locals.usual->try_begin_probe(token);
+}
+
+inline bool end_probe(Token token) noexcept {
+    return locals.usual != nullptr && locals.usual->try_end_probe(token);
+}
+
+/// The region of --dump-after takes no route, so that none of its ends is missed.
+inline Mishap enter_event(Thread& thread, Token token, NameId region) noexcept {
+    return is_trigger(region) ? thread.recorder.begin(region)
+                              : thread.recorder.enter(token, region);
+}
+
+inline Mishap leave_event(const Entry& entry, Thread& thread, Token token, NameId region) {
+    const Mishap mishap =
+        thread.recorder.try_end_probe(token) ? Mishap{} : thread.recorder.end(region);
+    if (is_trigger(region) && mishap.kind != Mishap::Kind::NotOpen) {
+        entry.session().count_trigger(&thread);
+    }
+    return mishap;
 }
 
 /// Runs `event(entry, thread, id)` for the name that `identify` gives, and returns that name's id,
@@ -23,9 +48,15 @@ inline constexpr std::uint32_t kNotBegun = ~std::uint32_t{0};
 template <class Identify, class Event>
 [[gnu::always_inline]] inline std::uint32_t record(Identify&& identify, Event&& event) noexcept {
     std::uint32_t result = kNotBegun;
+    if (locals.refused) {
+        return result;
+    }
     Entry::run([&](const Entry& entry) {
         if (Thread* thread = entry.thread()) {
             const NameId id = identify(entry);
+            if (is_left_out(id)) {
+                return STEPPROF_OK;
+            }
             result = static_cast<std::uint32_t>(id);
             const Mishap mishap = event(entry, *thread, id);
             if (mishap.kind != Mishap::Kind::None) {

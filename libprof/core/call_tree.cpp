@@ -1,6 +1,7 @@
 #include "libprof/core/call_tree.hpp"
 
 #include "libprof/core/names.hpp"
+#include "utils/base/estimate.hpp"
 
 #include <limits>
 #include <vector>
@@ -20,11 +21,12 @@ arena::ThreadSlot& new_slot(arena::Heap& heap) {
     return heap.at<arena::ThreadSlot>(offset);
 }
 
-/// Room for a cell and its entry in `table`, or 0. Threads never write to the same cache line.
+/// Room for a cell and for its entry in any table, or 0. Threads never write to the same cache
+/// line.
 template <class Cell>
-arena::Offset allocate_cell(arena::Heap& heap, auto& table) noexcept {
+arena::Offset allocate_cell(arena::Heap& heap, auto&... table) noexcept {
     static_assert(sizeof(Cell) <= 2 * arena::kCacheLine);
-    return table.reserve() ? heap.allocate(2 * arena::kCacheLine, arena::kCacheLine) : 0;
+    return (table.reserve() && ...) ? heap.allocate(2 * arena::kCacheLine, arena::kCacheLine) : 0;
 }
 
 } // namespace
@@ -117,7 +119,21 @@ arena::TallyCell* CallTree::tally(NodeIndex node, const Tally& tally, NameId sit
     return &cell;
 }
 
-Figures CallTree::figures(NameId region) const {
+arena::Offset CallTree::add_thinning(NodeIndex node, NodeIndex payer,
+                                     arena::Epoch generation) noexcept {
+    const arena::Offset offset = allocate_cell<arena::ThinningCell>(heap_);
+    if (offset != 0) {
+        arena::ThinningCell& cell = thinning_at(offset);
+        cell.next = std::exchange(first_thinning_, offset);
+        cell.node = node;
+        cell.payer = payer;
+        cell.fields.create_in(generation);
+        slot_.first_thinning.store(offset, std::memory_order_release);
+    }
+    return offset;
+}
+
+Figures CallTree::figures(NameId region, std::span<const Route> routes) const {
     std::vector<ChildKey> keys(nodes_);
     for (const auto& entry : children_.entries()) {
         if (entry.key != ChildKey{} && entry.key.parent() != kValues) {
@@ -140,6 +156,24 @@ Figures CallTree::figures(NameId region) const {
             figures.exclusive = arena::plus(figures.exclusive, times.exclusive.get());
         }
     }
+    // Thinned calls have left their time in their parents', and it is moved by estimate.
+    for (const Route& route : routes) {
+        if (route.cell == 0) {
+            continue;
+        }
+        const arena::ThinningFields& thinned = thinning_at(route.cell).fields.live;
+        const Nanoseconds time =
+            estimated_time(thinned.calls.get(), thinned.weight.get(), thinned.weighted_time.get());
+        if (route.region == region) {
+            figures.calls = arena::plus(figures.calls, thinned.calls.get());
+            figures.exclusive = arena::plus(figures.exclusive, time);
+            figures.inclusive = arena::plus(figures.inclusive, within[route.key.parent] ? 0 : time);
+        }
+        if (keys[route.key.parent].name() == region) {
+            figures.exclusive = arena::minus(figures.exclusive, time);
+        }
+    }
+    figures.exclusive = std::max(Nanoseconds{0}, figures.exclusive);
     return figures;
 }
 

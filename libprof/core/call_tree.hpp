@@ -2,6 +2,7 @@
 
 #include "dump/arena/memory.hpp"
 #include "libprof/core/record_table.hpp"
+#include "libprof/core/route.hpp"
 
 #include <array>
 
@@ -80,8 +81,15 @@ public:
                                 : nullptr;
     }
 
+    /// A new cell for the thinned calls of a node, or 0 if there is no room.
+    arena::Offset add_thinning(NodeIndex node, NodeIndex payer, arena::Epoch generation) noexcept;
+
+    [[nodiscard]] arena::ThinningCell& thinning_at(arena::Offset offset) const noexcept {
+        return heap_.at<arena::ThinningCell>(offset);
+    }
+
     /// Takes time in proportion to the number of paths.
-    [[nodiscard]] Figures figures(NameId region) const;
+    [[nodiscard]] Figures figures(NameId region, std::span<const Route> routes = {}) const;
 
 private:
     /// Marks on the parent in a key of the table, above every index.
@@ -130,14 +138,15 @@ private:
 
     arena::ThreadSlot& slot_;
     std::byte* base_;
-    RecordTable<ChildKey> children_;
+    RecordTable<Place<ChildKey>> children_;
     arena::Heap& heap_;
     std::size_t node_size_;
     NodeIndex nodes_ = 0;
     arena::Offset first_value_ = 0;
     arena::Offset first_tally_ = 0;
+    arena::Offset first_thinning_ = 0;
     std::array<arena::Offset, arena::kNodeBlocks> blocks_{};
-    RecordTable<CallKey> tallies_;
+    RecordTable<Place<CallKey>> tallies_;
 };
 
 } // namespace stepprof::runtime

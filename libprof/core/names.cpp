@@ -28,10 +28,6 @@ std::span<Names::Slot> Names::table(unsigned bits) const noexcept {
     return {tables_.as<Slot>() + size, size};
 }
 
-const Names::Known& Names::known(NameId name) const noexcept {
-    return known_.as<Known>()[static_cast<std::uint32_t>(name)];
-}
-
 std::string_view Names::text(NameId name) const noexcept {
     return {&heap_.at<char>(known(name).entry) + sizeof(arena::JournalEntry), known(name).size};
 }
@@ -58,12 +54,13 @@ NameId Names::intern(EntryKind kind, std::string_view text, const Declaration& d
     }
     const std::scoped_lock lock{mutex_};
     const NameId file = declared.file != nullptr
-                            ? find_or_add(EntryKind::SourceFile, declared.file, {})
+                            ? find_or_add(EntryKind::SourceFile, declared.file, {}, false)
                             : NameId::None;
-    return find_or_add(kind, text, {file, declared.line, declared.category});
+    return find_or_add(kind, text, {file, declared.line, declared.category}, declared.left_out);
 }
 
-NameId Names::find_or_add(EntryKind kind, std::string_view text, arena::Traits traits) {
+NameId Names::find_or_add(EntryKind kind, std::string_view text, arena::Traits traits,
+                          bool left_out) {
     if (const NameId name = find(kind, text); name != NameId::None) {
         return name;
     }
@@ -74,7 +71,7 @@ NameId Names::find_or_add(EntryKind kind, std::string_view text, arena::Traits t
         return kOverflowName;
     }
     known_.as<Known>()[count] = {entry, static_cast<std::uint32_t>(text.size()) & 0xffffffU,
-                                 static_cast<std::uint8_t>(kind)};
+                                 static_cast<std::uint8_t>(kind) & 0x7fU, left_out ? 1U : 0U};
     count_.store(count);
 
     const unsigned bits = bits_.load();
@@ -111,7 +108,8 @@ void Names::inherit(const Names& parent) noexcept {
     for (std::uint32_t id = count_.load() + 1; id <= parent.count_.load(); ++id) {
         const Known& name = parent.known(NameId{id});
         const auto& entry = parent.heap_.at<arena::JournalEntry>(name.entry);
-        find_or_add(name.kind(), parent.text(NameId{id}), {entry.file, entry.line, entry.category});
+        find_or_add(name.kind(), parent.text(NameId{id}), {entry.file, entry.line, entry.category},
+                    name.left_out != 0);
     }
 }
 

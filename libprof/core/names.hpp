@@ -19,6 +19,7 @@ struct Declaration {
     const char* file = nullptr;
     std::uint32_t line = 0;
     Category category = Category::User;
+    bool left_out = false; ///< By the filter.
 };
 
 /// The texts of a process: it numbers each distinct name, and is the one writer of the journal.
@@ -38,6 +39,11 @@ public:
 
     [[nodiscard]] std::string_view text(NameId name) const noexcept;
 
+    /// Takes any number, such as one that an application has passed for an id.
+    [[nodiscard]] bool is_left_out(NameId name) const noexcept {
+        return static_cast<std::uint32_t>(name) <= kMaxNames && known(name).left_out != 0;
+    }
+
     /// Adds an entry that is not a name. Returns false if the arena is full.
     bool note(EntryKind kind, std::string_view text) noexcept;
 
@@ -49,7 +55,8 @@ private:
     struct Known {
         arena::Offset entry;
         std::uint32_t size : 24;
-        std::uint32_t kind_bits : 8;
+        std::uint32_t kind_bits : 7;
+        std::uint32_t left_out : 1;
 
         [[nodiscard]] EntryKind kind() const { return static_cast<EntryKind>(kind_bits); }
     };
@@ -60,9 +67,11 @@ private:
 
     /// The tables of all sizes lie end to end, and only the largest so far is in use.
     [[nodiscard]] std::span<Slot> table(unsigned bits) const noexcept;
-    [[nodiscard]] const Known& known(NameId name) const noexcept;
+    [[nodiscard]] const Known& known(NameId name) const noexcept {
+        return known_.as<Known>()[static_cast<std::uint32_t>(name)];
+    }
 
-    NameId find_or_add(EntryKind kind, std::string_view text, arena::Traits traits);
+    NameId find_or_add(EntryKind kind, std::string_view text, arena::Traits traits, bool left_out);
     void index(NameId name, unsigned bits) noexcept;
 
     arena::Heap& heap_;

@@ -8,24 +8,28 @@
 
 namespace stepprof::runtime {
 
+/// Where a record is in the arena.
+template <class Key>
+struct Place {
+    Key key;
+    arena::Offset offset;
+    std::uint32_t index;
+};
+
 /// Finds one of a thread's records in constant time, however many it has. It lives outside the
 /// arena, so what it says can be trusted, and it never calls malloc(). Open addressing, one thread.
 ///
-/// A Key has `bits()`, to be hashed, and is never equal to a Key of zeros.
-template <class Key>
+/// An Entry has a `key`, which is zeros while it is free. A key has `bits()`, to be hashed.
+template <class Entry>
 class RecordTable {
 public:
-    struct Entry {
-        Key key; ///< Zeros while the entry is free.
-        arena::Offset offset;
-        std::uint32_t index;
-    };
+    using Key = decltype(Entry::key);
 
     RecordTable() noexcept { entries_ = first_.data(); }
     RecordTable(const RecordTable&) = delete;
     RecordTable& operator=(const RecordTable&) = delete;
 
-    [[nodiscard, gnu::always_inline]] const Entry* find(Key key) const noexcept {
+    [[nodiscard, gnu::always_inline]] Entry* find(Key key) const noexcept {
         std::size_t at = home_of(key);
         while (entries_[at].key != key)
             [[unlikely]] {

@@ -1,6 +1,5 @@
 #include "libprof/core/recorder.hpp"
 
-#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -9,7 +8,8 @@ namespace stepprof::runtime {
 Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& settings)
     : epoch_{heap.header().epoch}, tree_{heap, settings.counters}, header_{heap.header()},
       time_{time}, settings_{settings}, frames_{arena::Mapping::zeros((kMaxDepth + 1) *
-                                                                      sizeof(Frame))} {
+                                                                      sizeof(Frame))},
+      budget_{settings.budget, static_cast<std::uint64_t>(settings.origin)} {
     if (!frames_) {
         throw system_failure("cannot allocate a call stack");
     }
@@ -30,12 +30,12 @@ Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
     }
 
     const NodeIndex parent = top_->index.get();
-    const bool too_deep = mirrored_depth_ + open_frames().size() > kMaxDepth;
+    const bool too_deep = is_too_deep();
     if (!too_deep && folded_.empty()) {
         if (const NodeRef child = tree_.child(parent, region, generation_)) {
             touch(event, *child.node);
             charge_counters(event);
-            push(event, child, region, time_.now() - ago);
+            push(event, child, region, token_of(region), time_.now() - ago);
             complete_begin(region);
             return {};
         }
@@ -70,6 +70,12 @@ Mishap Recorder::end(NameId region) noexcept {
     follow_epoch(event);
     unwind_to(event, frame - 1);
     return {inner == region ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
+}
+
+void Recorder::end_on_behalf(NameId region) noexcept {
+    const std::uint32_t measured = std::exchange(counters_.measured, 0);
+    end(region);
+    counters_.measured = measured;
 }
 
 Mishap Recorder::add_value(NameId name, double value) noexcept {
@@ -177,7 +183,7 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
     for (const Frame& frame : parent.open_frames().subspan(1)) {
         const NameId region = frame.region.get();
         if (const NodeRef child = tree_.child(top_->index.get(), region, generation_)) {
-            push(event, child, region, settings_.origin);
+            push(event, child, region, token_of(region), settings_.origin);
             complete_begin(region);
             add_calls(event, *child.node, -1);
         }
@@ -187,7 +193,7 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
 
 NameId Recorder::move_anchor(NameId region) noexcept {
     if (role_.in_team() == 0) {
-        anchor_ = top_->node_index;
+        anchor_ = top_->index.get();
     }
     return region;
 }
@@ -228,24 +234,6 @@ void Recorder::touch(const Event& /*event*/, arena::Node& node) const noexcept {
     }
 }
 
-/// Counters run on without being reset, so an event costs one read.
-void Recorder::charge_counters(const Event& event) noexcept {
-    if (counters_.measured == 0) {
-        return;
-    }
-    std::array<long long, kMaxCounters> totals; // NOLINT(*-member-init): read() fills it
-    if (!counters_.try_read(totals.data())) [[unlikely]] {
-        counters_ = {};
-        event.position().measured = 0;
-    }
-    std::size_t i = 0;
-    for (std::uint32_t rest = counters_.measured; rest != 0; rest &= rest - 1, ++i) {
-        const long long total = std::max(totals[i], counter_totals_[i]);
-        top_->node->counts()[std::countr_zero(rest)] +=
-            total - std::exchange(counter_totals_[i], total);
-    }
-}
-
 /// Copies the leader's path down to its anchor into this tree, with no calls and no time, and hangs
 /// the next regions under it.
 void Recorder::join_team(const Event& event) noexcept {
@@ -267,16 +255,6 @@ void Recorder::join_team(const Event& event) noexcept {
         index = child.index;
     }
     bottom_->index = index;
-}
-
-/// Ends every region above `frame` at the same moment.
-void Recorder::unwind_to(const Event& event, const Frame* frame) noexcept {
-    const Nanoseconds now = time_.now();
-    charge_counters(event);
-    charge(event, top_->node->times.live, now);
-    while (top_ != frame) {
-        pop(event, now);
-    }
 }
 
 /// Sends events down the usual path when that has all it takes, through the check of the epoch

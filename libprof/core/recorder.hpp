@@ -5,12 +5,14 @@
 // position per thread.
 
 #include "dump/arena/memory.hpp"
+#include "libprof/core/budget.hpp"
 #include "libprof/core/call_tree.hpp"
 #include "libprof/core/folded_calls.hpp"
 #include "libprof/core/meter.hpp"
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <span>
 
 namespace stepprof::runtime {
@@ -39,6 +41,7 @@ public:
         std::size_t counters = 0;
         bool fenced = false;
         Nanoseconds origin = 0; ///< When the thread's time begins.
+        const BudgetTerms* budget = nullptr;
     };
 
     /// Throws an Error if memory has run out.
@@ -63,29 +66,71 @@ public:
         if (!child || !child.node->times.is_in(generation_)) [[unlikely]] {
             return false;
         }
-        push(event, child, region, clock.now());
+        push(event, child, region, token_of(region), clock.now());
         return true;
     }
 
-    /// Has to follow a try_begin() that succeeded. It returns its argument, so that a caller can
-    /// end with it, and need not save any register for the call into OpenMP.
+    /// Has to follow a try_begin() or try_enter() that succeeded. It returns its argument, so that
+    /// a caller can end with it, and need not save any register for the call into OpenMP.
     [[gnu::always_inline]] NameId complete_begin(NameId region) noexcept {
         return role_.in_team == nullptr ? region : move_anchor(region);
     }
 
     template <class Clock>
     [[gnu::always_inline]] bool try_end(NameId region, const Clock& clock) noexcept {
+        return try_end(token_of(region), clock);
+    }
+
+    template <class Clock>
+    [[gnu::always_inline]] bool try_end(Token token, const Clock& clock) noexcept {
         if (is_busy()) [[unlikely]] {
             return false;
         }
         const Event event{tree_.slot()};
-        if (epoch_.load(std::memory_order_relaxed) != usual_epoch_ || top_->region.get() != region)
-            [[unlikely]] {
+        if (epoch_.load(std::memory_order_relaxed) != usual_epoch_ ||
+            top_->mark != mark_of(token, Timing::Full)) [[unlikely]] {
             return false;
         }
         pop(event, clock.now());
         return true;
     }
+
+    /// try_begin() by a route, which may have been thinned.
+    template <class Clock>
+    [[gnu::always_inline]] bool try_enter(Token token, const Clock& clock) noexcept {
+        if (is_busy()) [[unlikely]] {
+            return false;
+        }
+        const Event event{tree_.slot()};
+        Route* route = usual_route(token);
+        if (route == nullptr || route->countdown <= 0) [[unlikely]] {
+            return false;
+        }
+        --route->countdown;
+        if (route->thinned != nullptr) {
+            push_thinned(event, *route, Timing::None);
+        } else {
+            push(event, {route->node, route->index}, route->region, token, clock.now());
+        }
+        return true;
+    }
+
+    /// try_end() for a call that has come by a route.
+    template <class Clock>
+    [[gnu::always_inline]] bool try_leave(Token token, const Clock& clock) noexcept {
+        if (top_->mark != mark_of(token, Timing::None)) {
+            return try_end(token, clock);
+        }
+        if (is_busy()) [[unlikely]] {
+            return false;
+        }
+        drop_frame();
+        return true;
+    }
+
+    /// For when try_enter() or try_leave() has failed. Neither makes a system call.
+    bool try_begin_probe(Token token) noexcept;
+    bool try_end_probe(Token token) noexcept;
 
     /// try_end() and add_ended_call() in one.
     template <class Clock>
@@ -135,9 +180,18 @@ public:
     /// with the region round it. A call may have begun `ago`, if there has been no event since.
     Mishap begin(NameId region, Nanoseconds ago = 0) noexcept;
 
+    /// begin() by a route. The call ends by try_leave(), try_end_probe() or end(), in that order.
+    Mishap enter(Token token, NameId region) noexcept;
+
     /// Ending a region also ends any that were left open inside it. If it is not open, nothing
     /// happens.
     Mishap end(NameId region) noexcept;
+
+    /// Ends the innermost calls of functions, as far as `depth`, which an exception has left.
+    void unwind_functions(std::size_t depth) noexcept;
+
+    /// end() for another thread, which is known to be waiting. Its counters are not read.
+    void end_on_behalf(NameId region) noexcept;
 
     Mishap add_value(NameId name, double value) noexcept;
 
@@ -160,17 +214,30 @@ public:
     void inherit_open_regions(const Recorder& parent) noexcept;
 
     [[nodiscard]] const CallTree& tree() const noexcept { return tree_; }
+    [[nodiscard]] Figures figures(NameId region) const {
+        return tree_.figures(region, routes_.entries());
+    }
+    [[nodiscard]] std::size_t depth() const noexcept { return open_frames().size() - 1; }
 
 private:
     /// An open region. A worker reads the two words of its leader's frames.
     struct Frame {
+        /// The node that takes the time. For a thinned call it is that of the frame below.
         arena::Node* node;
-        Nanoseconds start;
         NodeIndex node_index;
-        /// Children are looked up under this. It differs from `node_index` only at the bottom of a
-        /// worker's stack, which stands for its team's region but takes no time for it.
+        Mark mark;
+        /// Children are looked up under this. The bottom of a worker's stack, too, stands for a
+        /// path without taking time for it: that of its team.
         arena::Word<NodeIndex> index;
         arena::Word<NameId> region;
+        Nanoseconds start;
+
+        [[nodiscard]] Timing timing() const noexcept {
+            return Timing{static_cast<std::uint32_t>(mark) % 4};
+        }
+        [[nodiscard]] bool is_of_function() const noexcept {
+            return mark != mark_of(token_of(region.get()), timing());
+        }
     };
 
     /// Marks the thread busy while it lasts. Whatever changes the arena takes one as a parameter.
@@ -214,12 +281,13 @@ private:
         event.position().check += static_cast<std::uint64_t>(calls);
     }
 
-    [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region,
+    [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region, Token token,
                                      Nanoseconds now) noexcept {
         Frame* frame = top_ + 1;
         frame->start = charge(event, top_->node->times.live, now);
         frame->node = child.node;
         frame->node_index = child.index;
+        frame->mark = mark_of(token, Timing::Full);
         frame->index = child.index;
         frame->region = region;
         top_ = frame;
@@ -238,12 +306,45 @@ private:
         if (duration > times.longest.get()) [[unlikely]] {
             times.longest = duration;
         }
-        top_ = frame - 1;
         event.position().current = frame[-1].node_index;
-        if (anchor_.get() == frame->index.get()) {
-            anchor_ = frame[-1].node_index;
-        }
+        drop_frame();
         return duration;
+    }
+
+    [[gnu::always_inline]] void push_thinned(const Event& event, const Route& route,
+                                             Timing timing) noexcept {
+        Frame* frame = top_ + 1;
+        frame->node = top_->node;
+        frame->node_index = top_->node_index;
+        frame->mark = mark_of(route.key.token, timing);
+        frame->index = route.index;
+        frame->region = route.region;
+        top_ = frame;
+        route.thinned->fields.live.calls += 1;
+        event.position().check += 1;
+    }
+
+    /// All that the end of a thinned call takes. It changes nothing in the arena, so needs no
+    /// Event.
+    [[gnu::always_inline]] void drop_frame() noexcept {
+        Frame* frame = top_;
+        top_ = frame - 1;
+        if (anchor_.get() == frame->index.get()) {
+            anchor_ = frame[-1].index.get();
+        }
+    }
+
+    [[nodiscard, gnu::always_inline]] Route* find_route(Token token) const noexcept {
+        return routes_.find({token, top_->index.get()});
+    }
+
+    /// The route, if the usual path is open to it.
+    [[nodiscard, gnu::always_inline]] Route* usual_route(Token token) const noexcept {
+        Route* route = find_route(token);
+        const bool open = route != nullptr &&
+                          route->epoch == epoch_.load(std::memory_order_relaxed) &&
+                          !leader_has_moved() && folded_.empty();
+        return open ? route : nullptr;
     }
 
     /// The innermost region's cell, if the usual path is open and the cell is in this generation.
@@ -275,6 +376,9 @@ private:
     }
 
     [[nodiscard]] std::span<Frame> open_frames() const noexcept { return {bottom_, top_ + 1}; }
+    [[nodiscard]] bool is_too_deep() const noexcept {
+        return mirrored_depth_ + open_frames().size() > kMaxDepth;
+    }
     NameId move_anchor(NameId region) noexcept;
 
     void follow_epoch(const Event& event) noexcept;
@@ -284,6 +388,13 @@ private:
     [[gnu::always_inline]] inline void unwind_to(const Event& event, const Frame* frame) noexcept;
     Mishap add_tally(NodeIndex node, NameId site, const Tally& tally, Nanoseconds time) noexcept;
     void choose_path() noexcept;
+
+    Route* prepare_route(const Event& event, Token token, NameId region) noexcept;
+    void review(Route& route) noexcept;
+    static void restart_probes(Route& route) noexcept;
+    void push_probe(const Event& event, Route& route) noexcept;
+    [[nodiscard]] Nanoseconds host_clock(const Event& event, Nanoseconds now) const noexcept;
+    void add_probe(Route& route, Nanoseconds time) noexcept;
 
     static inline const arena::Word<NodeIndex> kNoAnchor{};
 
@@ -306,6 +417,8 @@ private:
     arena::Epoch seen_epoch_ = 0;
     std::size_t mirrored_depth_ = 0;
     FoldedCalls folded_;
+    RecordTable<Route> routes_;
+    Budget budget_;
     CounterReader counters_;
     std::array<long long, kMaxCounters> counter_totals_{}; ///< At the latest event.
 
@@ -313,5 +426,37 @@ private:
     /// has a cache line to itself, so workers read it without disturbing the leader.
     alignas(arena::kCacheLine) arena::Word<NodeIndex> anchor_;
 };
+
+/// Counters run on without being reset, so an event costs one read.
+inline void Recorder::charge_counters(const Event& event) noexcept {
+    if (counters_.measured == 0) {
+        return;
+    }
+    std::array<long long, kMaxCounters> totals; // NOLINT(*-member-init): read() fills it
+    if (!counters_.try_read(totals.data())) [[unlikely]] {
+        counters_ = {};
+        event.position().measured = 0;
+    }
+    std::size_t i = 0;
+    for (std::uint32_t rest = counters_.measured; rest != 0; rest &= rest - 1, ++i) {
+        const long long total = std::max(totals[i], counter_totals_[i]);
+        top_->node->counts()[std::countr_zero(rest)] +=
+            total - std::exchange(counter_totals_[i], total);
+    }
+}
+
+/// Ends every region above `frame` at the same moment.
+inline void Recorder::unwind_to(const Event& event, const Frame* frame) noexcept {
+    const Nanoseconds now = time_.now();
+    charge_counters(event);
+    charge(event, top_->node->times.live, now);
+    while (top_ != frame) {
+        if (top_->timing() == Timing::Full) {
+            pop(event, now);
+        } else {
+            drop_frame();
+        }
+    }
+}
 
 } // namespace stepprof::runtime

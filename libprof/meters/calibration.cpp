@@ -44,6 +44,23 @@ bool cycles_are_invariant() {
     }
 }
 
+[[gnu::noinline]] void enter(Recorder& recorder, NameId region, const arena::Clock& clock) {
+    const Token token = token_of(region);
+    if (clock.counts_cycles() && recorder.try_enter(token, clock.cycles)) {
+        recorder.complete_begin(region);
+    } else if (!recorder.try_begin_probe(token)) {
+        recorder.enter(token, region);
+    }
+}
+
+[[gnu::noinline]] void leave(Recorder& recorder, NameId region, const arena::Clock& clock) {
+    const Token token = token_of(region);
+    if (!(clock.counts_cycles() && recorder.try_leave(token, clock.cycles)) &&
+        !recorder.try_end_probe(token)) {
+        recorder.end(region);
+    }
+}
+
 } // namespace
 
 ClockCalibration::ClockCalibration(bool allow_cycles)
@@ -108,6 +125,53 @@ TimerCost measure_timer_cost(const arena::Clock& clock, CounterReader counters,
         }
     }
     return least;
+}
+
+ThinningCost measure_thinning_cost(const arena::Clock& clock, Recorder::Settings settings) {
+    constexpr int batches = 5;
+    constexpr int pairs = 400;
+    constexpr NameId region{2};
+
+    // Timing in full seems so dear that the first review thins the region.
+    BudgetTerms terms{.share = 1, .timed_cost = kSecond, .probe_cost = kSecond};
+    settings.budget = &terms;
+    settings.counters = 0;
+    arena::Heap heap{std::size_t{64} << 10U};
+    const RealTime time{clock};
+    Recorder recorder{heap, time, settings};
+    const auto time_per_pair = [&](int count) {
+        const Nanoseconds start = clock.now();
+        for (int pair = 0; pair < count; ++pair) {
+            enter(recorder, region, clock);
+            leave(recorder, region, clock);
+        }
+        return static_cast<double>(clock.now() - start) / count;
+    };
+
+    // Probes come at random, as they will, since the branches that they mispredict are in their
+    // time.
+    constexpr std::uint16_t short_period = 8;
+    terms.longest_period = short_period;
+    time_per_pair(Budget::kCallsPerReview + pairs);
+    double with_probes = std::numeric_limits<double>::max();
+    double measured = with_probes;
+    const auto& fields =
+        recorder.tree().thinning_at(recorder.tree().slot().first_thinning).fields.live;
+    for (int batch = 0; batch < batches; ++batch) {
+        const arena::ThinningFields before = fields;
+        with_probes = std::min(with_probes, time_per_pair(pairs));
+        measured = std::min(
+            measured, static_cast<double>(fields.weighted_time.get() - before.weighted_time.get()) /
+                          static_cast<double>(fields.weight.get() - before.weight.get()));
+    }
+    terms.longest_period = BudgetTerms{}.longest_period;
+    double call = with_probes;
+    for (int batch = 0; batch < batches; ++batch) {
+        call = std::min(call, time_per_pair(pairs));
+    }
+    return {.call = call,
+            .probe = std::max(measured, call + short_period * (with_probes - call)),
+            .probe_bias = measured - call};
 }
 
 } // namespace stepprof::runtime

@@ -40,8 +40,16 @@ struct TimerCost {
     double outer = 0; ///< Nanoseconds that it adds to its parent's inclusive time.
 };
 
+struct ThinningCost {
+    double call = 0;       ///< Nanoseconds that an empty region adds when it is only counted.
+    double probe = 0;      ///< The same when it is a probe.
+    double probe_bias = 0; ///< How much more than `call` such a probe measures.
+};
+
 /// Times empty regions on a recorder of its own, set up as the real ones will be.
 TimerCost measure_timer_cost(const arena::Clock& clock, CounterReader counters,
                              const Recorder::Settings& settings);
+
+ThinningCost measure_thinning_cost(const arena::Clock& clock, Recorder::Settings settings);
 
 } // namespace stepprof::runtime

@@ -79,6 +79,14 @@ int Dumper::flush() {
     return result;
 }
 
+bool Dumper::await_answer() {
+    header_.mailbox.asked = ++questions_;
+    answers_ = answers_ && wait_for({}, [this] {
+                               return header_.mailbox.answered == questions_;
+                           }) == STEPPROF_OK;
+    return answers_;
+}
+
 void Dumper::finish() {
     // The lock is never released if exit() has interrupted a dump. The process then counts as dead.
     Lock lock{mutex_, std::defer_lock};

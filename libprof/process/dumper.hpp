@@ -26,6 +26,10 @@ public:
     int dump(NameId phase, std::int64_t step);
     int flush();
 
+    /// Waits until the collector has answered the question that has just been put in the journal.
+    /// Returns false if it does not, and from then on at once. For one thread at a time.
+    bool await_answer();
+
     /// Makes the last cut, and waits until everything is published and the collector has let go.
     void finish();
 
@@ -61,6 +65,8 @@ private:
     std::atomic<std::int64_t> intervals_cut_{0};
     std::atomic<std::uint32_t> failures_seen_{0};
     std::atomic<std::int64_t> silent_at_{-1}; ///< The progress at which a flush has given up.
+    std::uint32_t questions_ = 0;
+    bool answers_ = true;
 
     std::mutex mutex_; ///< Held while cutting, and for the members below.
     arena::Identity identity_;

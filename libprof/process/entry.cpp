@@ -2,6 +2,10 @@
 
 #include "libprof/process/entry.hpp"
 
+#include "utils/base/host.hpp"
+#include "utils/base/job.hpp"
+#include "utils/base/parse.hpp"
+
 #include <new>
 
 #include <pthread.h>
@@ -66,6 +70,16 @@ void on_fork_in_child() {
     locals = {};
 }
 
+/// Such a process has to meet its collector without waiting for an event.
+bool is_to_be_sampled() noexcept {
+    try {
+        return parse_switch(variable(variable_of_option("sample")).value_or("0")) &&
+               !only_starts_others(program_invocation_short_name);
+    } catch (const std::exception&) {
+        return false; // If the process records, it is told of the bad value then.
+    }
+}
+
 /// At load, unless another library's constructor has an event before that.
 void note_beginning() {
     Origin& origin = process.origin;
@@ -120,6 +134,9 @@ void start_session() {
 [[gnu::constructor]] void on_load() {
     note_beginning();
     pthread_atfork(nullptr, nullptr, on_fork_in_child);
+    if (is_to_be_sampled()) {
+        Entry::run([](const Entry& /*entry*/) { return STEPPROF_OK; });
+    }
 }
 
 /// The loader runs this after the exit handlers and destructors of everything that uses us.
@@ -170,7 +187,7 @@ void suggest_option(std::string_view name, std::string_view value) noexcept {
 
 Entry::Entry() noexcept : saved_errno_{errno} {
     locals.entered = true;
-    locals.usual = nullptr;
+    locals.usual = locals.unbudgeted = nullptr;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
 }
@@ -180,6 +197,7 @@ Entry::~Entry() {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (locals.thread != nullptr && usual_clock.scale != 0) {
         locals.usual = &locals.thread->recorder;
+        locals.unbudgeted = process.session->budgets_macros() ? nullptr : locals.usual;
     }
     locals.entered = false;
     errno = saved_errno_;
@@ -209,6 +227,9 @@ bool Entry::open_session() {
 Thread* Entry::thread() const {
     if (locals.thread == nullptr && !locals.refused) {
         locals.refused = true;
+        if (!session_->keeps_rank()) {
+            return nullptr;
+        }
         locals.thread = &session_->threads().admit_caller();
         locals.refused = false;
         pthread_setspecific(process.thread_key, locals.thread);

@@ -15,9 +15,10 @@ struct ThreadLocals {
     /// Set while events may try the usual path: the thread has been admitted, the clock is the
     /// cycle counter, and no Entry is active.
     Recorder* usual;
+    Recorder* unbudgeted; ///< The same, unless macros have a budget.
     Thread* thread;
     bool entered;
-    bool refused; ///< There was no memory for this thread.
+    bool refused; ///< The filter leaves this rank out, or there was no memory for the thread.
 };
 
 /// The initial-exec model makes this one load. It has to stay small, since a library that is

@@ -82,12 +82,17 @@ Session::Session(RecordingOptions options, const Origin& origin)
     if (claim_failure_) {
         warnings_.give_failure(*claim_failure_);
     }
+    // Sampling is to begin before the program does, and before it has further threads.
+    if (options_.sample && names_.note(EntryKind::Question, "")) {
+        dumper_.await_answer();
+    }
 }
 
 Recorder::Settings Session::recorder_settings(Nanoseconds began) const {
     return {.counters = counters_.names().size(),
             .fenced = fenced_,
-            .origin = clock_.now() - (monotonic_now() - began)};
+            .origin = clock_.now() - (monotonic_now() - began),
+            .budget = &budget_};
 }
 
 arena::Identity Session::describe_process(const Origin& origin) {
@@ -100,8 +105,15 @@ arena::Identity Session::describe_process(const Origin& origin) {
     for (const auto& [key, value] : options_.params) {
         names_.note(EntryKind::Param, pair_of(key, value));
     }
+    for (const auto& [key, value] : options_.filter.rules()) {
+        names_.note(EntryKind::Rule, pair_of(key, value));
+    }
 
     const TimerCost cost = measure_timer_cost(clock_, reader_of(counters_.open()), settings_);
+    const ThinningCost thinning = measure_thinning_cost(clock_, settings_);
+    budget_ = {.share = options_.budget.value_or(kDefaultBudget),
+               .timed_cost = cost.outer,
+               .probe_cost = thinning.probe};
     return {
         .pid = getpid(),
         .rank = place_.rank,
@@ -116,23 +128,76 @@ arena::Identity Session::describe_process(const Origin& origin) {
         .started_unix = unix_now() - (clock_.now() - settings_.origin),
         .timer_cost_inner = cost.inner,
         .timer_cost_outer = cost.outer,
+        .thinned_cost = thinning.call,
+        .probe_bias = thinning.probe_bias,
+        .sample_rate = options_.sample && keeps_rank() ? options_.sample_rate : 0,
     };
 }
 
-NameId Session::intern(EntryKind kind, std::string_view text, const Declaration& declared) {
+NameId Session::intern(EntryKind kind, std::string_view text, Declaration declared) {
+    const bool triggers = kind == EntryKind::Region && !text.empty() && text == options_.dump_after;
+    // The collector applies the filter in any case. Applying it here saves the cost of recording.
+    declared.left_out = kind == EntryKind::Region && !triggers &&
+                        !options_.filter.rules().empty() &&
+                        names_.find(kind, text) == NameId::None &&
+                        !options_.filter.keeps(text, declared.file != nullptr ? declared.file : "",
+                                               declared.category);
     const NameId id = names_.intern(kind, text, declared);
-    if (kind == EntryKind::Region && !text.empty() && text == options_.dump_after &&
-        id != kOverflowName) {
+    if (triggers && id != kOverflowName) {
         trigger_region = id;
     }
-    if (id == kOverflowName && text != names_.text(id)) {
-        warnings_.give("names", "there is no room for more than " + std::to_string(kMaxNames) +
-                                    " names; further ones are counted as (overflow)");
-    } else if (text.size() > kMaxTextSize) {
+    if (text != names_.text(kOverflowName)) {
+        check_room(id);
+    }
+    if (text.size() > kMaxTextSize) {
         warnings_.give("long", "names are cut to " + std::to_string(kMaxTextSize) +
                                    " bytes, the first being " + quote(text));
     }
     return id;
+}
+
+void Session::check_room(NameId name) {
+    if (name == kOverflowName) {
+        warnings_.give("names", "there is no room for more than " + std::to_string(kMaxNames) +
+                                    " names; further ones are counted as (overflow)");
+    }
+}
+
+NameId Session::name_function(std::uintptr_t address) {
+    const CodePlace place = modules_.place_of(address);
+    const NameId id = modules_.region_at(place);
+    check_room(id);
+    if (!options_.dump_after.empty() && id != kOverflowName && is_function_to_dump_after(place)) {
+        NameId none = NameId::None;
+        trigger_region.compare_exchange_strong(none, id);
+    }
+    return id;
+}
+
+/// Only the collector knows the names of functions, so it is asked once about each module.
+bool Session::is_function_to_dump_after(CodePlace place) {
+    const std::scoped_lock lock{question_mutex_};
+    if (trigger_region != NameId::None) {
+        return false;
+    }
+    const auto [known, added] = trigger_addresses_.try_emplace(place.module);
+    if (added &&
+        names_.note(EntryKind::Question,
+                    pair_of(std::to_string(static_cast<std::uint32_t>(place.module)),
+                            options_.dump_after)) &&
+        dumper_.await_answer()) {
+        known->second = heap_.header().mailbox.answer;
+    }
+    return std::any_of(known->second.begin(), known->second.end(), [&](const auto& address) {
+        return std::cmp_equal(address.get(), place.offset);
+    });
+}
+
+NameId Session::name_call_site(std::uintptr_t address) {
+    // One byte back is within the call itself, and so on its line.
+    const CodePlace place = modules_.place_of(address - 1);
+    return intern(EntryKind::CallSite,
+                  pair_of(modules_.path_of(place.module), std::to_string(place.offset)));
 }
 
 int Session::dump(NameId phase, std::int64_t step, Thread* caller) {
@@ -152,7 +217,7 @@ void Session::count_trigger(Thread* caller) {
 
 void Session::take_stock() {
     threads_.note_openmp_threads();
-    if (!options_.dump_after.empty() && trigger_region == NameId::None) {
+    if (!options_.dump_after.empty() && trigger_region == NameId::None && keeps_rank()) {
         warnings_.give("--dump-after made no dump, since there was no region " +
                        quote(options_.dump_after));
     }

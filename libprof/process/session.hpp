@@ -3,6 +3,7 @@
 #include "dump/arena/channel.hpp"
 #include "libprof/meters/calibration.hpp"
 #include "libprof/process/dumper.hpp"
+#include "libprof/process/modules.hpp"
 #include "libprof/process/threads.hpp"
 #include "libprof/process/warnings.hpp"
 #include "utils/base/options.hpp"
@@ -35,13 +36,21 @@ public:
     [[nodiscard]] const JobPlace& place() const noexcept { return place_; }
     [[nodiscard]] const arena::Clock& clock() const noexcept { return clock_; }
     [[nodiscard]] const arena::CollectorSettings& collector() const noexcept { return collector_; }
+    [[nodiscard]] bool budgets_macros() const noexcept { return options_.budget > 0; }
+    [[nodiscard]] bool keeps_rank() const { return options_.filter.keeps_rank(place_.rank); }
+    Modules& modules() noexcept { return modules_; }
     Names& names() noexcept { return names_; }
     Warnings& warnings() noexcept { return warnings_; }
     Threads& threads() noexcept { return threads_; }
     Dumper& dumper() noexcept { return dumper_; }
 
-    /// As Names::intern(), with a warning when a limit is reached.
-    NameId intern(EntryKind kind, std::string_view text, const Declaration& declared = {});
+    /// As Names::intern(), with the filter's verdict, and a warning when a limit is reached.
+    NameId intern(EntryKind kind, std::string_view text, Declaration declared = {});
+
+    NameId name_function(std::uintptr_t address);
+
+    /// For the call that returns to `address`.
+    NameId name_call_site(std::uintptr_t address);
 
     /// Ends the interval, and returns a STEPPROF_* code. `caller` is null if the thread has not
     /// recorded.
@@ -65,6 +74,8 @@ public:
 private:
     [[nodiscard]] Recorder::Settings recorder_settings(Nanoseconds began) const;
     arena::Identity describe_process(const Origin& origin);
+    void check_room(NameId name);
+    bool is_function_to_dump_after(CodePlace place);
 
     RecordingOptions options_;
     JobPlace place_;
@@ -74,14 +85,19 @@ private:
     arena::CollectorSettings collector_;
     arena::Channel channel_;
     Names names_;
+    Modules modules_{names_};
     Warnings warnings_;
     Counters counters_;
     bool fenced_;
     arena::Clock clock_;
+    BudgetTerms budget_;
     Recorder::Settings settings_;
     Threads threads_;
     Dumper dumper_;
     std::atomic<std::int64_t> trigger_ends_{0};
+    std::mutex question_mutex_;
+    /// Where each module that has been asked about has the function of --dump-after.
+    std::map<NameId, decltype(arena::Mailbox::answer)> trigger_addresses_;
     std::mutex metadata_mutex_;
     std::map<std::string, std::string, std::less<>> metadata_;
     std::size_t metadata_bytes_ = 0;

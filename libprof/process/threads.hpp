@@ -4,7 +4,7 @@
 #include "libprof/core/recorder.hpp"
 #include "libprof/meters/calibration.hpp"
 #include "libprof/meters/counters.hpp"
-#include "libprof/process/call_sites.hpp"
+#include "libprof/process/known_addresses.hpp"
 
 #include <mutex>
 
@@ -16,7 +16,8 @@ inline constexpr std::size_t kEndedThreadsKept = 256;
 
 struct Thread {
     Recorder recorder;
-    CallSites sites = {};
+    KnownAddresses sites = {}; ///< Return addresses of MPI calls.
+    KnownAddresses functions = {};
     std::unique_ptr<CounterSet> counters = nullptr;
     std::uint32_t number = 0;
     Thread* next_ended = nullptr;

@@ -68,7 +68,8 @@ bool Warnings::first_about(NameId region) {
 }
 
 std::string Warnings::name(NameId region) const {
-    return quote(names_.text(region));
+    const std::string_view text = names_.text(region);
+    return quote(text.substr(0, text.find('\0')));
 }
 
 void Warnings::connect(const arena::Channel& channel) {

@@ -109,4 +109,16 @@ std::optional<RunKey> job_key() {
                         place.rank};
 }
 
+bool only_starts_others(std::string_view program) {
+    constexpr auto starters = std::to_array<std::string_view>(
+        {"sh",      "bash",  "dash",    "zsh",    "ksh",     "csh",     "tcsh",   "fish",
+         "env",     "time",  "timeout", "nice",   "nohup",   "setsid",  "stdbuf", "taskset",
+         "numactl", "hwloc", "ssh",     "mpirun", "mpiexec", "orterun", "orted",  "prterun",
+         "prted",   "hydra", "srun",    "aprun",  "jsrun",   "stepprof"});
+    // As in mpirun.openmpi and hydra_pmi_proxy.
+    const std::string_view stem = program.substr(
+        0, program.starts_with("hydra_") || program.starts_with("hwloc-") ? 5 : program.find('.'));
+    return std::find(starters.begin(), starters.end(), stem) != starters.end();
+}
+
 } // namespace stepprof

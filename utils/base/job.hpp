@@ -29,4 +29,7 @@ struct RunKey {
 /// The key that every rank of this job arrives at, with no communication.
 std::optional<RunKey> job_key();
 
+/// Whether a program, by the name of its file, is a shell, a launcher, a daemon of one or the like.
+bool only_starts_others(std::string_view program);
+
 } // namespace stepprof

@@ -14,6 +14,7 @@ inline constexpr std::size_t kMaxCounters = 16;
 inline constexpr std::size_t kMaxMetadataKeys = 1000;
 inline constexpr std::int32_t kMaxRanks = 1 << 24;
 inline constexpr std::int32_t kMaxWorkers = 1 << 22; ///< Linux has no more threads than this.
+inline constexpr std::int32_t kMaxSampleRate = 10'000;
 
 /// Of a count or a time. It leaves room to add up many without overflow, and is over two years.
 inline constexpr std::int64_t kLargestFigure = std::int64_t{1} << 56U;

@@ -109,10 +109,9 @@ void set_budget(RecordingOptions& options, std::string_view text) {
 }
 
 void set_sample_rate(RecordingOptions& options, std::string_view text) {
-    constexpr int fastest = 10'000;
     const int rate = parse_count(text);
-    if (rate > fastest) {
-        throw Error{quote(text) + " is above the highest rate, " + std::to_string(fastest)};
+    if (rate > kMaxSampleRate) {
+        throw Error{quote(text) + " is above the highest rate, " + std::to_string(kMaxSampleRate)};
     }
     options.sample_rate = rate;
 }

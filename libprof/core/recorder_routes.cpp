@@ -1,0 +1,192 @@
+// The events that go by a route, outside their usual case.
+//
+// A thinned call has no event of its own in the sense of the time line: its time stays with the
+// nearest call round it that is timed in full, its host. A probe measures how much a call leaves
+// there, and the collector moves the estimate for all of them.
+
+#include "libprof/core/recorder.hpp"
+
+#include <limits>
+
+namespace stepprof::runtime {
+
+Mishap Recorder::enter(Token token, NameId region) noexcept {
+    {
+        const Event event{tree_.slot()};
+        follow_epoch(event);
+        if (Route* route = prepare_route(event, token, region)) {
+            if (route->thinned == nullptr) {
+                charge_counters(event);
+                push(event, {route->node, route->index}, region, token, time_.now());
+            } else if (route->countdown >= 0) {
+                push_thinned(event, *route, Timing::None);
+            } else {
+                push_probe(event, *route);
+                return {};
+            }
+            complete_begin(region);
+            return {};
+        }
+    }
+    return begin(region);
+}
+
+/// Readies the route for a call, and counts down to its next review or probe. Null if the call can
+/// have no frame.
+Route* Recorder::prepare_route(const Event& event, Token token, NameId region) noexcept {
+    if (top_ == bottom_ && leader_has_moved()) {
+        join_team(event);
+    }
+    if (is_too_deep() || !folded_.empty()) {
+        return nullptr;
+    }
+    Route* route = find_route(token);
+    if (route == nullptr) {
+        const NodeRef child = tree_.child(top_->index.get(), region, generation_);
+        if (!child || !routes_.reserve()) {
+            return nullptr;
+        }
+        routes_.insert({.key = {token, top_->index.get()},
+                        .epoch = arena::kNoEpoch,
+                        .countdown = Budget::kCallsPerReview,
+                        .index = child.index,
+                        .region = region,
+                        .node = child.node,
+                        .thinned = nullptr,
+                        .cell = 0,
+                        .period = 0,
+                        .weight = 0,
+                        .time = static_cast<double>(child.node->times.live.exclusive.get())});
+        route = find_route(token);
+    }
+    if (route->thinned == nullptr && route->countdown <= 0) {
+        review(*route);
+    }
+    if (route->thinned == nullptr) {
+        touch(event, *route->node);
+    } else if (!route->thinned->fields.is_in(generation_)) {
+        route->thinned->fields.advance_to(generation_);
+        restart_probes(*route);
+    }
+    // A thinned call reads no counters, so those do not keep it from the usual path.
+    const bool usual = !settings_.fenced && (route->thinned != nullptr || settings_.counters == 0);
+    route->epoch = usual ? seen_epoch_ : arena::kNoEpoch;
+    --route->countdown;
+    return route;
+}
+
+void Recorder::review(Route& route) noexcept {
+    if (!budget_.is_limited()) {
+        route.countdown = std::numeric_limits<std::int32_t>::max();
+        return;
+    }
+    route.countdown = Budget::kCallsPerReview;
+    const auto exclusive = static_cast<double>(route.node->times.live.exclusive.get());
+    const double mean =
+        (exclusive - std::exchange(route.time, exclusive)) / Budget::kCallsPerReview;
+    if (!budget_.review(time_.now(), mean)) {
+        return;
+    }
+    if (route.cell == 0) {
+        // The bottom of a worker's stack stands for a path that has no time of its own.
+        const NodeIndex payer = top_ == bottom_ ? arena::kRootNode : route.key.parent;
+        route.cell = tree_.add_thinning(route.index, payer, generation_);
+    }
+    if (route.cell != 0) {
+        route.thinned = &tree_.thinning_at(route.cell);
+        route.time = mean;
+        restart_probes(route);
+    }
+}
+
+void Recorder::restart_probes(Route& route) noexcept {
+    route.period = route.weight = 1;
+    route.countdown = 0;
+}
+
+bool Recorder::try_begin_probe(Token token) noexcept {
+    if (is_busy()) {
+        return false;
+    }
+    const Event event{tree_.slot()};
+    Route* route = usual_route(token);
+    if (route == nullptr || route->thinned == nullptr || route->countdown > 0) {
+        return false;
+    }
+    push_probe(event, *route);
+    return true;
+}
+
+void Recorder::push_probe(const Event& event, Route& route) noexcept {
+    push_thinned(event, route, Timing::Probe);
+    complete_begin(route.region);
+    const Nanoseconds ahead = host_clock(event, 0);
+    top_->start = arena::plus(ahead, time_.now());
+}
+
+bool Recorder::try_end_probe(Token token) noexcept {
+    if (is_busy() || top_->mark != mark_of(token, Timing::Probe)) {
+        return false;
+    }
+    const Nanoseconds now = time_.now();
+    const Event event{tree_.slot()};
+    if (!folded_.empty()) {
+        return false;
+    }
+    follow_epoch(event);
+    const Nanoseconds time =
+        std::max(Nanoseconds{0}, arena::minus(host_clock(event, now), top_->start));
+    drop_frame();
+    if (Route* route = find_route(token); route != nullptr && route->thinned != nullptr) {
+        add_probe(*route, time);
+    }
+    return true;
+}
+
+/// It runs only while the host is the innermost call that is timed in full.
+Nanoseconds Recorder::host_clock(const Event& event, Nanoseconds now) const noexcept {
+    return arena::plus(top_->node->times.live.exclusive.get(),
+                       arena::minus(now, event.position().last_event.get()));
+}
+
+void Recorder::add_probe(Route& route, Nanoseconds time) noexcept {
+    if (!route.thinned->fields.is_in(generation_)) {
+        route.thinned->fields.advance_to(generation_);
+        restart_probes(route);
+    }
+    arena::ThinningFields& fields = route.thinned->fields.live;
+    const double weight = route.weight;
+    const double deviation = static_cast<double>(time) - route.time;
+    fields.variance += weight * (weight - 1) * deviation * deviation;
+    fields.weighted_time += std::min(time, kLargestFigure >> 16U) * route.weight;
+    fields.weight += route.weight;
+    fields.probes += 1;
+
+    constexpr double probes_in_mean = 16;
+    route.time += deviation / probes_in_mean;
+    if (budget_.has_outgrown(route.time)) {
+        route.thinned = nullptr;
+        route.epoch = arena::kNoEpoch;
+        route.countdown = Budget::kCallsPerReview;
+        route.time = static_cast<double>(route.node->times.live.exclusive.get());
+        return;
+    }
+    route.period = budget_.next_period(route.period, route.time);
+    route.countdown = budget_.gap(route.period);
+    route.weight = static_cast<std::uint16_t>(route.countdown + 1);
+}
+
+void Recorder::unwind_functions(std::size_t depth) noexcept {
+    const Frame* frame = top_;
+    while (frame > bottom_ + std::min(depth, kMaxDepth) && frame->is_of_function()) {
+        --frame;
+    }
+    if (frame != top_) {
+        const Event event{tree_.slot()};
+        folded_ = {};
+        follow_epoch(event);
+        unwind_to(event, frame);
+    }
+}
+
+} // namespace stepprof::runtime
