@@ -12,15 +12,17 @@ add_library(stepprof_hdf5 STATIC
 target_link_libraries(stepprof_hdf5 PUBLIC stepprof_model PRIVATE ${STEPPROF_HDF5_TARGET})
 
 add_library(stepprof_collector STATIC
-    collector/announcer.cpp collector/batcher.cpp collector/description.cpp collector/history.cpp
-    collector/ledger.cpp collector/node.cpp collector/outlet.cpp collector/publisher.cpp
-    collector/server.cpp collector/slice.cpp collector/snapshots.cpp collector/source.cpp)
+    collector/announcer.cpp collector/batcher.cpp collector/description.cpp collector/estimates.cpp
+    collector/history.cpp collector/ledger.cpp collector/node.cpp collector/outlet.cpp
+    collector/perf_rings.cpp collector/publisher.cpp collector/regions.cpp collector/sampler.cpp
+    collector/server.cpp collector/slice.cpp collector/snapshots.cpp collector/source.cpp
+    collector/symbols.cpp)
 target_link_libraries(stepprof_collector PUBLIC stepprof_arena stepprof_hdf5)
 if(LibDw_FOUND)
-    target_sources(stepprof_collector PRIVATE collector/symbols_libdw.cpp)
+    target_sources(stepprof_collector PRIVATE collector/code_file_libdw.cpp)
     target_link_libraries(stepprof_collector PRIVATE LibDw::LibDw)
 else()
-    target_sources(stepprof_collector PRIVATE collector/symbols_none.cpp)
+    target_sources(stepprof_collector PRIVATE collector/code_file_none.cpp)
 endif()
 
 add_executable(stepprof-collector collector/main.cpp)

@@ -131,6 +131,9 @@ double Metric::operand(const Step& step, const Row& row, bool inclusive) const {
     if (step.kind == Step::Kind::Number) {
         return step.number;
     }
+    if (row.basis == Row::Basis::Sampled && (inclusive || step.kind == Step::Kind::Calls)) {
+        return unknown;
+    }
     if (step.kind == Step::Kind::Time) {
         return measured_.times ? ratio(inclusive ? row.inclusive : row.exclusive, kSecond)
                                : unknown;

@@ -13,7 +13,7 @@ namespace stepprof::analysis {
 
 bool selects(const Selection& selection, const model::Process& process) {
     const bool labelled = process.ending == model::Ending::Dump;
-    return selection.has_rank(process.key.rank) &&
+    return process.left_out == 0 && selection.has_rank(process.key.rank) &&
            (!selection.by_label() ||
             (labelled && selection.has_label(process.phase, process.step)));
 }

@@ -30,6 +30,9 @@ struct Query {
     bool callers = false;
     bool compensate = false; ///< Take the calibrated cost of the timers out of the times.
     bool trends = false;     ///< Also fill Row::trend.
+    /// With `flat`: add the functions that sampling has found, unless threads or callers are
+    /// wanted.
+    bool sampled = false;
 
     [[nodiscard]] model::Series series() const {
         return by.tick ? model::Series::Tick : model::Series::Interval;
@@ -72,11 +75,23 @@ struct RankSpread {
 };
 
 struct Row {
+    enum class Basis {
+        Measured,
+        Thinned, ///< Some of its calls were counted and not timed.
+        Sampled, ///< Only its exclusive time is known, and its spread is of that.
+    };
+
     /// The empty path holds only the time outside every region; it is not a root.
     model::PathId path = model::kEmptyPath;
     std::int64_t calls = 0;
     Nanoseconds inclusive = 0;
     Nanoseconds exclusive = 0;
+    Basis basis = Basis::Measured;
+    std::int64_t hits = 0; ///< Of a sampled function.
+    /// How far each time may be off. The caller of a thinned region has an error in its exclusive
+    /// time.
+    Nanoseconds inclusive_error = 0;
+    Nanoseconds exclusive_error = 0;
     std::optional<Nanoseconds> shortest;
     std::optional<Nanoseconds> longest;
     /// Nothing for a counter that was not measured in every part of the sum.
@@ -92,6 +107,7 @@ struct Row {
     Nanoseconds lead_exclusive = 0;
     /// The part of the measured inclusive time that went on timers, by their calibrated cost.
     Nanoseconds timer_cost = 0;
+    Nanoseconds cost_of_calls = 0; ///< What its own timers have added to the run.
     /// It is the time outside every region where ranks have several threads, which mostly wait.
     bool idle = false;
     /// Inclusive time per step, as the means of up to 64 equal spans of steps. In a flat profile it
@@ -115,6 +131,9 @@ struct Section {
     /// What a region's exclusive time is a share of. It leaves out idle time, so that workers
     /// dilute nothing, but is at least the elapsed time.
     Nanoseconds work = 0;
+    Nanoseconds sampled = 0; ///< The CPU time that its samples stand for.
+    std::optional<std::int64_t>
+        resident; ///< The most memory that a process had at the end of a period.
     std::int64_t ranks = 0;
     std::int64_t threads = 0;
     /// Successive dumps that give the same step count once.

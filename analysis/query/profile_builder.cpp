@@ -47,6 +47,7 @@ ProfileBuilder::ProfileBuilder(Query query) {
     query.by.phase |= query.by.interval;
     query.flat |= query.callers;
     query.trends &= !query.callers;
+    query.sampled &= query.flat && !query.callers && !query.by.thread;
     profile_.query = std::move(query);
 }
 
@@ -91,15 +92,14 @@ std::vector<std::size_t> ProfileBuilder::counter_columns(const model::Snapshot& 
     return columns;
 }
 
-std::map<model::ThreadKey, ProfileBuilder::Destination>
-ProfileBuilder::destinations(const model::Snapshot& snapshot) {
+ProfileBuilder::Destinations ProfileBuilder::destinations(const model::Snapshot& snapshot) {
     std::map<model::ProcessKey, const model::Process*> selected;
     for (const model::Process& process : snapshot.processes) {
         if (selects(profile_.query.selection, process)) {
             selected[process.key] = &process;
         }
     }
-    std::map<model::ThreadKey, Destination> result;
+    Destinations result;
     for (const model::Thread& thread : snapshot.threads) {
         const auto owner = selected.find(thread.key.owner);
         if (owner == selected.end()) {
@@ -110,6 +110,7 @@ ProfileBuilder::destinations(const model::Snapshot& snapshot) {
         phase_order_.emplace(group.phase, phase_order_.size());
         Accumulator& accumulator = groups_[group];
         accumulator.elapsed[thread.key] += thread.elapsed;
+        accumulator.resident = std::max(accumulator.resident, process.resident);
         const bool in_a_step = process.ending == model::Ending::Dump;
         if (in_a_step) {
             accumulator.trends.enter(process);
@@ -118,6 +119,7 @@ ProfileBuilder::destinations(const model::Snapshot& snapshot) {
         ThreadSums& sums = accumulator.threads[thread.key];
         sums.timer_cost_inner = process.timer_cost_inner;
         sums.timer_cost_outer = process.timer_cost_outer;
+        sums.thinned_cost = process.thinned_cost;
         profile_.has_timer_cost |= process.timer_cost_outer > 0;
         result[thread.key] = {&accumulator, &sums, in_a_step};
     }
@@ -158,19 +160,65 @@ void ProfileBuilder::add(const model::Snapshot& snapshot) {
             }
         }
     }
+    add_other_tables(snapshot, destination_of, ids);
+}
+
+void ProfileBuilder::add_other_tables(const model::Snapshot& snapshot,
+                                      const Destinations& destination_of,
+                                      const std::vector<model::PathId>& ids) {
     for (const model::Value& value : snapshot.values) {
         if (const auto destination = destination_of.find(value.key);
             destination != destination_of.end()) {
             add_under(destination->second.accumulator->values, value.name, value);
         }
     }
+    for (const model::Estimate& estimate : snapshot.estimates) {
+        if (const auto destination = destination_of.find(estimate.key);
+            destination != destination_of.end()) {
+            model::Estimate& sum = destination->second.thread
+                                       ->estimates[{ids[static_cast<std::size_t>(estimate.path)],
+                                                    ids[static_cast<std::size_t>(estimate.payer)]}];
+            sum.calls += estimate.calls;
+            sum.probes += estimate.probes;
+            sum.variance += estimate.variance;
+        }
+    }
+    for (model::Hits hits : snapshot.hits) {
+        if (const auto first = destination_of.lower_bound({hits.owner, 0});
+            first != destination_of.end() && first->first.owner == hits.owner) {
+            hits.path = ids[static_cast<std::size_t>(hits.path)];
+            first->second.accumulator->sampled.add(hits);
+        }
+    }
+}
+
+void ProfileBuilder::fill_rows(Section& section, Accumulator& accumulator) {
+    const Query& query = profile_.query;
+    const bool outside_is_idle = section.threads > section.ranks;
+    section.sampled = accumulator.sampled.total();
+    if (query.sampled) {
+        const Nanoseconds deducted = accumulator.sampled.deduct_from(accumulator.threads);
+        section.work = outside_is_idle ? 0 : deducted;
+    }
+    section.rows = make_rows(accumulator.threads, section.ranks,
+                             query.trends ? &accumulator.trends : nullptr, profile_);
+    for (Row& row : section.rows) {
+        row.idle = row.path == model::kEmptyPath && outside_is_idle;
+        section.work += row.idle || !profile_.counts_once(row) ? 0 : row.exclusive;
+    }
+    if (query.sampled) {
+        accumulator.sampled.merge_into(section, profile_);
+    }
+    std::stable_partition(section.rows.begin(), section.rows.end(),
+                          [](const Row& row) { return !row.idle; });
+    section.work = std::max(section.work, section.elapsed);
 }
 
 Profile ProfileBuilder::finish() && {
     const Query& query = profile_.query;
     profile_.steps = all_steps_.steps();
     const std::vector<bool> in_start_up = start_up_paths(profile_.paths.all());
-    for (const auto& [group, accumulator] : groups_) {
+    for (auto& [group, accumulator] : groups_) {
         Section& section = profile_.sections.emplace_back();
         section.group = group;
         section.threads = std::ssize(accumulator.elapsed);
@@ -193,15 +241,10 @@ Profile ProfileBuilder::finish() && {
         }
         section.ranks = std::ssize(ranks);
         section.outside_counts = outside_counts(accumulator.threads, profile_.counters.size());
-        section.rows = make_rows(accumulator.threads, section.ranks,
-                                 query.trends ? &accumulator.trends : nullptr, profile_);
-        for (Row& row : section.rows) {
-            row.idle = row.path == model::kEmptyPath && section.threads > section.ranks;
-            section.work += row.idle || !profile_.counts_once(row) ? 0 : row.exclusive;
+        if (accumulator.resident != model::kNotMeasured) {
+            section.resident = accumulator.resident;
         }
-        std::stable_partition(section.rows.begin(), section.rows.end(),
-                              [](const Row& row) { return !row.idle; });
-        section.work = std::max(section.work, section.elapsed);
+        fill_rows(section, accumulator);
         for (const auto& [name, value] : accumulator.values) {
             section.values.push_back(value);
         }

@@ -2,7 +2,7 @@
 
 #include "analysis/query/overview.hpp"
 #include "analysis/query/profile.hpp"
-#include "analysis/query/rows.hpp"
+#include "analysis/query/sampled_rows.hpp"
 #include "analysis/run/run.hpp"
 
 #include <map>
@@ -23,6 +23,8 @@ private:
         std::map<model::ThreadKey, Nanoseconds> elapsed;
         std::map<std::string, model::Value> values;
         Trends trends;
+        SampledRows sampled;
+        std::int64_t resident = model::kNotMeasured;
     };
 
     /// Where the rows of one thread of one snapshot go.
@@ -31,10 +33,15 @@ private:
         ThreadSums* thread = nullptr;
         bool in_a_step = false;
     };
+    using Destinations = std::map<model::ThreadKey, Destination>;
 
     [[nodiscard]] Group group_of(const model::Process& process, std::int32_t thread) const;
     std::vector<std::size_t> counter_columns(const model::Snapshot& snapshot);
-    std::map<model::ThreadKey, Destination> destinations(const model::Snapshot& snapshot);
+    Destinations destinations(const model::Snapshot& snapshot);
+    static void add_other_tables(const model::Snapshot& snapshot,
+                                 const Destinations& destination_of,
+                                 const std::vector<model::PathId>& ids);
+    void fill_rows(Section& section, Accumulator& accumulator);
 
     Profile profile_;
     std::map<Group, Accumulator> groups_;

@@ -95,6 +95,15 @@ Row row_of(PathId path, const PathSums& sums) {
     row.inclusive = sums.below.exclusive;
     row.exclusive = sums.own.exclusive;
     row.timer_cost = sums.timer_cost;
+    row.cost_of_calls = sums.cost_of_calls;
+    row.inclusive_error = sums.doubt_below.error();
+    row.exclusive_error = sums.own_doubt.error();
+    if (sums.untimed > 0) {
+        // Its extremes and its counts would be those of the calls that were timed in full.
+        row.basis = Row::Basis::Thinned;
+        row.counters.resize(sums.own.counts.size());
+        return row;
+    }
     if (sums.own.longest != kNotMeasured) {
         row.shortest = sums.own.shortest;
         row.longest = sums.own.longest;

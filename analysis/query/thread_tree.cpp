@@ -1,5 +1,7 @@
 #include "analysis/query/thread_tree.hpp"
 
+#include "utils/base/estimate.hpp"
+
 #include <cmath>
 #include <limits>
 
@@ -18,6 +20,10 @@ Nanoseconds part_of(Nanoseconds time, double cost) {
 
 double times(std::int64_t calls, double cost) {
     return static_cast<double>(calls) * cost;
+}
+
+std::int64_t untimed_calls(const model::Estimate& estimate) {
+    return std::max<std::int64_t>(0, estimate.calls - estimate.probes);
 }
 
 /// The longest chain, from the innermost region of `path` outwards, that a call further out on
@@ -46,13 +52,35 @@ Nanoseconds ThreadSums::timer_cost() const {
         calls += sample.calls;
         time += sample.exclusive;
     }
-    return part_of(time, times(calls, timer_cost_outer));
+    std::int64_t untimed = 0;
+    for (const auto& [paths, estimate] : estimates) {
+        untimed += untimed_calls(estimate);
+    }
+    return part_of(time, times(calls - untimed, timer_cost_outer) + times(untimed, thinned_cost));
+}
+
+void Doubt::add(const Doubt& other) {
+    variance += other.variance;
+    slack += other.slack;
+}
+
+Nanoseconds Doubt::error() const {
+    constexpr double normal_quantile = 1.96;
+    return nearest_time(normal_quantile * std::sqrt(variance) + slack);
 }
 
 void PathSums::add(const PathSums& other) {
-    own.add(other.own);
+    add_own(other);
     below.add(other.below);
     timer_cost += other.timer_cost;
+    doubt_below.add(other.doubt_below);
+}
+
+void PathSums::add_own(const PathSums& other) {
+    own.add(other.own);
+    own_doubt.add(other.own_doubt);
+    untimed += other.untimed;
+    cost_of_calls += other.cost_of_calls;
 }
 
 ThreadTree::ThreadTree(std::size_t counters) {
@@ -63,33 +91,60 @@ ThreadTree::ThreadTree(std::size_t counters) {
 ThreadTree::ThreadTree(const ThreadSums& thread, const model::PathTable& paths,
                        std::size_t counters, bool compensate)
     : ThreadTree{counters} {
+    Nanoseconds elapsed = 0;
     for (const auto& [path, sample] : thread.own) {
         at_path(path).own = sample;
+        elapsed += sample.exclusive;
     }
     for (const auto& [path, sample] : thread.callees) {
         at_path(path).below = sample;
     }
-    const double inner = thread.timer_cost_inner;
-    const double outer = thread.timer_cost_outer;
-    std::map<PathId, std::int64_t> calls_made;
+    add_estimates(thread);
+    struct Costs {
+        double below = 0;  ///< Of all the calls below a path,
+        double around = 0; ///< and what those that it makes itself leave in its exclusive time.
+    };
+    std::map<PathId, Costs> costs;
     // A parent that this adds lies ahead of the iterator.
     for (auto& [path, sums] : *this) {
-        const std::int64_t calls_below = sums.below.calls;
         sums.below.add(sums.own);
         if (paths[path].parent > kEmptyPath) {
             at_path(paths[path].parent).below.add(sums.below);
         }
-        const double own_cost = times(sums.own.calls, inner);
-        sums.timer_cost = part_of(sums.below.exclusive, own_cost + times(calls_below, outer));
+        const auto cost_at = [&thread, calls = sums.own.calls,
+                              untimed = sums.untimed](double of_timed_call) {
+            return times(calls - untimed, of_timed_call) + times(untimed, thread.thinned_cost);
+        };
+        const double inner = cost_at(thread.timer_cost_inner);
+        const double outer = cost_at(thread.timer_cost_outer);
+        const Costs own = costs[path];
+        Costs& parent = costs[paths[path].parent];
+        parent.below += paths[path].parent > kEmptyPath ? own.below + outer : 0;
+        parent.around += outer - inner;
+        sums.cost_of_calls = part_of(elapsed, outer);
+        sums.timer_cost = part_of(sums.below.exclusive, inner + own.below);
         if (compensate) {
-            calls_made[paths[path].parent] += sums.own.calls;
             sums.below.exclusive -= sums.timer_cost;
-            sums.own.exclusive -=
-                part_of(sums.own.exclusive, own_cost + times(calls_made[path], outer - inner));
+            sums.own.exclusive -= part_of(sums.own.exclusive, inner + own.around);
             // The empty path holds nothing else, and elsewhere the two are clamped separately.
             sums.own.exclusive = std::min(sums.own.exclusive, sums.below.exclusive);
             sums.below.exclusive = path == kEmptyPath ? sums.own.exclusive : sums.below.exclusive;
         }
+    }
+}
+
+void ThreadTree::add_estimates(const ThreadSums& thread) {
+    for (const auto& [paths, estimate] : thread.estimates) {
+        // A processor overlaps a short call with its neighbours, but not when a timer lies between.
+        const Doubt doubt{estimate.variance, std::fmax(0, times(untimed_calls(estimate),
+                                                                thread.timer_cost_inner / 2))};
+        PathSums& sums = at_path(paths.first);
+        sums.untimed += untimed_calls(estimate);
+        sums.own_doubt.add(doubt);
+        sums.doubt_below.add(doubt);
+        PathSums& payer = at_path(paths.second);
+        payer.own_doubt.add(doubt);
+        payer.doubt_below.add(paths.second == kEmptyPath ? doubt : Doubt{});
     }
 }
 
@@ -109,7 +164,7 @@ ThreadTree ThreadTree::flattened(model::PathTable& paths, bool callers) const {
             if (++length > repeated) {
                 flat.at_path(chain).add(sums);
             } else {
-                flat.at_path(chain).own.add(sums.own);
+                flat.at_path(chain).add_own(sums);
             }
         }
     }

@@ -15,20 +15,40 @@ struct ThreadSums {
 
     Samples own;
     Samples callees; ///< As in a snapshot.
+    /// By path, and then by payer.
+    std::map<std::pair<model::PathId, model::PathId>, model::Estimate> estimates;
     /// Of a call, as seen from inside and from outside its region.
     double timer_cost_inner = 0;
     double timer_cost_outer = 0;
+    double thinned_cost = 0; ///< Both, for a call that is not timed.
 
     /// What the timers have added to the thread's time.
     [[nodiscard]] Nanoseconds timer_cost() const;
+};
+
+/// How uncertain an estimated time is.
+struct Doubt {
+    double variance = 0;
+    double slack = 0; ///< For what more probes would not remove.
+
+    void add(const Doubt& other);
+
+    /// Half the width of its 95% interval, with the slack.
+    [[nodiscard]] Nanoseconds error() const;
 };
 
 struct PathSums {
     model::Sample own;
     model::Sample below;        ///< Of everything from the path down.
     Nanoseconds timer_cost = 0; ///< In the time of `below`, as it was measured.
+    Doubt doubt_below;
+    // Of `own`:
+    Doubt own_doubt;
+    std::int64_t untimed = 0;
+    Nanoseconds cost_of_calls = 0;
 
     void add(const PathSums& other);
+    void add_own(const PathSums& other);
 };
 
 /// Children come before their parents.
@@ -47,6 +67,8 @@ public:
     [[nodiscard]] ThreadTree flattened(model::PathTable& paths, bool callers) const;
 
 private:
+    void add_estimates(const ThreadSums& thread);
+
     PathSums blank_;
 };
 

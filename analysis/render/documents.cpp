@@ -38,15 +38,16 @@ Json profile_row(Json fields, const analysis::Row& row, const Profile& profile, 
         return profile.measured.times ? Json(figure) : Json(nullptr);
     };
     fields["path"] = profile.names(row);
-    fields["calls"] = profile.measured.calls ? Json(row.calls) : Json(nullptr);
-    fields["inclusive_ns"] = timed(row.inclusive);
+    const bool sampled = row.basis == analysis::Row::Basis::Sampled;
+    fields["calls"] = profile.measured.calls && !sampled ? Json(row.calls) : Json(nullptr);
+    fields["inclusive_ns"] = sampled ? Json(nullptr) : timed(row.inclusive);
     fields["exclusive_ns"] = timed(row.exclusive);
     fields["shortest_ns"] = or_null(row.shortest);
     fields["longest_ns"] = or_null(row.longest);
-    fields["estimated"] = false;
-    fields["threads"] = row.threads;
-    fields["mean_inclusive_ns"] = timed(row.mean_inclusive);
-    fields["max_inclusive_ns"] = timed(row.over_ranks.max);
+    fields["estimated"] = row.basis != analysis::Row::Basis::Measured;
+    fields["threads"] = sampled ? Json(nullptr) : Json(row.threads);
+    fields["mean_inclusive_ns"] = sampled ? Json(nullptr) : timed(row.mean_inclusive);
+    fields["max_inclusive_ns"] = sampled ? Json(nullptr) : timed(row.over_ranks.max);
     fields["ranks"] = row.over_ranks.ranks;
     fields["rank_min_ns"] = timed(row.over_ranks.min);
     fields["rank_mean_ns"] = timed(row.over_ranks.mean);
@@ -54,6 +55,9 @@ Json profile_row(Json fields, const analysis::Row& row, const Profile& profile, 
     fields["slowest_rank"] = timed(row.over_ranks.slowest);
     fields["imbalance"] = timed(row.over_ranks.imbalance());
     fields["timer_cost_ns"] = profile.has_timer_cost ? Json(row.timer_cost) : Json(nullptr);
+    fields["inclusive_error_ns"] = sampled ? Json(nullptr) : timed(row.inclusive_error);
+    fields["exclusive_error_ns"] = timed(row.exclusive_error);
+    fields["hits"] = sampled ? Json(row.hits) : Json(nullptr);
     Json& counters = fields["counters"] = Json::object();
     for (std::size_t i = 0; i < profile.counters.size(); ++i) {
         Json& counter = counters[profile.counters[i]];
@@ -82,6 +86,11 @@ Document profile_document(Json object, const Profile& profile, Json label, Metri
                                   {"max", value.max},
                                   {"last", value.last}});
         }
+    }
+    Json& memory = object["memory"] = Json::array();
+    for (const analysis::Section& section : profile.sections) {
+        memory.push_back(group_fields(section.group, profile.query.by));
+        memory.back()["resident_bytes"] = or_null(section.resident);
     }
     const auto rows = [&profile, metrics](const Document::TakeRow& take) {
         for (const analysis::Section& section : profile.sections) {

@@ -15,7 +15,12 @@ using Kind = Column::Kind;
 
 constexpr std::size_t kSparkWidth = 12;
 
-std::string run_heading(const analysis::Overview& overview, const Terminal& terminal) {
+std::string resident_memory(std::int64_t bytes) {
+    return format_bytes(bytes) + " resident";
+}
+
+std::string run_heading(const analysis::Reading& reading, const Terminal& terminal) {
+    const analysis::Overview& overview = reading.overview;
     std::vector<std::string> facts{overview.measured.times ? format_duration(overview.elapsed)
                                                            : "no times"};
     if (overview.ranks > 1) {
@@ -26,6 +31,13 @@ std::string run_heading(const analysis::Overview& overview, const Terminal& term
     }
     if (overview.intervals > 0) {
         facts.push_back(counted(overview.intervals, "interval"));
+    }
+    std::optional<std::int64_t> resident;
+    for (const Section& section : reading.profile.sections) {
+        resident = std::max(resident, section.resident);
+    }
+    if (resident) {
+        facts.push_back("up to " + resident_memory(*resident));
     }
     facts.push_back(state_of(overview));
     if (!overview.warnings.empty()) {
@@ -80,6 +92,7 @@ std::vector<Column> columns_of(Over over, bool flat) {
         {"calls", Kind::Number},
         {"total", Kind::Number, ranks ? 6 : (over == Over::Threads && !flat ? 3 : 0)},
         {"self", Kind::Number, flat ? 0 : (ranks ? 4 : 2)},
+        {"error", Kind::Number, 3},
         {ranks ? "ranks" : "threads", Kind::Number, ranks ? 3 : 5},
         {"min", Kind::Number, 2},
         {"mean", Kind::Number, flat && !ranks ? 3 : 1},
@@ -100,6 +113,9 @@ std::optional<double> share_of(const Row& row, const Section& section, bool flat
     if (row.idle) {
         return std::nullopt;
     }
+    if (row.basis == Row::Basis::Sampled) {
+        return ratio(row.exclusive, section.sampled);
+    }
     return flat ? ratio(row.exclusive, section.work) : ratio(row.over_ranks.max, section.elapsed);
 }
 
@@ -114,7 +130,7 @@ std::array<Cell, 6> spread_cells(const Row& row, Over over) {
                  {std::to_string(spread.slowest)},
                  {fmt::format("{:.0f}%", 100 * spread.imbalance())}}};
     }
-    if (over == Over::Threads) {
+    if (over == Over::Threads && row.basis != Row::Basis::Sampled) {
         return {{{format_count(row.threads)},
                  {},
                  duration_cell(row.mean_inclusive),
@@ -125,16 +141,29 @@ std::array<Cell, 6> spread_cells(const Row& row, Over over) {
     return {};
 }
 
+Cell time_cell(Nanoseconds time, Nanoseconds error) {
+    return {(error > 0 ? "~" : "") + format_duration(time)};
+}
+
+/// Of the time that the rows are sorted by.
+Cell error_cell(const Row& row, bool flat) {
+    const Nanoseconds error = flat ? row.exclusive_error : row.inclusive_error;
+    return {error > 0 ? "±" + format_duration(error) : "", Style::Dim};
+}
+
 std::vector<Cell> cells_of(const Row& row, Cell name, const Section& section,
                            const Profile& profile) {
     const bool flat = profile.query.flat;
     const bool outside = row.path == model::kEmptyPath;
+    const bool sampled = row.basis == Row::Basis::Sampled;
     const auto share = share_of(row, section, flat);
     const auto spread = spread_cells(row, spread_of(section));
-    std::vector<Cell> cells{std::move(name),
-                            {outside || !profile.measured.calls ? "" : format_count(row.calls)},
-                            duration_cell(row.inclusive),
-                            duration_cell(row.exclusive)};
+    std::vector<Cell> cells{
+        std::move(name),
+        {outside || sampled || !profile.measured.calls ? "" : format_count(row.calls)},
+        sampled ? Cell{} : time_cell(row.inclusive, row.inclusive_error),
+        time_cell(row.exclusive, row.exclusive_error),
+        error_cell(row, flat)};
     cells.insert(cells.end(), spread.begin(), spread.end());
     cells.insert(cells.end(),
                  {
@@ -276,9 +305,34 @@ std::string values_table(const Section& section, bool has_last, const Terminal& 
     return table.render(terminal);
 }
 
+std::vector<std::string> notes_on_estimates(const Profile& profile) {
+    bool thinned = false;
+    bool sampled = false;
+    for (const Section& section : profile.sections) {
+        sampled |= section.sampled > 0;
+        thinned |= std::any_of(section.rows.begin(), section.rows.end(),
+                               [](const Row& row) { return row.basis == Row::Basis::Thinned; });
+    }
+    std::vector<std::string> sentences;
+    if (thinned) {
+        sentences.emplace_back("~ marks an estimate: within the budget, all calls were counted and "
+                               "a random few timed.");
+    }
+    if (sampled && profile.query.sampled) {
+        sentences.emplace_back("Rows with ~ and no calls come from sampling, and their share is of "
+                               "the sampled CPU time.");
+    } else if (sampled) {
+        sentences.emplace_back(
+            profile.query.flat
+                ? "Sampled functions have no threads or callers, so they are not shown."
+                : "--flat shows the functions that sampling has found.");
+    }
+    return sentences;
+}
+
 std::string report_legend(const Profile& profile, Over over, bool has_metrics,
                           const Terminal& terminal) {
-    std::vector<std::string> sentences;
+    std::vector<std::string> sentences = notes_on_estimates(profile);
     if (profile.query.callers) {
         sentences.emplace_back("Under each region are its callers, with the region's figures for "
                                "the calls that came that way.");
@@ -311,7 +365,7 @@ std::string report_legend(const Profile& profile, Over over, bool has_metrics,
 std::string report_table(const analysis::Reading& reading, std::size_t hidden_rows,
                          const Terminal& terminal, std::span<const analysis::Metric> metrics) {
     const Profile& profile = reading.profile;
-    std::string text = run_heading(reading.overview, terminal);
+    std::string text = run_heading(reading, terminal);
     Over widest = Over::Nothing;
     for (const Section& section : profile.sections) {
         text += "\n";
@@ -322,6 +376,7 @@ std::string report_table(const analysis::Reading& reading, std::size_t hidden_ro
         if (!title.empty()) {
             title += profile.measured.times ? ": " + format_duration(section.elapsed) : "";
             title += section.steps > 1 ? " in " + counted(section.steps, "step") : "";
+            title += section.resident ? ", " + resident_memory(*section.resident) : "";
             text += terminal.paragraph(title, Style::Bold);
         }
         text += regions_table(profile, section, terminal) +

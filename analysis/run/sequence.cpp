@@ -14,6 +14,8 @@ void drop_process(model::Snapshot& snapshot, model::ProcessKey key) {
     const auto owned = [key](const auto& row) { return row.key.owner == key; };
     std::erase_if(snapshot.processes, [key](const auto& row) { return row.key == key; });
     std::erase_if(snapshot.notes, [key](const auto& row) { return row.owner == key; });
+    std::erase_if(snapshot.hits, [key](const auto& row) { return row.owner == key; });
+    std::erase_if(snapshot.estimates, owned);
     std::erase_if(snapshot.threads, owned);
     std::erase_if(snapshot.samples, owned);
     std::erase_if(snapshot.values, owned);

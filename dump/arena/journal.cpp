@@ -15,6 +15,15 @@ std::uint16_t check_of(EntryKind kind, std::string_view text, Traits traits) noe
 
 } // namespace
 
+std::string pair_of(std::string_view first, std::string_view second) {
+    return std::string{first}.append(1, '\0').append(second);
+}
+
+std::pair<std::string, std::string> split_pair(const std::string& text) {
+    const std::size_t end = std::min(text.find('\0'), text.size());
+    return {text.substr(0, end), text.substr(std::min(end + 1, text.size()))};
+}
+
 Offset JournalWriter::append(EntryKind kind, std::string_view text, Traits traits) noexcept {
     const Offset offset = heap_.allocate(sizeof(JournalEntry) + text.size(), alignof(JournalEntry));
     if (offset == 0) {

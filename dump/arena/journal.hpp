@@ -17,6 +17,10 @@ struct Traits {
     Category category = Category::User;
 };
 
+/// Two texts with a null byte between them, as many entries have.
+std::string pair_of(std::string_view first, std::string_view second);
+std::pair<std::string, std::string> split_pair(const std::string& text);
+
 /// Not thread-safe.
 class JournalWriter {
 public:

@@ -61,8 +61,8 @@ enum class EntryKind : std::uint8_t {
     Param,       ///< Likewise.
     ClockOffset, ///< The node's lead over the job's first, a null byte and the error of that.
     Rule,        ///< Of the filter: a key, a null byte and a value.
-    /// Asks where a module has a function: the module's id, a null byte and a pattern. With no
-    /// text, it asks only whether the collector has got this far.
+    /// Asks where a module has a function: the module's id, a null byte and a name. With no text,
+    /// it asks for the errno with which sampling has failed, or 0.
     Question,
     Warning,
 };
@@ -271,6 +271,7 @@ struct CutLabel {
     std::int64_t step = 0;
     std::int64_t interval = 0; ///< The interval that a dump or exit ends.
     Nanoseconds time = 0;
+    std::int64_t resident = -1; ///< The process's memory in bytes, or -1.
 };
 
 /// A label as it is stored, with a checksum that takes in its epoch.
@@ -294,9 +295,9 @@ struct Mailbox {
     std::atomic<std::uint32_t> progress; ///< Rises whenever the collector gets something done.
     std::atomic<std::uint32_t> failures; ///< Rises with each failed write, after `failure` is set.
     std::array<Word<char>, 504> failure;
-    std::atomic<std::uint32_t> asked;          ///< The questions in the journal,
-    std::atomic<std::uint32_t> answered;       ///< and those that have had their `answer`.
-    std::array<Word<std::int64_t>, 16> answer; ///< Addresses in the module, and then zeros.
+    std::atomic<std::uint32_t>
+        answered; ///< The number of the question that `answer` is for, from 1.
+    std::array<Word<std::int64_t>, 16> answer; ///< Numbers, and then zeros.
 };
 
 /// A time that only rises. Damage that moved it ahead would stop every thread's clock until then,

@@ -10,12 +10,7 @@ namespace {
 
 using arena::Corrupt;
 using arena::EntryKind;
-
-/// The two parts of a text that has a null byte between them.
-std::pair<std::string, std::string> split_pair(const std::string& text) {
-    const std::size_t end = std::min(text.find('\0'), text.size());
-    return {text.substr(0, end), text.substr(std::min(end + 1, text.size()))};
-}
+using arena::split_pair;
 
 } // namespace
 
@@ -26,6 +21,8 @@ Description::Description(const arena::Identity& identity, model::Process process
     process.cores = identity.cores;
     process.timer_cost_inner = identity.timer_cost_inner;
     process.timer_cost_outer = identity.timer_cost_outer;
+    process.thinned_cost = identity.thinned_cost;
+    process.probe_bias = identity.probe_bias;
     process.clock = identity.clock.counts_cycles() ? "cycle-counter" : "monotonic";
     blank_.process = std::move(process);
     blank_.ranks = identity.ranks;
@@ -57,6 +54,10 @@ void Description::take_in(const arena::JournalText& entry) {
         if (++warnings_read_ > warnings_printed_) {
             new_warnings_.push_back(entry.text);
         }
+    } else if (entry.kind == EntryKind::Rule) {
+        add_rule(first, second);
+    } else if (entry.kind == EntryKind::Question) {
+        question_ = {question_.number + 1, entry.text};
     } else if (entry.kind == EntryKind::ClockOffset) {
         const ClockOffset offset{to_integer(first).value_or(0), to_integer(second).value_or(0)};
         if (is_figure(offset.ahead, -kLargestFigure) && is_figure(offset.error)) {
@@ -66,6 +67,14 @@ void Description::take_in(const arena::JournalText& entry) {
         set_note(entry.kind == EntryKind::Param ? model::NoteKind::Param
                                                 : model::NoteKind::Metadata,
                  first, second);
+    }
+}
+
+void Description::add_rule(const std::string& key, const std::string& value) {
+    try {
+        filter_.add(key, value);
+    } catch (const Error&) {
+        throw Corrupt{"a rule of the selection makes no sense"};
     }
 }
 

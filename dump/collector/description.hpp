@@ -3,6 +3,7 @@
 #include "dump/arena/identity.hpp"
 #include "dump/arena/journal.hpp"
 #include "dump/collector/slice.hpp"
+#include "utils/base/filter.hpp"
 
 namespace stepprof::collector {
 
@@ -10,6 +11,11 @@ namespace stepprof::collector {
 struct ClockOffset {
     Nanoseconds ahead = 0;
     Nanoseconds error = model::kNotMeasured;
+};
+
+struct Question {
+    std::uint32_t number = 0; ///< From 1.
+    std::string text;
 };
 
 /// What a process has said of itself, in its identity and its journal.
@@ -32,6 +38,9 @@ public:
 
     [[nodiscard]] const std::optional<ClockOffset>& clock_offset() const { return clock_offset_; }
 
+    [[nodiscard]] const Filter& filter() const { return filter_; }
+    [[nodiscard]] const Question& latest_question() const { return question_; }
+
     /// For the run alone; it is not printed.
     void add_warning(const std::string& text);
 
@@ -40,6 +49,7 @@ public:
 
 private:
     void take_in(const arena::JournalText& entry);
+    void add_rule(const std::string& key, const std::string& value);
     void set_note(model::NoteKind kind, const std::string& key, const std::string& value);
 
     std::size_t counters_;
@@ -47,6 +57,8 @@ private:
     std::uint64_t warnings_read_ = 0;
     Slice blank_;
     std::optional<ClockOffset> clock_offset_;
+    Filter filter_;
+    Question question_;
     arena::JournalReader journal_;
     std::vector<arena::JournalText> names_;
     std::map<std::pair<model::NoteKind, std::string>, std::size_t> note_positions_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace stepprof::collector {
 namespace {
@@ -22,8 +23,9 @@ std::int64_t Ledger::Total::rise(std::int64_t& accounted, std::int64_t now) {
     return now - std::exchange(accounted, now);
 }
 
-Ledger::Ledger(Description& description, Nanoseconds started, Dictionary& dictionary)
-    : description_{description}, dictionary_{dictionary}, started_{started},
+Ledger::Ledger(Description& description, Regions& regions, Nanoseconds started,
+               Dictionary& dictionary)
+    : description_{description}, regions_{regions}, dictionary_{dictionary}, started_{started},
       began_{description.blank().process.begin}, accounted_until_{began_} {}
 
 Slice Ledger::empty_slice() const {
@@ -44,6 +46,8 @@ Slice Ledger::account(const arena::Cut& cut, Nanoseconds latest) {
     check_time(cut.label.time);
     Slice slice = empty_slice();
     slice.process.end = std::max(slice.process.begin, run_time(cut.label.time));
+    slice.process.resident =
+        is_figure(cut.label.resident) ? cut.label.resident : model::kNotMeasured;
     if (cut.label.kind == arena::CutKind::Dump) {
         slice.process.step = cut.label.step;
         slice.process.phase =
@@ -82,35 +86,38 @@ void Ledger::account_thread(const arena::Cut& cut, const arena::ThreadCut& threa
             reading.number));
     }
 
-    const std::size_t first_sample = slice.samples.size();
     check_time(reading.origin);
     check_time(reading.last_event);
-    account_nodes(thread, account, slice);
-    account_values(thread, account, slice);
-    account_tallies(thread, account, slice);
+    Slice own;
+    account_nodes(thread, account, own);
+    account_thinnings(thread, account, own);
+    account_values(thread, account, own);
+    account_tallies(thread, account, own);
+    own.sort(); // Several nodes may have one path.
     account.latest_cut = cut.epoch;
     // The event that a torn thread is in may have changed only one side of each.
     require(reading.outcome == arena::Outcome::Torn ||
                 (account.exclusive.get() == reading.last_event - reading.origin &&
                  account.shape + static_cast<std::uint64_t>(account.calls.get()) == reading.check),
             "the calls or times of a thread do not add up");
-    charge_open_region(reading, cut.label.time, account, slice, first_sample);
+    charge_open_region(reading, cut.label.time, account, own.samples);
 
     row.open_path = path_of(account, reading.current);
-    const auto has_any = [&row](const auto& rows) {
-        return !rows.empty() && rows.back().key == row.key;
-    };
-    if (row.elapsed > 0 || has_any(slice.samples) || has_any(slice.values) ||
-        has_any(slice.messages) || has_any(slice.calls)) {
+    if (row.elapsed > 0 || !own.samples.empty() || !own.values.empty() || !own.messages.empty() ||
+        !own.calls.empty() || !own.estimates.empty()) {
         slice.threads.push_back(row);
     }
+    append(slice.samples, own.samples);
+    append(slice.values, own.values);
+    append(slice.messages, own.messages);
+    append(slice.calls, own.calls);
+    append(slice.estimates, own.estimates);
 }
 
 /// The time since the thread's last event belongs to its innermost region. The thread will record
 /// it there itself, so it is an advance that the next cut takes back.
 void Ledger::charge_open_region(const arena::ThreadReading& thread, Nanoseconds cut_time,
-                                ThreadAccount& account, Slice& slice,
-                                std::size_t first_sample) const {
+                                ThreadAccount& account, std::vector<model::Sample>& samples) const {
     const Nanoseconds end =
         thread.running != 0 ? std::max(cut_time, thread.last_event) : thread.last_event;
     Nanoseconds elapsed = end - thread.origin;
@@ -121,12 +128,10 @@ void Ledger::charge_open_region(const arena::ThreadReading& thread, Nanoseconds 
     account.row.elapsed = elapsed - std::exchange(account.elapsed, elapsed);
     account.row.end = run_time(end);
 
-    std::vector<model::Sample>& samples = slice.samples;
-    const auto own = [&] { return samples.begin() + static_cast<std::ptrdiff_t>(first_sample); };
     const auto charge = [&](arena::NodeIndex node, Nanoseconds time) {
         model::Sample blank = blank_sample(thread, account, node);
         const auto same_path = [&](const model::Sample& other) { return other.path == blank.path; };
-        auto sample = std::find_if(own(), samples.end(), same_path);
+        auto sample = std::find_if(samples.begin(), samples.end(), same_path);
         if (sample == samples.end()) {
             sample = samples.insert(sample, std::move(blank));
         }
@@ -137,17 +142,14 @@ void Ledger::charge_open_region(const arena::ThreadReading& thread, Nanoseconds 
     account.advance = elapsed - account.exclusive.get();
     charge(account.advanced_to, account.advance);
 
-    require(std::all_of(own(), samples.end(),
+    require(std::all_of(samples.begin(), samples.end(),
                         [elapsed](const model::Sample& sample) {
                             return sample.exclusive >= 0 && sample.longest <= elapsed;
                         }),
             "the time of a region is impossible");
-    samples.erase(std::remove_if(own(), samples.end(),
-                                 [](const model::Sample& sample) {
-                                     return is_blank(sample) &&
-                                            sample.longest == model::kNotMeasured;
-                                 }),
-                  samples.end());
+    std::erase_if(samples, [](const model::Sample& sample) {
+        return is_blank(sample) && sample.longest == model::kNotMeasured;
+    });
 }
 
 void Ledger::account_nodes(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice) {
@@ -159,9 +161,10 @@ void Ledger::account_nodes(const arena::ThreadCut& thread, ThreadAccount& accoun
     for (const arena::NodeReading& reading : thread.nodes) {
         NodeAccount& node = node_account(reading, account);
         model::Sample sample = blank_sample(thread.thread, account, reading.index);
-        sample.calls = account.calls.rise(node.calls, reading.calls);
+        const std::int64_t calls = account.calls.rise(node.calls, reading.calls);
+        sample.calls = node.kept ? calls : 0;
         sample.exclusive = account.exclusive.rise(node.exclusive, reading.exclusive);
-        if (fresh && 0 <= reading.shortest && reading.shortest <= reading.longest) {
+        if (fresh && node.kept && 0 <= reading.shortest && reading.shortest <= reading.longest) {
             sample.shortest = reading.shortest;
             sample.longest = reading.longest;
         }
@@ -186,18 +189,15 @@ Ledger::NodeAccount& Ledger::node_account(const arena::NodeReading& reading,
     account.counts.resize(account.nodes.size() * counters());
     NodeAccount& node = account.nodes[reading.index];
     if (node.path < 0) {
-        const arena::JournalText& region = description_.name(reading.region);
-        const arena::Traits source = region.traits;
-        const model::PathId parent = path_of(account, reading.parent);
-        node.depth = account.nodes[reading.parent].depth + 1;
+        node.path = path_of(account, reading.parent);
+        node.depth = static_cast<std::uint16_t>(account.nodes[reading.parent].depth + 1);
         require(node.depth <= model::kDeepestPath, "a path is too deep");
-        node.path = dictionary_.paths.intern({
-            .parent = parent,
-            .name = region.text,
-            .category = source.category,
-            .file = source.file == arena::NameId::None ? "" : description_.name(source.file).text,
-            .line = static_cast<std::int32_t>(source.line),
-        });
+        std::optional<model::Path> region = regions_.find(reading.region);
+        node.kept = region.has_value();
+        if (region) {
+            region->parent = node.path;
+            node.path = dictionary_.paths.intern(*region);
+        }
         account.shape += arena::check_of(reading.index, reading.parent, reading.region);
     }
     return node;
@@ -248,6 +248,9 @@ void Ledger::account_tallies(const arena::ThreadCut& thread, ThreadAccount& acco
                     key.peer < kMaxRanks && shortest >= 0 && shortest <= time,
                 "a tally is impossible");
         const model::PathId path = path_of(account, key.node);
+        if (!account.nodes[key.node].kept) {
+            continue;
+        }
         if (key.site != arena::NameId::None) {
             slice.calls.push_back(
                 {account.row.key, path, site(key.site), key.size, count, bytes, time, shortest});
@@ -257,6 +260,31 @@ void Ledger::account_tallies(const arena::ThreadCut& thread, ThreadAccount& acco
                 key.flow == Flow::Sent ? Direction::Sent : Direction::Received;
             slice.messages.push_back(
                 {account.row.key, path, direction, key.peer, key.size, count, bytes});
+        }
+    }
+}
+
+void Ledger::account_thinnings(const arena::ThreadCut& thread, ThreadAccount& account,
+                               Slice& slice) const {
+    for (const arena::ThinningReading& reading : thread.thinnings) {
+        model::Estimate& so_far = account.thinnings[reading.cell];
+        const model::Estimate rise{
+            .key = account.row.key,
+            .path = path_of(account, reading.node),
+            .payer = path_of(account, reading.payer),
+            .calls = account.calls.rise(so_far.calls, reading.calls),
+            .probes = account.probes.rise(so_far.probes, reading.probes),
+            .weight = account.weight.rise(so_far.weight, reading.weight),
+            .weighted_time =
+                account.weighted_time.rise(so_far.weighted_time, reading.weighted_time),
+            .variance =
+                std::fmax(0, reading.variance - std::exchange(so_far.variance, reading.variance)),
+        };
+        if (account.nodes[reading.node].kept && (rise.calls > 0 || rise.probes > 0)) {
+            require(rise.payer < rise.path, "an estimate is impossible");
+            slice.samples.push_back(blank_sample(thread.thread, account, reading.node));
+            slice.samples.back().calls = rise.calls;
+            slice.estimates.push_back(rise);
         }
     }
 }

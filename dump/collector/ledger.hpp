@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dump/arena/cut.hpp"
-#include "dump/collector/description.hpp"
+#include "dump/collector/regions.hpp"
 
 #include <map>
 #include <unordered_map>
@@ -14,7 +14,7 @@ namespace stepprof::collector {
 class Ledger {
 public:
     /// The process began at `started` on its own clock.
-    Ledger(Description& description, Nanoseconds started, Dictionary& dictionary);
+    Ledger(Description& description, Regions& regions, Nanoseconds started, Dictionary& dictionary);
 
     /// What has happened between the previous cut and this one. The description has to be up to
     /// date, and no time in the cut can be after `latest`. Throws Corrupt.
@@ -23,13 +23,17 @@ public:
     /// A slice of no length at the latest cut.
     [[nodiscard]] Slice empty_slice() const;
 
+    /// The time of the latest cut, in the run.
+    [[nodiscard]] Nanoseconds accounted_until() const { return accounted_until_; }
+
     /// A reading of the process's clock as a time in the run.
     [[nodiscard]] Nanoseconds run_time(Nanoseconds time) const { return time - started_ + began_; }
 
 private:
     struct NodeAccount {
         model::PathId path = -1; ///< Negative until the node has been seen.
-        std::uint32_t depth = 0;
+        std::uint16_t depth = 0;
+        bool kept = true; ///< Otherwise the path is its parent's, which gets its time.
         std::int64_t calls = 0;
         Nanoseconds exclusive = 0;
     };
@@ -56,7 +60,9 @@ private:
         std::vector<std::int64_t> counts;
         std::map<arena::NameId, std::int64_t> value_counts;
         std::unordered_map<arena::Offset, TallyAccount> tallies;
+        std::unordered_map<arena::Offset, model::Estimate> thinnings;
         Total calls, exclusive, values, tally_counts, tally_bytes, tally_time;
+        Total probes, weight, weighted_time;
         std::array<Total, kMaxCounters> counter_totals;
         /// The nodes' part of the thread's check.
         std::uint64_t shape =
@@ -74,10 +80,12 @@ private:
                         ThreadAccount& account, Slice& slice);
     void account_nodes(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice);
     void charge_open_region(const arena::ThreadReading& thread, Nanoseconds cut_time,
-                            ThreadAccount& account, Slice& slice, std::size_t first_sample) const;
+                            ThreadAccount& account, std::vector<model::Sample>& samples) const;
     NodeAccount& node_account(const arena::NodeReading& reading, ThreadAccount& account);
     void account_values(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice) const;
     void account_tallies(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice);
+    void account_thinnings(const arena::ThreadCut& thread, ThreadAccount& account,
+                           Slice& slice) const;
     model::SiteId site(arena::NameId id);
     [[nodiscard]] static model::PathId path_of(const ThreadAccount& account, arena::NodeIndex node);
     [[nodiscard]] model::Sample blank_sample(const arena::ThreadReading& thread,
@@ -86,6 +94,7 @@ private:
     [[nodiscard]] std::size_t counters() const { return description_.blank().counters.size(); }
 
     Description& description_;
+    Regions& regions_;
     Dictionary& dictionary_;
     Nanoseconds started_;
     Nanoseconds latest_ = 0;

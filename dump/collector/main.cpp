@@ -59,7 +59,7 @@ void yield_to_application() {
     sched_setscheduler(0, SCHED_BATCH, &priority);
 }
 
-/// Each process of the node takes two.
+/// Each process of the node takes two, and if it is sampled another for each processor.
 void allow_many_descriptors() {
     rlimit limit{};
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {

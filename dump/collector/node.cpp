@@ -63,6 +63,9 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
         arena::View{member->memory.bytes()}, identity, process, dictionary_, settings_.every,
         [this](Series series, Slice slice) { deliver(series, std::move(slice)); },
         std::move(past.published));
+    if (identity.sample_rate > 0) {
+        member->source->start_sampling(sampler_, identity.sample_rate);
+    }
     if (past.has_gaps) {
         member->source->add_warning(
             "some earlier files could not be read when the collector was replaced, so the "
@@ -127,7 +130,7 @@ Nanoseconds Node::advance() {
         next_heartbeat_ = now + model::kHeartbeat;
         publisher_.beat();
     }
-    Nanoseconds idle = next_heartbeat_ - now;
+    Nanoseconds idle = sampler_.keep_up(next_heartbeat_ - now);
     for (const auto& [key, member] : members_) {
         Source& source = *member->source;
         if (heartbeat) {

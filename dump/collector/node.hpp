@@ -77,6 +77,7 @@ private:
     arena::CollectorSettings settings_;
     std::string cpu_;
     Dictionary dictionary_;
+    Sampler sampler_{dictionary_};
     std::map<model::ProcessKey, std::unique_ptr<Member>> members_;
     History history_;
     std::set<Rank> ranks_seen_;

@@ -75,7 +75,9 @@ void Outlet::write(model::Snapshot& snapshot) {
     std::string& collector = snapshot.header.collector;
     collector.replace(0, collector.find('+'), name());
     snapshot.header.run = run_.id();
-    std::for_each(snapshot.sites.begin(), snapshot.sites.end(), std::cref(locate_));
+    for (model::Site& site : snapshot.sites) {
+        symbols_.locate(site);
+    }
 
     const std::string file = model::snapshot_file_name(snapshot.header);
     replace_file(run_.path / file, hdf5::encode_snapshot(snapshot));

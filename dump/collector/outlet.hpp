@@ -44,7 +44,7 @@ private:
     std::optional<model::CollectorMark> mark_;
     std::map<model::ProcessKey, Nanoseconds> began_;
     std::filesystem::path first_file_;
-    Locate locate_ = make_locator();
+    Symbols symbols_;
 };
 
 } // namespace stepprof::collector

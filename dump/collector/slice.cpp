@@ -1,6 +1,7 @@
 #include "dump/collector/slice.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <set>
 #include <tuple>
@@ -23,6 +24,12 @@ auto order_of(const model::Messages& row) {
 }
 auto order_of(const model::Calls& row) {
     return std::tie(row.key.thread, row.path, row.site, row.size);
+}
+auto order_of(const model::Estimate& row) {
+    return std::tie(row.key.thread, row.path, row.payer);
+}
+auto order_of(const model::Hits& row) {
+    return std::tie(row.path);
 }
 
 constexpr auto kInOrder = [](const auto& left, const auto& right) {
@@ -96,7 +103,15 @@ bool take(model::Messages& row, const model::Messages& part) {
 bool take(model::Calls& row, const model::Calls& part) {
     return take(row.count, part.count) && take(row.bytes, part.bytes) && take(row.time, part.time);
 }
+bool take(model::Estimate& row, const model::Estimate& part) {
+    row.variance = std::fmax(0, row.variance - part.variance);
+    return take(row.calls, part.calls) && take(row.probes, part.probes) &&
+           take(row.weight, part.weight) && take(row.weighted_time, part.weighted_time);
+}
 
+bool is_spent(const model::Estimate& row) {
+    return row.calls == 0 && row.probes == 0;
+}
 bool is_spent(const model::Thread& /*row*/) {
     return false;
 }
@@ -145,17 +160,38 @@ void Slice::sort() {
     sort_rows(values);
     sort_rows(messages);
     sort_rows(calls);
+    sort_rows(estimates);
+    sort_rows(hits);
 }
 
 void Slice::extend(Slice later) {
     later.process.begin = process.begin;
     later.process.first_index = process.first_index;
+    later.process.left_out &= process.left_out;
+    if (later.process.resident == model::kNotMeasured) {
+        later.process.resident = process.resident;
+    }
     later.threads = merged(threads, later.threads);
     later.samples = merged(samples, later.samples);
     later.values = merged(values, later.values);
     later.messages = merged(messages, later.messages);
     later.calls = merged(calls, later.calls);
+    later.estimates = merged(estimates, later.estimates);
+    later.hits = merged(hits, later.hits);
     *this = std::move(later);
+}
+
+void Slice::leave_out() {
+    process.left_out = 1;
+    for (model::Thread& thread : threads) {
+        thread.elapsed = 0;
+    }
+    samples.clear();
+    values.clear();
+    messages.clear();
+    calls.clear();
+    estimates.clear();
+    hits.clear();
 }
 
 void Slice::align_counts(const std::vector<std::string>& wanted) {
@@ -188,16 +224,18 @@ bool Slice::deduct(Slice& published) {
            deduct_rows(samples, published.samples, taken) &&
            deduct_rows(values, published.values, taken) &&
            deduct_rows(messages, published.messages, taken) &&
-           deduct_rows(calls, published.calls, taken);
+           deduct_rows(calls, published.calls, taken) &&
+           deduct_rows(estimates, published.estimates, taken);
 }
 
 std::size_t Slice::rough_size() const {
     constexpr std::size_t overhead = 1024;
-    std::size_t size = overhead + process.command.size() + threads.size() * sizeof(model::Thread) +
-                       samples.size() * (sizeof(model::Sample) + 8 * counters.size()) +
-                       values.size() * sizeof(model::Value) +
-                       messages.size() * sizeof(model::Messages) +
-                       calls.size() * sizeof(model::Calls);
+    std::size_t size =
+        overhead + process.command.size() + threads.size() * sizeof(model::Thread) +
+        samples.size() * (sizeof(model::Sample) + 8 * counters.size()) +
+        values.size() * sizeof(model::Value) + messages.size() * sizeof(model::Messages) +
+        calls.size() * sizeof(model::Calls) + estimates.size() * sizeof(model::Estimate) +
+        hits.size() * sizeof(model::Hits);
     for (const model::Note& note : notes) {
         size += sizeof note + note.key.size() + note.value.size();
     }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "dump/collector/symbols.hpp"
 #include "dump/model/path_table.hpp"
 #include "dump/model/snapshot.hpp"
 
+#include <iterator>
 #include <map>
 #include <optional>
 #include <vector>
@@ -13,6 +15,7 @@ namespace stepprof::collector {
 struct Dictionary {
     model::PathTable paths;
     std::vector<model::Site> sites;
+    Symbols symbols;
 
     model::SiteId intern_site(const std::string& module, std::int64_t offset);
 
@@ -25,18 +28,23 @@ struct Slice {
     model::Process process;
     Rank ranks = 1;
     std::vector<std::string> counters;
-    std::vector<model::Note> notes;        ///< All so far.
-    std::vector<model::Thread> threads;    ///< By thread.
-    std::vector<model::Sample> samples;    ///< By thread and path.
-    std::vector<model::Value> values;      ///< By thread and name.
-    std::vector<model::Messages> messages; ///< By thread, and then their other keys.
-    std::vector<model::Calls> calls;       ///< Likewise.
+    std::vector<model::Note> notes;         ///< All so far.
+    std::vector<model::Thread> threads;     ///< By thread.
+    std::vector<model::Sample> samples;     ///< By thread and path.
+    std::vector<model::Value> values;       ///< By thread and name.
+    std::vector<model::Messages> messages;  ///< By thread, and then their other keys.
+    std::vector<model::Calls> calls;        ///< Likewise.
+    std::vector<model::Estimate> estimates; ///< Likewise. They have not been applied.
+    std::vector<model::Hits> hits;          ///< By path.
 
     /// Puts the rows in the order given above, and adds up those with the same keys.
     void sort();
 
     /// Extends this slice over the one that follows it, whose description it takes.
     void extend(Slice later);
+
+    /// Drops all of its figures.
+    void leave_out();
 
     /// Gives the samples these counters. The processes of a file may have different ones.
     void align_counts(const std::vector<std::string>& wanted);
@@ -47,6 +55,16 @@ struct Slice {
 
     [[nodiscard]] std::size_t rough_size() const;
 };
+
+/// Moves rows to the end of a list.
+template <class Row>
+void append(std::vector<Row>& rows, std::vector<Row>& more) {
+    if (rows.empty()) {
+        rows.swap(more);
+    } else {
+        rows.insert(rows.end(), std::move_iterator{more.begin()}, std::move_iterator{more.end()});
+    }
+}
 
 /// Extends `sum` over `later`, or starts it with that.
 void accumulate(std::optional<Slice>& sum, Slice later);

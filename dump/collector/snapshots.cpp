@@ -1,19 +1,11 @@
 #include "dump/collector/snapshots.hpp"
 
+#include "dump/collector/estimates.hpp"
+
 #include <algorithm>
-#include <iterator>
 
 namespace stepprof::collector {
 namespace {
-
-template <class Row>
-void append(std::vector<Row>& rows, std::vector<Row>& more) {
-    if (rows.empty()) {
-        rows.swap(more);
-    } else {
-        rows.insert(rows.end(), std::move_iterator{more.begin()}, std::move_iterator{more.end()});
-    }
-}
 
 /// Visits the id in each row that refers to a path.
 void each_path(model::Snapshot& snapshot, const auto& visit) {
@@ -28,6 +20,13 @@ void each_path(model::Snapshot& snapshot, const auto& visit) {
     }
     for (model::Calls& calls : snapshot.calls) {
         visit(calls.path);
+    }
+    for (model::Estimate& estimate : snapshot.estimates) {
+        visit(estimate.path);
+        visit(estimate.payer);
+    }
+    for (model::Hits& hits : snapshot.hits) {
+        visit(hits.path);
     }
 }
 
@@ -85,6 +84,7 @@ model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
         }
     }
     for (Slice& slice : slices) {
+        apply_estimates(slice);
         slice.align_counts(counters);
         snapshot.processes.push_back(std::move(slice.process));
         append(snapshot.notes, slice.notes);
@@ -93,6 +93,8 @@ model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
         append(snapshot.values, slice.values);
         append(snapshot.messages, slice.messages);
         append(snapshot.calls, slice.calls);
+        append(snapshot.estimates, slice.estimates);
+        append(snapshot.hits, slice.hits);
     }
     take_paths(snapshot, dictionary.paths);
     take_sites(snapshot, dictionary.sites);
@@ -125,8 +127,13 @@ std::vector<Slice> take_apart(model::Snapshot snapshot, Dictionary& dictionary) 
     hand_out(snapshot.values, &Slice::values);
     hand_out(snapshot.messages, &Slice::messages);
     hand_out(snapshot.calls, &Slice::calls);
+    hand_out(snapshot.estimates, &Slice::estimates);
+    for (const model::Hits& hits : snapshot.hits) {
+        owners.at(hits.owner)->hits.push_back(hits);
+    }
     for (Slice& slice : slices) {
         slice.sort();
+        undo_estimates(slice);
     }
     return slices;
 }

@@ -1,8 +1,11 @@
 #include "dump/collector/source.hpp"
 
 #include "dump/arena/backlog.hpp"
+#include "utils/base/host.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <system_error>
 
 namespace stepprof::collector {
 namespace {
@@ -25,7 +28,7 @@ Source::Progress::Progress(std::optional<Slice> so_far) : published{std::move(so
     }
 }
 
-void Source::Progress::add(Slice slice) {
+void Source::Progress::add(Slice slice, bool kept) {
     if (published) {
         slice.process.begin =
             std::clamp(published->process.end, slice.process.begin, slice.process.end);
@@ -36,14 +39,18 @@ void Source::Progress::add(Slice slice) {
             published.reset();
         }
     }
+    if (!kept) {
+        slice.leave_out();
+    }
     slice.process.first_index = next;
     accumulate(pending, std::move(slice));
 }
 
 Source::Source(const arena::View& view, const arena::Identity& identity, model::Process process,
                Dictionary& dictionary, Nanoseconds every, Deliver deliver, Totals published)
-    : view_{view}, clock_{identity.clock}, description_{identity, std::move(process)},
-      ledger_{description_, identity.started, dictionary}, every_{every},
+    : view_{view}, clock_{identity.clock},
+      description_{identity, std::move(process)}, regions_{description_, dictionary.symbols},
+      ledger_{description_, regions_, identity.started, dictionary}, every_{every},
       deliver_(std::move(deliver)), first_interval_{identity.first_interval},
       resumed_{identity.resumed != 0}, intervals_{std::move(published.intervals)},
       ticks_{std::move(published.ticks)}, ended_{intervals_.over && (ticks_.over || every_ == 0)} {}
@@ -65,8 +72,33 @@ void Source::guarded(Work&& work) {
     }
 }
 
+void Source::start_sampling(Sampler& sampler, std::int64_t rate) {
+    try {
+        sampled_ = sampler.start(description_.blank().process.pid, rate);
+        sampler_ = &sampler;
+    } catch (const std::system_error& refusal) {
+        sampling_error_ = refusal.code().value();
+    }
+}
+
 void Source::catch_up() {
-    guarded([this] { read_cuts(true); });
+    guarded([this] {
+        description_.read_journal(view_);
+        answer();
+        read_cuts(true);
+    });
+}
+
+void Source::answer() {
+    arena::Mailbox& mailbox = view_.header().mailbox;
+    const auto& [number, text] = description_.latest_question();
+    if (mailbox.answered != number) {
+        std::vector<std::int64_t> numbers =
+            text.empty() ? std::vector<std::int64_t>{sampling_error_} : regions_.answer(text);
+        numbers.resize(mailbox.answer.size());
+        std::copy(numbers.begin(), numbers.end(), mailbox.answer.begin());
+        mailbox.answered = number;
+    }
 }
 
 std::vector<std::string> Source::take_new_warnings() {
@@ -79,7 +111,9 @@ void Source::cut_now() {
         read_cuts(true);
         // If the application gets in first, its cut is as good as ours.
         if (!ended_) {
-            arena::raise_cut(view_.header(), latest_read_, {.time = clock_.now()});
+            const auto resident = resident_bytes(description_.blank().process.pid);
+            arena::raise_cut(view_.header(), latest_read_,
+                             {.time = clock_.now(), .resident = resident.value_or(-1)});
             read_cuts(true);
         }
     });
@@ -149,10 +183,12 @@ void Source::apply(const arena::Cut& cut) {
     description_.read_journal(view_);
     Slice slice = ledger_.account(cut, clock_.now() + kClockSlack);
     const Nanoseconds time = slice.process.end;
+    add_hits(slice, monotonic_now() - (clock_.now() - label.time));
+    const bool kept = keeps(slice, taking_over);
     if (every_ > 0) {
-        ticks_.add(slice);
+        ticks_.add(slice, kept);
     }
-    intervals_.add(std::move(slice));
+    intervals_.add(std::move(slice), kept);
 
     if (label.kind == arena::CutKind::Exit) {
         return end_all(Ending::Exit, label.interval, time);
@@ -170,8 +206,37 @@ void Source::apply(const arena::Cut& cut) {
     }
 }
 
+void Source::add_hits(Slice& slice, Nanoseconds until) {
+    if (!sampled_) {
+        return;
+    }
+    sampler_->drain();
+    slice.hits = sampled_->take(until, description_.filter());
+    for (model::Hits& hits : slice.hits) {
+        hits.owner = slice.process.key;
+    }
+    if (sampler_->has_lost_samples() && !std::exchange(told_of_loss_, true)) {
+        description_.add_warning("the collector has fallen behind, so some samples are lost");
+    }
+}
+
+/// A cut is made at each edge of the window, so a slice lies on one side of it but for moments.
+bool Source::keeps(const Slice& slice, bool taking_over) {
+    const Filter& filter = description_.filter();
+    const model::Process& span = slice.process;
+    if (taking_over && (filter.window() != Range{} || filter.steps() != Range{})) {
+        // What has not been published cannot be told from what has been left out.
+        description_.add_warning("what the replaced collector had not published is lost, since "
+                                 "only some steps or times are kept");
+        return false;
+    }
+    return filter.keeps_rank(span.key.rank) &&
+           filter.window().contains(std::midpoint(span.begin, span.end));
+}
+
 void Source::end_all(Ending ending, std::int64_t interval, Nanoseconds time) {
     ended_ = true;
+    sampled_.reset();
     finish(Series::Interval, interval, ending);
     if (every_ > 0) {
         finish(Series::Tick, std::max(ticks_.next, time / every_), ending);
@@ -187,6 +252,11 @@ void Source::finish(Series series, std::int64_t index, Ending ending) {
         slice.process.phase.clear();
         slice.process.step = 0;
     }
+    if (const Range& steps = description_.filter().steps();
+        series == Series::Interval && steps != Range{} &&
+        (ending != Ending::Dump || !steps.contains(slice.process.step))) {
+        slice.leave_out();
+    }
     progress.next = index + 1;
     if (!progress.over) {
         deliver_(series, std::move(slice));
@@ -194,7 +264,7 @@ void Source::finish(Series series, std::int64_t index, Ending ending) {
 }
 
 Nanoseconds Source::keep_appointments(Nanoseconds longest) {
-    if (every_ > 0 && until_tick() <= 0) {
+    if (until_timed_cut().value_or(1) <= 0) {
         cut_now();
     }
     if (next_look_ && clock_.now() >= *next_look_) {
@@ -207,12 +277,18 @@ Nanoseconds Source::keep_appointments(Nanoseconds longest) {
     if (!next_look_) {
         expect_dump();
     }
-    longest = every_ > 0 ? std::min(longest, until_tick()) : longest;
+    longest = std::min(longest, until_timed_cut().value_or(longest));
     return next_look_ ? std::min(longest, *next_look_ - clock_.now()) : longest;
 }
 
-Nanoseconds Source::until_tick() const {
-    return (ticks_.next + 1) * every_ - ledger_.run_time(clock_.now());
+std::optional<Nanoseconds> Source::until_timed_cut() const {
+    Nanoseconds next = every_ > 0 ? (ticks_.next + 1) * every_ : kLargestFigure;
+    const Range& window = description_.filter().window();
+    for (const Nanoseconds edge : {window.first, window.last}) {
+        next = edge > ledger_.accounted_until() ? std::min(next, edge) : next;
+    }
+    return next != kLargestFigure ? std::optional{next - ledger_.run_time(clock_.now())}
+                                  : std::nullopt;
 }
 
 /// While dumps come steadily, we promise to look for the next by ourselves, and the application
@@ -232,6 +308,9 @@ Slice Source::open_interval() const {
     slice.process.first_index = intervals_.next;
     slice.process.index = current_interval();
     slice.process.ending = Ending::Open;
+    if (description_.filter().steps() != Range{}) {
+        slice.leave_out(); // Its step is not known yet.
+    }
     return slice;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dump/collector/ledger.hpp"
+#include "dump/collector/sampler.hpp"
 
 #include <functional>
 #include <optional>
@@ -30,7 +31,10 @@ public:
     Source(const arena::View& view, const arena::Identity& identity, model::Process process,
            Dictionary& dictionary, Nanoseconds every, Deliver deliver, Totals published = {});
 
-    /// Reads the cuts that the process has made.
+    /// If the kernel refuses, the process is told why when it asks.
+    void start_sampling(Sampler& sampler, std::int64_t rate);
+
+    /// Reads the cuts that the process has made, and answers its question if it has one.
     void catch_up();
 
     /// The same, and then makes and reads a cut of its own.
@@ -51,8 +55,8 @@ public:
 
     [[nodiscard]] const Description& description() const { return description_; }
 
-    /// Makes a tick's cut or looks for a dump, if either is due. Returns how long it is until the
-    /// next of them, or `longest` if that is less.
+    /// Makes the cut of a tick or of a window's edge, or looks for a dump, if that is due. Returns
+    /// how long it is until the next of them, or `longest` if that is less.
     Nanoseconds keep_appointments(Nanoseconds longest);
 
     /// The first index of a series that has not been delivered.
@@ -68,7 +72,7 @@ private:
         explicit Progress(std::optional<Slice> so_far);
 
         /// Throws Corrupt.
-        void add(Slice slice);
+        void add(Slice slice, bool kept = true);
 
         std::int64_t next = 0;
         bool over = false;
@@ -82,7 +86,10 @@ private:
     [[nodiscard]] std::int64_t current_interval() const {
         return std::max(intervals_.next, first_interval_);
     }
-    [[nodiscard]] Nanoseconds until_tick() const;
+    [[nodiscard]] std::optional<Nanoseconds> until_timed_cut() const;
+    void answer();
+    void add_hits(Slice& slice, Nanoseconds until);
+    bool keeps(const Slice& slice, bool taking_over);
     void expect_dump();
     void read_cuts(bool alive);
     void apply(const arena::Cut& cut);
@@ -92,6 +99,7 @@ private:
     arena::View view_;
     arena::Clock clock_;
     Description description_;
+    Regions regions_;
     Ledger ledger_;
     Nanoseconds every_;
     Deliver deliver_;
@@ -102,6 +110,10 @@ private:
     Nanoseconds latest_dump_ = 0;
     Nanoseconds dump_period_ = 0;
     std::optional<Nanoseconds> next_look_;
+    Sampler* sampler_ = nullptr;
+    std::shared_ptr<SampledProcess> sampled_;
+    int sampling_error_ = 0;
+    bool told_of_loss_ = false;
     Progress intervals_;
     Progress ticks_;
     model::Ending death_ = model::Ending::Death;

@@ -29,6 +29,8 @@ concept MaybeConst = std::same_as<std::remove_const_t<Row>, Plain>;
 /// Calls `column(name, field)` for each column of a row.
 struct Schema {
     std::vector<std::string> counter_columns;
+    std::int32_t minor =
+        model::kFormatMinor; ///< An older file lacks the columns of later versions.
 
     void operator()(MaybeConst<model::Header> auto& row, auto&& column) const {
         column("id", row.run);
@@ -71,6 +73,12 @@ struct Schema {
         column("host", row.host);
         column("cpu", row.cpu);
         column("command", row.command);
+        if (minor >= 1) {
+            column("resident_bytes", row.resident);
+            column("left_out", row.left_out);
+            column("thinned_cost_ns", row.thinned_cost);
+            column("probe_bias_ns", row.probe_bias);
+        }
     }
 
     void operator()(MaybeConst<model::Thread> auto& row, auto&& column) const {
@@ -104,6 +112,25 @@ struct Schema {
         for (std::size_t i = 0; i < counter_columns.size(); ++i) {
             column(counter_columns[i].c_str(), row.counts[i]);
         }
+    }
+
+    void operator()(MaybeConst<model::Estimate> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("path", row.path);
+        column("payer", row.payer);
+        column("calls", row.calls);
+        column("probes", row.probes);
+        column("weight", row.weight);
+        column("weighted_ns", row.weighted_time);
+        column("variance", row.variance);
+        column("moved_ns", row.moved);
+    }
+
+    void operator()(MaybeConst<model::Hits> auto& row, auto&& column) const {
+        (*this)(row.owner, column);
+        column("path", row.path);
+        column("hits", row.count);
+        column("time_ns", row.time);
     }
 
     void operator()(MaybeConst<model::Value> auto& row, auto&& column) const {

@@ -31,7 +31,8 @@ void write_version(const Handle& file) {
     checked(H5Awrite(attribute, H5T_NATIVE_INT32, version.data()));
 }
 
-void check_version(const Handle& file) {
+/// Returns the minor version.
+std::int32_t check_version(const Handle& file) {
     if (checked(H5Aexists(file, kVersionAttribute)) == 0) {
         throw Error{"not a stepprof file"};
     }
@@ -49,6 +50,7 @@ void check_version(const Handle& file) {
                                 "newer stepprof",
                                 version[0], version[1], model::kFormatMajor)};
     }
+    return version[1];
 }
 
 /// For the tables that most files have no use for, since each one costs time to write and to open.
@@ -117,7 +119,7 @@ Handle open_for_reading(const fs::path& path) {
 
 model::Snapshot read_tables(const Handle& file) {
     model::Snapshot snapshot;
-    Schema schema;
+    Schema schema{{}, check_version(file)};
     const StoredTable samples{file, "samples"};
     for (const std::string& column : samples.column_names()) {
         if (column.starts_with(kCounterPrefix)) {
@@ -139,6 +141,8 @@ model::Snapshot read_tables(const Handle& file) {
     snapshot.messages = read_if_any<model::Messages>(file, "messages", schema);
     snapshot.calls = read_if_any<model::Calls>(file, "mpi_calls", schema);
     snapshot.sites = read_if_any<model::Site>(file, "sites", schema);
+    snapshot.estimates = read_if_any<model::Estimate>(file, "estimates", schema);
+    snapshot.hits = read_if_any<model::Hits>(file, "hits", schema);
     return snapshot;
 }
 
@@ -162,6 +166,8 @@ std::string encode_snapshot(const model::Snapshot& snapshot) {
         write_if_any(file, "messages", schema, snapshot.messages);
         write_if_any(file, "mpi_calls", schema, snapshot.calls);
         write_if_any(file, "sites", schema, snapshot.sites);
+        write_if_any(file, "estimates", schema, snapshot.estimates);
+        write_if_any(file, "hits", schema, snapshot.hits);
     });
 }
 
@@ -169,7 +175,6 @@ model::Snapshot read_snapshot(const fs::path& file) {
     const std::scoped_lock lock{library_mutex};
     try {
         const Handle handle = open_for_reading(file);
-        check_version(handle);
         model::Snapshot snapshot = read_tables(handle);
         model::validate(snapshot);
         return snapshot;

@@ -54,7 +54,8 @@ std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
         require(is_figure(process.begin, -kLargestFigure) && is_figure(process.end, process.begin),
                 "a process ends before it begins");
         require(0 <= process.key.process && process.key.process <= kMostProcesses &&
-                    0 <= process.workers && process.workers <= kMaxWorkers,
+                    0 <= process.workers && process.workers <= kMaxWorkers &&
+                    is_figure(process.resident, kNotMeasured),
                 "a process has an impossible number or size");
     }
     return known;
@@ -94,7 +95,40 @@ void validate_traffic(const Snapshot& snapshot, const std::set<ThreadKey>& threa
     }
 }
 
+void validate_estimates(const Snapshot& snapshot, const std::set<ProcessKey>& processes,
+                        const std::set<ThreadKey>& threads) {
+    const auto is_region = [&](PathId path) {
+        return kEmptyPath < path && path < std::ssize(snapshot.paths);
+    };
+    for (const Estimate& row : snapshot.estimates) {
+        require(threads.contains(row.key) && is_region(row.path) && kEmptyPath <= row.payer &&
+                    row.payer < row.path && is_figure(row.calls) && is_figure(row.probes) &&
+                    is_figure(row.weight) && is_figure(row.weighted_time) && is_figure(row.moved) &&
+                    row.variance >= 0,
+                "an estimate is impossible");
+    }
+    for (const Hits& row : snapshot.hits) {
+        require(processes.contains(row.owner) && is_region(row.path) && is_figure(row.count) &&
+                    is_figure(row.time),
+                "a row of hits is impossible");
+    }
+}
+
 } // namespace
+
+void Estimate::add(const Estimate& other) {
+    calls += other.calls;
+    probes += other.probes;
+    weight += other.weight;
+    weighted_time += other.weighted_time;
+    variance += other.variance;
+    moved += other.moved;
+}
+
+void Hits::add(const Hits& other) {
+    count += other.count;
+    time += other.time;
+}
 
 void Messages::add(const Messages& other) {
     count += other.count;
@@ -152,6 +186,7 @@ void validate(const Snapshot& snapshot) {
         require(is_figure(value.count), "a value has an impossible count");
     }
     validate_traffic(snapshot, threads);
+    validate_estimates(snapshot, processes, threads);
 }
 
 double largest_sum(const Snapshot& snapshot) {
@@ -176,6 +211,8 @@ double largest_sum(const Snapshot& snapshot) {
     add_up(snapshot.values, &Value::count);
     add_up(snapshot.messages, &Messages::count, &Messages::bytes);
     add_up(snapshot.calls, &Calls::count, &Calls::bytes, &Calls::time);
+    add_up(snapshot.estimates, &Estimate::calls, &Estimate::probes);
+    add_up(snapshot.hits, &Hits::count, &Hits::time);
     return largest;
 }
 

@@ -18,7 +18,7 @@ namespace stepprof::model {
 
 /// A reader takes every older version and any newer minor one.
 inline constexpr std::int32_t kFormatMajor = 1;
-inline constexpr std::int32_t kFormatMinor = 0;
+inline constexpr std::int32_t kFormatMinor = 1;
 
 /// Stands for a figure that does not exist. Every real one is at least 0.
 inline constexpr std::int64_t kNotMeasured = -1;
@@ -75,6 +75,8 @@ struct Process {
     std::int64_t step = 0;
     Nanoseconds begin = 0;
     Nanoseconds end = 0;
+    std::int64_t resident = kNotMeasured; ///< Its memory at the end, in bytes.
+    std::int32_t left_out = 0;            ///< 1 if the selection keeps nothing of this period.
 
     std::int32_t pid = 0;
     std::int32_t workers = 1;
@@ -82,6 +84,8 @@ struct Process {
     std::int32_t node_cores = 0;
     double timer_cost_inner = 0;
     double timer_cost_outer = 0;
+    double thinned_cost = 0; ///< Of a call that is counted and not timed.
+    double probe_bias = 0;   ///< How much longer such a call seems when it is timed.
     std::string clock;
     std::string host;
     std::string cpu;
@@ -121,6 +125,32 @@ struct Sample {
 
     /// Adds the figures of a sample that has the same counters.
     void add(const Sample& other);
+};
+
+/// Those calls of a sample that the budget has thinned: only a random few, the probes, were timed.
+/// Their time was measured as part of the payer's, and `moved` of that is in the path's instead.
+struct Estimate {
+    ThreadKey key;
+    PathId path = kEmptyPath;
+    PathId payer = kEmptyPath;
+    std::int64_t calls = 0;
+    std::int64_t probes = 0;
+    std::int64_t weight = 0;       ///< The calls that the probes stand for,
+    Nanoseconds weighted_time = 0; ///< and the probes' times, each by its weight.
+    double variance = 0;           ///< Of that sum.
+    Nanoseconds moved = 0;
+
+    void add(const Estimate& other);
+};
+
+/// How often sampling has found any thread of a process in a function. The path has only its name.
+struct Hits {
+    ProcessKey owner;
+    PathId path = kEmptyPath;
+    std::int64_t count = 0;
+    Nanoseconds time = 0; ///< The CPU time that they stand for.
+
+    void add(const Hits& other);
 };
 
 struct Value {
@@ -204,6 +234,8 @@ struct Snapshot {
     std::vector<Messages> messages;
     std::vector<Calls> calls;
     std::vector<Site> sites;
+    std::vector<Estimate> estimates;
+    std::vector<Hits> hits;
 
     // The rest is for other tools' profiles, and is not stored.
     Measured measured;

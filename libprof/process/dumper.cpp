@@ -1,5 +1,7 @@
 #include "libprof/process/dumper.hpp"
 
+#include "utils/base/host.hpp"
+
 #include <stepprof/stepprof.h>
 
 #include <algorithm>
@@ -80,7 +82,7 @@ int Dumper::flush() {
 }
 
 bool Dumper::await_answer() {
-    header_.mailbox.asked = ++questions_;
+    ++questions_;
     answers_ = answers_ && wait_for({}, [this] {
                                return header_.mailbox.answered == questions_;
                            }) == STEPPROF_OK;
@@ -116,6 +118,7 @@ void Dumper::finish() {
 int Dumper::cut(const Lock& lock, arena::CutLabel label, Nanoseconds patience) {
     // An attempt fails only if the collector makes a timed cut at the same moment, or is replaced.
     constexpr int attempts = 16;
+    label.resident = resident_bytes(identity_.pid).value_or(-1);
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const arena::Epoch epoch = header_.epoch.load();
         const bool keeping_up = header_.consumed.load() >= epoch;

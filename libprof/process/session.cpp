@@ -5,10 +5,14 @@
 #include "utils/base/job.hpp"
 #include "utils/base/text.hpp"
 
+#include <system_error>
+
 #include <unistd.h>
 
 namespace stepprof::runtime {
 namespace {
+
+using arena::pair_of;
 
 arena::CollectorSettings claim_run(const RecordingOptions& options, const Origin& origin,
                                    std::optional<std::string>& failure) {
@@ -46,10 +50,6 @@ int cores_available() {
     return has_openmp() ? omp_get_num_procs() : usable_cores();
 }
 
-std::string pair_of(std::string_view key, std::string_view value) {
-    return std::string{key}.append(1, '\0').append(value);
-}
-
 } // namespace
 
 constinit std::atomic<NameId> trigger_region{NameId::None};
@@ -82,9 +82,23 @@ Session::Session(RecordingOptions options, const Origin& origin)
     if (claim_failure_) {
         warnings_.give_failure(*claim_failure_);
     }
-    // Sampling is to begin before the program does, and before it has further threads.
-    if (options_.sample && names_.note(EntryKind::Question, "")) {
-        dumper_.await_answer();
+    if (options_.sample && keeps_rank()) {
+        await_sampling();
+    }
+}
+
+/// Sampling is to begin before the program does, and before it has further threads.
+void Session::await_sampling() {
+    if (!names_.note(EntryKind::Question, "") || !dumper_.await_answer()) {
+        return;
+    }
+    if (const auto error = static_cast<int>(heap_.header().mailbox.answer.front().get())) {
+        const bool forbidden = error == EACCES || error == EPERM;
+        warnings_.give("there are no samples, since perf_event_open fails: " +
+                       std::generic_category().message(error) +
+                       (forbidden ? "; it needs kernel.perf_event_paranoid at 2 or below, and in a "
+                                    "container leave to make that call"
+                                  : ""));
     }
 }
 

@@ -74,6 +74,7 @@ public:
 private:
     [[nodiscard]] Recorder::Settings recorder_settings(Nanoseconds began) const;
     arena::Identity describe_process(const Origin& origin);
+    void await_sampling();
     void check_room(NameId name);
     bool is_function_to_dump_after(CodePlace place);
 

@@ -40,7 +40,7 @@ TEST_CASE_METHOD(Shell, "the library exports the listed symbols and nothing else
               "awk '$2 != \"A\" && !/ _ZN8stepprof6bridge.*@STEPPROF_PRIVATE_/ { print $3 }' | "
               "LC_ALL=C sort")
               .out == listed);
-    CHECK(run("grep ^STEPPROF_API_ $SOURCE/include/stepprof/stepprof.h | grep -oE "
+    CHECK(run("grep -h ^STEPPROF_API_ $SOURCE/include/stepprof/*.h | grep -oE "
               "'stepprof_[a-z_]+[(]' | tr -d '(' | LC_ALL=C sort")
               .out == run("sed 's/@.*//' $SOURCE/tests/compatibility/exports.txt").out);
 }

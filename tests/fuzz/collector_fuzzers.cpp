@@ -70,8 +70,10 @@ private:
         case 5:
             return process.replace_collector();
         case 6:
-            process.names.note(static_cast<arena::EntryKind>(7 + input_.below(4)),
-                               std::to_string(input_.number()) + '\0' + "1");
+            process.names.note(
+                static_cast<arena::EntryKind>(static_cast<std::size_t>(arena::EntryKind::Metadata) +
+                                              input_.below(6)),
+                std::to_string(input_.number()) + '\0' + "1");
             return;
         case 7:
             return scribble();

@@ -4,12 +4,16 @@
 #include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 namespace stepprof {
 namespace {
@@ -70,6 +74,21 @@ std::string pid_space() {
     const auto boot = split(read_file("/proc/sys/kernel/random/boot_id").value_or(""), '\n');
     std::error_code ignored;
     return boot.front() + fs::read_symlink("/proc/self/ns/pid", ignored).string();
+}
+
+std::optional<std::int64_t> resident_bytes(std::int32_t pid) noexcept {
+    std::array<char, 64> text{};
+    static_cast<void>(std::snprintf(text.data(), text.size(), "/proc/%d/statm", pid));
+    const Descriptor file{open(text.data(), O_RDONLY | O_CLOEXEC)};
+    const ssize_t size = file ? read(file.get(), text.data(), text.size()) : 0;
+    // The pages of its address space come first, and then those that are resident.
+    const char* end = text.data() + std::max<ssize_t>(size, 0);
+    const char* blank = std::find(text.cbegin(), end, ' ');
+    std::int64_t pages = 0;
+    if (blank != end) {
+        std::from_chars(blank + 1, end, pages);
+    }
+    return pages > 0 ? std::optional{pages * sysconf(_SC_PAGESIZE)} : std::nullopt;
 }
 
 std::optional<std::int64_t> process_start(std::int64_t pid) {

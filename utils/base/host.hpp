@@ -26,6 +26,9 @@ std::string pid_space();
 /// pid. Nothing if it has ended, even if its parent has not yet waited for it.
 std::optional<std::int64_t> process_start(std::int64_t pid);
 
+/// How much of a process's memory is in RAM, shared memory included. It does not call malloc().
+std::optional<std::int64_t> resident_bytes(std::int32_t pid) noexcept;
+
 /// The path of one of stepprof's helper files. It is found relative to the program or library
 /// that holds this code, `from_here` away, so that an installation can be moved.
 std::filesystem::path helper_path(std::string_view from_here, std::string_view name);

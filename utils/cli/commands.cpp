@@ -5,7 +5,7 @@
 namespace stepprof::cli {
 
 std::span<const CommandRow> commands() {
-    static constexpr std::array<CommandRow, 11> rows{{
+    static constexpr auto rows = std::to_array<CommandRow>({
         {"run", "Run a program and record it",
          "stepprof run -o base -- ./solver input.dat\n"
          "stepprof run --every 5s --counters PAPI_TOT_INS,PAPI_TOT_CYC -- ./solver\n"
@@ -49,13 +49,17 @@ std::span<const CommandRow> commands() {
          "stepprof comm base\n"
          "stepprof comm base --phase solve --shade messages --by size",
          make_comm},
+        {"select", "Propose a selection file that leaves out the tiny, hot functions",
+         "stepprof select first -o hot.toml\n"
+         "stepprof select first second --max-mean 5us",
+         make_select},
         {"export", "Write a run for ParaProf, or for a flame graph",
          "stepprof export base --to tau -o base-tau\n"
          "stepprof export base --to folded -o - | flamegraph.pl > base.svg",
          make_export},
         {"counters", "List the PAPI counters that work on this machine", "stepprof counters",
          make_counters},
-    }};
+    });
     return rows;
 }
 

@@ -39,17 +39,7 @@ private:
         const analysis::Profile profile = input_.read(path, query_).profile;
         const std::string text = foreign::folded_stacks(
             profile, about(path, [&] { return profile.figure_named(counter_); }));
-        // A rename would replace a device or a link rather than write to it.
-        std::error_code ignored;
-        const fs::file_status status = fs::symlink_status(output_, ignored);
-        if (output_ == "-") {
-            print(text);
-        } else if (fs::exists(status) && !fs::is_regular_file(status) &&
-                   !fs::is_regular_file(output_, ignored)) {
-            append_to_file(output_, text);
-        } else {
-            replace_file(fs::weakly_canonical(output_), text);
-        }
+        write_output(output_, text);
     }
 
     void write_tau(const std::string& path) {

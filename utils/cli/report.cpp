@@ -40,6 +40,7 @@ public:
             throw Error{"--by tick: ticks have no interval, phase or step, so those cannot be used "
                         "with it"};
         }
+        query_.sampled = true;
         query_.trends = output_.is_table() && !by.interval && !by.tick;
         analysis::Reading reading = input_.read(paths_.front(), query_);
         analysis::Profile& profile = reading.profile;

@@ -30,7 +30,9 @@ std::string why_empty(const analysis::Overview& overview, const analysis::Query&
         return fmt::format("it has no phase {}; its phases are {}", quote(*wanted),
                            phases.empty() ? "none" : elided(joined(phases, ", "), 200));
     }
-    return "nothing in it matches the selected phase, steps and ranks";
+    return query.selection.by_label() || !query.selection.ranks.empty()
+               ? "nothing in it matches the selected phase, steps and ranks"
+               : "the ranks, steps or window that it was recorded with have left everything out";
 }
 
 constexpr std::string_view kMerged =
@@ -147,6 +149,21 @@ void Output::show(const std::function<std::string(const render::Terminal&)>& tab
     } else {
         print(result.csv_heading());
         result.write_csv_rows(print);
+    }
+}
+
+void write_output(const std::filesystem::path& path, const std::string& text) {
+    namespace fs = std::filesystem;
+    // A rename would replace a device or a link rather than write to it.
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(path, ignored);
+    if (path == "-") {
+        print(text);
+    } else if (fs::exists(status) && !fs::is_regular_file(status) &&
+               !fs::is_regular_file(path, ignored)) {
+        append_to_file(path, text);
+    } else {
+        replace_file(fs::weakly_canonical(path), text);
     }
 }
 

@@ -101,6 +101,9 @@ private:
     bool skip_damaged_ = false;
 };
 
+/// Writes what -o names: a file, a device, or with "-" standard output.
+void write_output(const std::filesystem::path& path, const std::string& text);
+
 /// Says so if runs that count as repeats were not made in the same way.
 void check_repeats(const std::string& path, const std::vector<const analysis::Reading*>& repeats);
 

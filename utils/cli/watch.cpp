@@ -244,6 +244,7 @@ private:
     static analysis::Profile profile(const analysis::Period& period, bool flat) {
         analysis::Query query;
         query.flat = flat;
+        query.sampled = true;
         analysis::ProfileBuilder builder{query};
         for (const model::Snapshot& snapshot : period.snapshots) {
             builder.add(snapshot);

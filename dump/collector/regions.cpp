@@ -1,0 +1,55 @@
+#include "dump/collector/regions.hpp"
+
+#include "utils/base/parse.hpp"
+
+#include <fmt/format.h>
+
+namespace stepprof::collector {
+
+const std::optional<model::Path>& Regions::find(arena::NameId id) {
+    if (const auto found = known_.find(id); found != known_.end()) {
+        return found->second;
+    }
+    const auto& [kind, text, traits] = description_.name(id);
+    model::Path region = kind == arena::EntryKind::Code
+                             ? name_code(text)
+                             : model::Path{.name = text,
+                                           .file = traits.file == arena::NameId::None
+                                                       ? ""
+                                                       : description_.name(traits.file).text,
+                                           .line = static_cast<std::int32_t>(traits.line)};
+    region.category = traits.category;
+    const bool kept = description_.filter().keeps(region.name, region.file, region.category);
+    return known_[id] = kept ? std::optional{std::move(region)} : std::nullopt;
+}
+
+Module& Regions::module(const std::string& id) {
+    const arena::NameId name{static_cast<std::uint32_t>(to_integer(id).value_or(0))};
+    const auto [path, build_id] = arena::split_pair(description_.name(name).text);
+    return symbols_.module(path, build_id);
+}
+
+model::Path Regions::name_code(const std::string& text) {
+    const auto [fallback, place] = arena::split_pair(text);
+    const auto [module_id, rest] = arena::split_pair(place);
+    const auto [offset, construct] = arena::split_pair(rest);
+    model::Site site{"", to_integer(offset).value_or(0)};
+    if (construct.empty()) {
+        return module(module_id)
+            .function_at(site.offset)
+            .value_or(model::Path{.name = fallback, .file = ""});
+    }
+    module(module_id).locate(site);
+    const std::string where =
+        site.file.empty()
+            ? fallback
+            : fmt::format("{}:{}", site.file.substr(site.file.rfind('/') + 1), site.line);
+    return {.name = fmt::format("{} ({})", construct, where), .file = site.file, .line = site.line};
+}
+
+std::vector<std::int64_t> Regions::answer(const std::string& question) {
+    const auto [module_id, name] = arena::split_pair(question);
+    return module(module_id).addresses_of(name);
+}
+
+} // namespace stepprof::collector

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "dump/collector/description.hpp"
+#include "dump/collector/symbols.hpp"
+
+#include <unordered_map>
+
+namespace stepprof::collector {
+
+/// The regions of one process: it names those that are known by an address, and applies the filter.
+class Regions {
+public:
+    Regions(const Description& description, Symbols& symbols)
+        : description_{description}, symbols_{symbols} {}
+
+    /// As a path with no parent yet. Nothing if the filter leaves it out. Throws Corrupt.
+    const std::optional<model::Path>& find(arena::NameId id);
+
+    /// The addresses that the text of a Question asks for. Throws Corrupt.
+    std::vector<std::int64_t> answer(const std::string& question);
+
+private:
+    Module& module(const std::string& id);
+    model::Path name_code(const std::string& text);
+
+    const Description& description_;
+    Symbols& symbols_;
+    std::unordered_map<arena::NameId, std::optional<model::Path>> known_;
+};
+
+} // namespace stepprof::collector
