@@ -37,6 +37,7 @@ stepprof_add_tests(concurrency SOURCES unit/concurrency_test.cpp LIBRARIES test_
 
 stepprof_add_tests(runtime
     SOURCES fuzz/collector_fuzzers.cpp unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
+            unit/dump/window_test.cpp unit/libprof/budget_test.cpp
             unit/libprof/names_test.cpp unit/libprof/recorder_test.cpp
             unit/libprof/reference_model_test.cpp unit/libprof/tally_test.cpp
             unit/pmpi/handle_table_test.cpp
@@ -50,6 +51,7 @@ stepprof_add_tests(unit
     SOURCES fuzz/every_analysis.cpp fuzz/foreign_fuzzers.cpp fuzz/snapshot_fuzzer.cpp
             unit/analysis/changes_test.cpp unit/analysis/derived_test.cpp
             unit/analysis/diff_test.cpp unit/analysis/efficiency_test.cpp
+            unit/analysis/estimates_test.cpp unit/utils/filter_test.cpp
             unit/analysis/follower_test.cpp unit/analysis/foreign_test.cpp
             unit/analysis/profile_test.cpp unit/analysis/public_series_test.cpp
             unit/analysis/render_test.cpp unit/analysis/speedup_test.cpp

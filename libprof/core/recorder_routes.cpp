@@ -6,9 +6,26 @@
 
 #include "libprof/core/recorder.hpp"
 
+#include "utils/base/estimate.hpp"
+
 #include <limits>
 
 namespace stepprof::runtime {
+namespace {
+
+/// A probe's time by its weight. One that has lost its core would swamp the rest, so an unusual
+/// probe adds only a small part of the total so far. Long calls that keep coming soon raise that
+/// limit, and the variance takes in what has been cut off.
+Nanoseconds weighted(Nanoseconds time, const Route& route, Nanoseconds total) noexcept {
+    constexpr double usual_multiple = 8;
+    constexpr double largest_part = 1.0 / 32;
+    const auto own = static_cast<double>(time);
+    const double limit = std::max(route.weight * usual_multiple * route.time,
+                                  own + largest_part * static_cast<double>(total));
+    return nearest_time(std::min(route.weight * own, limit));
+}
+
+} // namespace
 
 Mishap Recorder::enter(Token token, NameId region) noexcept {
     {
@@ -158,7 +175,7 @@ void Recorder::add_probe(Route& route, Nanoseconds time) noexcept {
     const double weight = route.weight;
     const double deviation = static_cast<double>(time) - route.time;
     fields.variance += weight * (weight - 1) * deviation * deviation;
-    fields.weighted_time += std::min(time, kLargestFigure >> 16U) * route.weight;
+    fields.weighted_time += weighted(time, route, fields.weighted_time.get());
     fields.weight += route.weight;
     fields.probes += 1;
 

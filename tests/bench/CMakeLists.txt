@@ -30,11 +30,15 @@ if(caliper_FOUND)
     target_link_libraries(bench-pairs-openmp PRIVATE caliper)
 endif()
 
-foreach(name dumps scale)
+foreach(name dumps estimates gaps scale)
     add_executable(bench-${name} ${name}.cpp)
     target_link_libraries(bench-${name} PRIVATE stepprof::stepprof Threads::Threads)
     target_include_directories(bench-${name} PRIVATE "${PROJECT_SOURCE_DIR}")
 endforeach()
+
+# As uftrace needs it. The benchmark also builds it with `stepprof cc`.
+add_executable(bench-hooks hooks.cpp)
+target_compile_options(bench-hooks PRIVATE -finstrument-functions)
 
 # These know nothing of stepprof, and get the wrappers as they would from `stepprof run`.
 foreach(abi IN LISTS EveryMPI_ABIS)

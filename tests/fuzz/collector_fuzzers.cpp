@@ -70,11 +70,7 @@ private:
         case 5:
             return process.replace_collector();
         case 6:
-            process.names.note(
-                static_cast<arena::EntryKind>(static_cast<std::size_t>(arena::EntryKind::Metadata) +
-                                              input_.below(6)),
-                std::to_string(input_.number()) + '\0' + "1");
-            return;
+            return note();
         case 7:
             return scribble();
         default:
@@ -82,11 +78,33 @@ private:
         }
     }
 
+    void note() {
+        using enum arena::EntryKind;
+        constexpr std::array kinds{Metadata, Param, ClockOffset, Warning, Rule};
+        const arena::EntryKind kind = kinds[input_.below(kinds.size())];
+        process.names.note(kind, kind == Rule
+                                     ? arena::pair_of("exclude-name", "b")
+                                     : arena::pair_of(std::to_string(input_.number()), "1"));
+    }
+
+    /// Enough calls to be thinned, of which the last stays open.
+    void hammer(runtime::Recorder& thread, const std::string& name) {
+        process.budget = {.share = 1, .timed_cost = kSecond, .probe_cost = 10};
+        for (int call = 0; call < runtime::Budget::kCallsPerReview + 50; ++call) {
+            process.enter(thread, name);
+            process.pass(call % 3);
+            process.leave(thread, name);
+        }
+        process.enter(thread, name);
+    }
+
     void record(runtime::Recorder& thread, std::size_t action) {
         const std::string name(1, static_cast<char>('a' + input_.below(4)));
         const runtime::Tally tally{&process, input_.byte(), arena::TallyKey::Flow::Sent, 1};
         if (thread.is_busy()) {
             thread.ignore_event();
+        } else if (action == 8 && input_.below(4) == 0) {
+            hammer(thread, name);
         } else if (action < 11) {
             process.begin(thread, name);
         } else if (action < 14) {

@@ -93,6 +93,7 @@ void analyse_in_every_way(const Snapshots& run, std::uint8_t choices) {
     const auto chosen = [choices](unsigned bit) { return (choices >> bit & 1U) != 0; };
     analysis::Query query;
     query.flat = chosen(0);
+    query.sampled = true;
     query.by = {.rank = chosen(1), .thread = chosen(2), .phase = chosen(3), .interval = chosen(4)};
     query.callers = chosen(5);
     query.compensate = chosen(6);

@@ -24,6 +24,8 @@ model::Snapshot valid_snapshot(const test::Label& label) {
     snapshot.messages = {{thread, 2, Direction::Sent, 1, 4, 2, 16}};
     snapshot.sites = {{"solver", 16, "main", "main.c", 3}};
     snapshot.calls = {{thread, 2, 0, 4, 2, 16, 20, 5}};
+    snapshot.estimates = {{thread, 2, 1, 9, 2, 8, 16, 4, 18}};
+    snapshot.hits = {{thread.owner, 1, 3, 12}};
     return snapshot;
 }
 
@@ -44,7 +46,7 @@ void change(Field& field, Input& input) {
 }
 
 void change_row(auto& row, Input& input) {
-    std::size_t column = input.below(20);
+    std::size_t column = input.below(24);
     hdf5::Schema{{"cycles"}}(row, [&](const char* /*name*/, auto& field) {
         if (column-- == 0) {
             change(field, input);
@@ -67,8 +69,8 @@ void change_table(auto& rows, Input& input) {
 }
 
 void change_snapshot(model::Snapshot& snapshot, Input& input) {
-    std::size_t table = input.below(10);
-    if (table == 9) {
+    std::size_t table = input.below(12);
+    if (table == 11) {
         return change_row(snapshot.header, input);
     }
     const auto change_one_of = [&](auto&... tables) {
@@ -76,7 +78,7 @@ void change_snapshot(model::Snapshot& snapshot, Input& input) {
     };
     change_one_of(snapshot.processes, snapshot.threads, snapshot.paths, snapshot.samples,
                   snapshot.values, snapshot.notes, snapshot.messages, snapshot.calls,
-                  snapshot.sites);
+                  snapshot.sites, snapshot.estimates, snapshot.hits);
 }
 
 } // namespace

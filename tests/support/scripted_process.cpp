@@ -45,10 +45,27 @@ runtime::Recorder& ScriptedProcess::add_thread(runtime::TeamRole role,
     runtime::Recorder& recorder = threads_.emplace_back(
         heap, clock,
         runtime::Recorder::Settings{settings_.counters, heap.header().fenced.get() != 0,
-                                    clock.now()});
+                                    clock.now(), &budget});
     list_.add(recorder.tree().slot());
     recorder.take_up(role, counters);
     return recorder;
+}
+
+void ScriptedProcess::enter(runtime::Recorder& thread, const std::string& name) {
+    const arena::NameId id = region(name);
+    if (thread.try_enter(runtime::token_of(id), clock)) {
+        thread.complete_begin(id);
+    } else if (!thread.try_begin_probe(runtime::token_of(id))) {
+        thread.enter(runtime::token_of(id), id);
+    }
+}
+
+void ScriptedProcess::leave(runtime::Recorder& thread, const std::string& name) {
+    const arena::NameId id = region(name);
+    if (!thread.try_leave(runtime::token_of(id), clock) &&
+        !thread.try_end_probe(runtime::token_of(id))) {
+        thread.end(id);
+    }
 }
 
 void ScriptedProcess::call(runtime::Recorder& thread, const std::string& name,

@@ -61,6 +61,10 @@ public:
     runtime::Mishap end(runtime::Recorder& thread, const std::string& name) {
         return test::end(thread, region(name), clock);
     }
+    /// The same two by a route, and so within the budget.
+    void enter(runtime::Recorder& thread, const std::string& name);
+    void leave(runtime::Recorder& thread, const std::string& name);
+
     /// A whole call.
     void call(runtime::Recorder& thread, const std::string& name, Nanoseconds duration);
 
@@ -78,6 +82,7 @@ public:
                                                                int thread = 0) const;
 
     ScriptedTime clock;
+    runtime::BudgetTerms budget;
     arena::Heap heap;
     runtime::Names names{heap};
     collector::Dictionary dictionary;

@@ -1,7 +1,7 @@
 # The programs that the tests profile.
 
-add_executable(subject fault_scenarios.cpp process_scenarios.cpp region_scenarios.cpp
-                       signal_scenarios.cpp subject.cpp thread_scenarios.cpp)
+add_executable(subject fault_scenarios.cpp load_scenarios.cpp process_scenarios.cpp
+                       region_scenarios.cpp signal_scenarios.cpp subject.cpp thread_scenarios.cpp)
 target_compile_options(subject PRIVATE -O1)
 target_include_directories(subject PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(subject PRIVATE stepprof::stepprof Threads::Threads ${CMAKE_DL_LIBS})

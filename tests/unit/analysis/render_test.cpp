@@ -94,9 +94,9 @@ TEST_CASE("names stay text in every format") {
     CHECK_THAT(text, has(R"(["=a,\"b\"/c\u001b�"])"));
     text.clear();
     document.write_csv_rows(write);
-    CHECK(text == R"("'=a,""b""\/c\x1b\xff",1,1,1,,,false,1,1,1,1,1,1,1,0,0.0,)"
+    CHECK(text == R"("'=a,""b""\/c\x1b\xff",1,1,1,,,false,1,1,1,1,1,1,1,0,0.0,,0,0,)"
                   "\n");
-    CHECK(split(document.csv_heading(), ',').size() == 17);
+    CHECK(split(document.csv_heading(), ',').size() == 20);
 }
 
 TEST_CASE("a value that is not a number is shown as such and one that was not kept is not") {
