@@ -1,6 +1,9 @@
 add_executable(minimal minimal.c)
 target_link_libraries(minimal PRIVATE stepprof::stepprof)
 
+add_executable(tau-relaxation tau/relaxation.cpp)
+target_link_libraries(tau-relaxation PRIVATE stepprof::tau)
+
 find_package(OpenMP COMPONENTS CXX)
 if(NOT OpenMP_CXX_FOUND)
     message(STATUS "The heat example is left out, since the compiler has no OpenMP")

@@ -4,6 +4,7 @@
 #include "analysis/foreign/tau_names.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
+#include "utils/base/tau_metrics.hpp"
 
 #include <algorithm>
 #include <set>
@@ -15,12 +16,6 @@ using Timer = TauProfile::Timer;
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-bool is_time_of_day(std::string_view metric) {
-    return is_among(metric, {"TIME", "Time", "GET_TIME_OF_DAY", "LINUX_TIMERS", "CLOCK_GET_TIME",
-                             "P_WALL_CLOCK_TIME", "CRAY_TIMERS", "BGL_TIMERS", "BGP_TIMERS",
-                             "BGQ_TIMERS", "TAU_MPI_WTIME"});
 }
 
 /// These differ between any two runs, or have a field of their own.
@@ -222,7 +217,7 @@ std::size_t TauProfile::metric(const std::string& name) {
     }
     if (position == metrics.size()) {
         metrics.push_back(name);
-        time = !time && is_time_of_day(name) ? position : time;
+        time = !time && is_tau_wall_clock(name) ? position : time;
     }
     return position;
 }

@@ -31,7 +31,8 @@ std::vector<std::string> test_environment() {
         } else if (is("PATH=")) {
             path = value;
         } else if (!is("STEPPROF_") && !is("OMP_") && !is("SLURM_") && !is("PMI_") &&
-                   !is("OMPI_") && !is("COLUMNS=") && !is("NO_COLOR=")) {
+                   !is("OMPI_") && !is("COLUMNS=") && !is("NO_COLOR=") && !is("TAU_") &&
+                   !is("PROFILEDIR=")) {
             variables.push_back(variable);
         }
     }

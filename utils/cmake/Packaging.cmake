@@ -12,13 +12,17 @@ install(EXPORT stepprof NAMESPACE stepprof:: FILE stepprof-targets.cmake
         DESTINATION "${package_dir}")
 write_basic_package_version_file(stepprof-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/stepprof-config-version.cmake" utils/cmake/stepprof-config.cmake
-              utils/cmake/stepprof-mpi.cmake DESTINATION "${package_dir}")
+              utils/cmake/stepprof-fortran.cmake utils/cmake/stepprof-mpi.cmake
+        DESTINATION "${package_dir}")
+include(stepprof-fortran)
 include(stepprof-mpi)
 
 file(RELATIVE_PATH STEPPROF_LIB_TO_INCLUDE "${CMAKE_INSTALL_FULL_LIBDIR}"
      "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(utils/cmake/stepprof.pc.in stepprof.pc @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/stepprof.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+foreach(name stepprof stepprof-tau)
+    configure_file(utils/cmake/${name}.pc.in ${name}.pc @ONLY)
+    install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()
 foreach(abi IN LISTS EveryMPI_ABIS)
     configure_file(utils/cmake/stepprof-abi.pc.in stepprof-${abi}.pc @ONLY)
     install(FILES "${PROJECT_BINARY_DIR}/stepprof-${abi}.pc"

@@ -1,4 +1,5 @@
 include("${CMAKE_CURRENT_LIST_DIR}/stepprof-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/stepprof-fortran.cmake")
 if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.21)
     include("${CMAKE_CURRENT_LIST_DIR}/stepprof-mpi.cmake")
 endif()

@@ -43,6 +43,16 @@ foreach(suffix "" -disabled)
     endforeach()
 endforeach()
 
+configure_file(tau_macros.c tau_macros.cpp COPYONLY)
+add_executable(tau-c tau_macros.c)
+add_executable(tau-cxx "${CMAKE_CURRENT_BINARY_DIR}/tau_macros.cpp")
+add_executable(tau-classes tau_classes.cpp)
+set_target_properties(tau-c tau-cxx PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11)
+foreach(program tau-c tau-cxx tau-classes)
+    target_compile_options(${program} PRIVATE -O0)
+    target_link_libraries(${program} PRIVATE stepprof::tau Threads::Threads)
+endforeach()
+
 # An installation whose collector has a disk that can be made full or slow.
 set(faulty "${CMAKE_CURRENT_BINARY_DIR}/faulty")
 add_executable(faulty-collector faulty_disk.cpp $<TARGET_OBJECTS:stepprof-collector>)

@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 
 class Error(Exception):
-    """The command cannot be run, or has refused a run or an option."""
+    """The library or the command is missing, or the command has refused a run or an option."""
 
 
 class RunWarning(UserWarning):

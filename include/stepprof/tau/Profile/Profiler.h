@@ -1,0 +1,2 @@
+/* The other name under which TAU's users include it. */
+#include <TAU.h>
