@@ -22,14 +22,14 @@ constinit Table<DumpSeries> dump_series;
 
 } // namespace
 
-int stepprof_tau_dump(const char* phase) {
+int stepprof_tau_dump(const char* phase) noexcept {
     int result = STEPPROF_ERROR_UNAVAILABLE;
     guarded(
         [&] { result = stepprof_dump(phase, dump_series.find_or_add(text_of(phase)).count++); });
     return result;
 }
 
-int stepprof_tau_dump_step(const char* phase, std::int64_t step) {
+int stepprof_tau_dump_step(const char* phase, std::int64_t step) noexcept {
     int result = STEPPROF_ERROR_UNAVAILABLE;
     guarded([&] { result = stepprof_dump(phase, step); });
     return result;

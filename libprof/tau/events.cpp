@@ -28,25 +28,25 @@ UserEvent& event_named(const char* name) {
 
 } // namespace
 
-void* stepprof_tau_event(const char* name) {
+void* stepprof_tau_event(const char* name) noexcept {
     UserEvent* event = nullptr;
     guarded([&] { event = &event_named(name); });
     return event;
 }
 
-void stepprof_tau_rename_event(void* event, const char* name) {
+void stepprof_tau_rename_event(void* event, const char* name) noexcept {
     if (event != nullptr) {
         guarded([=] { static_cast<UserEvent*>(event)->shown = &event_named(name); });
     }
 }
 
-void stepprof_tau_enable_context(void* event, int on) {
+void stepprof_tau_enable_context(void* event, int on) noexcept {
     if (event != nullptr) {
         static_cast<UserEvent*>(event)->context_enabled = on != 0;
     }
 }
 
-void stepprof_tau_trigger(void* event, double value, int with_context) {
+void stepprof_tau_trigger(void* event, double value, int with_context) noexcept {
     if (event == nullptr) {
         return;
     }
@@ -66,11 +66,12 @@ void Tau_metadata(const char* key, const char* value) {
     guarded([=] { stepprof_metadata(key, value); });
 }
 
-void stepprof_tau_context_metadata(const char* key, const char* value) {
+void stepprof_tau_context_metadata(const char* key, const char* value) noexcept {
     guarded([=] { stepprof_metadata(in_context(std::string{text_of(key)}).c_str(), value); });
 }
 
-void stepprof_tau_iteration_metadata(const char* key, std::int64_t iteration, const char* value) {
+void stepprof_tau_iteration_metadata(const char* key, std::int64_t iteration,
+                                     const char* value) noexcept {
     guarded([=] {
         const std::string full = std::string{text_of(key)} + "_|_" + std::to_string(iteration);
         stepprof_metadata(full.c_str(), value);

@@ -33,11 +33,11 @@ void give_next_bit(NamedGroup& group) {
 
 using namespace stepprof::tau;
 
-void stepprof_tau_enable(int on) {
+void stepprof_tau_enable(int on) noexcept {
     instrumentation_enabled = on != 0;
 }
 
-void stepprof_tau_enable_group(TauGroup_t group, int on) {
+void stepprof_tau_enable_group(TauGroup_t group, int on) noexcept {
     if (on != 0) {
         enabled_groups |= group;
     } else {
@@ -45,7 +45,7 @@ void stepprof_tau_enable_group(TauGroup_t group, int on) {
     }
 }
 
-TauGroup_t stepprof_tau_group(const char* name) {
+TauGroup_t stepprof_tau_group(const char* name) noexcept {
     TauGroup_t bits = TAU_DEFAULT;
     guarded([&] { bits = named_groups.find_or_add(text_of(name), give_next_bit).bits; });
     return bits;

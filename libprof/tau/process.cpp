@@ -37,11 +37,11 @@ void demangle(TypeName& type) {
 
 } // namespace
 
-void stepprof_tau_set_node(int node) {
+void stepprof_tau_set_node(int node) noexcept {
     chosen_node = node;
 }
 
-int stepprof_tau_node() {
+int stepprof_tau_node() noexcept {
     int node = chosen_node;
     if (node < 0) {
         guarded([&] { node = stepprof::bridge::whereabouts().place.rank; });
@@ -49,7 +49,7 @@ int stepprof_tau_node() {
     return node;
 }
 
-int stepprof_tau_thread() {
+int stepprof_tau_thread() noexcept {
     static constinit thread_local int number = -1;
     if (number < 0) {
         number = gettid() == getpid() ? 0 : ++other_threads;
@@ -57,14 +57,14 @@ int stepprof_tau_thread() {
     return number;
 }
 
-void stepprof_tau_lacks(const char* macro) {
+void stepprof_tau_lacks(const char* macro) noexcept {
     guarded([macro] {
         stepprof::bridge::warn(
             (std::string{text_of(macro)} + " has no effect under stepprof").c_str());
     });
 }
 
-const char* stepprof_tau_type_name(const char* mangled) {
+const char* stepprof_tau_type_name(const char* mangled) noexcept {
     const char* name = mangled;
     guarded([&] { name = type_names.find_or_add(text_of(mangled), demangle).readable.c_str(); });
     return name;

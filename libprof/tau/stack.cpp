@@ -58,7 +58,7 @@ void make_stack_key() {
     guarded([] {
         static pthread_once_t once = PTHREAD_ONCE_INIT;
         pthread_once(&once, make_stack_key);
-        own_stack = new Stack;
+        own_stack = new Stack; // NOLINT(bugprone-unhandled-exception-at-new): it is guarded
         if (has_stack_key) {
             pthread_setspecific(stack_key, own_stack);
         }
@@ -157,7 +157,7 @@ std::string in_context(std::string name) {
 
 using namespace stepprof::tau;
 
-void* stepprof_tau_start(void* timer) {
+void* stepprof_tau_start(void* timer) noexcept {
     Stack* stack = stack_of_thread();
     if (timer != nullptr && stack != nullptr) [[likely]] {
         const Timer& started = *static_cast<Timer*>(timer);
@@ -166,13 +166,13 @@ void* stepprof_tau_start(void* timer) {
     return timer;
 }
 
-void stepprof_tau_stop(void* timer) {
+void stepprof_tau_stop(void* timer) noexcept {
     if (timer != nullptr && !stop(static_cast<Timer*>(timer))) [[unlikely]] {
         end_by_name(*static_cast<Timer*>(timer));
     }
 }
 
-void stepprof_tau_leave(void* timer) {
+void stepprof_tau_leave(void* timer) noexcept {
     if (timer != nullptr) [[likely]] {
         stop(static_cast<Timer*>(timer));
     }
@@ -186,7 +186,7 @@ void Tau_stop(const char* name) {
     guarded([name] { stepprof_tau_stop(&timer_named(text_of(name))); });
 }
 
-void stepprof_tau_start_iteration(const char* name) {
+void stepprof_tau_start_iteration(const char* name) noexcept {
     guarded([name] {
         if (Stack* stack = stack_of_thread()) {
             const Timer& timer = timer_named(text_of(name));
@@ -195,7 +195,7 @@ void stepprof_tau_start_iteration(const char* name) {
     });
 }
 
-void stepprof_tau_stop_innermost() {
+void stepprof_tau_stop_innermost() noexcept {
     Stack* stack = own_stack;
     if (stack == nullptr || stack->depth == 0) {
         stepprof::bridge::warn("TAU_GLOBAL_TIMER_STOP is ignored where no timer is open");
@@ -206,7 +206,7 @@ void stepprof_tau_stop_innermost() {
     }
 }
 
-void stepprof_tau_stop_all() {
+void stepprof_tau_stop_all() noexcept {
     // The frames stay, so that the stops that the program still comes to find them.
     const std::span<Frame> open = own_stack != nullptr ? own_stack->open() : std::span<Frame>{};
     std::for_each(open.rbegin(), open.rend(), [](Frame& frame) {

@@ -51,7 +51,7 @@ std::string numbered(std::string_view name, long number) {
 using namespace stepprof::tau;
 
 void* stepprof_tau_timer(const char* name, const char* type, TauGroup_t group, const char* file,
-                         std::uint32_t line) {
+                         std::uint32_t line) noexcept {
     Timer* timer = nullptr;
     guarded([&] { timer = &timer_named(text_of(name), text_of(type), group, {file, line}); });
     return timer;
@@ -59,7 +59,7 @@ void* stepprof_tau_timer(const char* name, const char* type, TauGroup_t group, c
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the atomic operation writes to it
 void* stepprof_tau_numbered_timer(long* count, int spaced, const char* name, const char* type,
-                                  TauGroup_t group, const char* file, std::uint32_t line) {
+                                  TauGroup_t group, const char* file, std::uint32_t line) noexcept {
     Timer* timer = nullptr;
     guarded([&] {
         const std::string stem = std::string{text_of(name)} + (spaced != 0 ? " " : "");
@@ -69,19 +69,19 @@ void* stepprof_tau_numbered_timer(long* count, int spaced, const char* name, con
     return timer;
 }
 
-void stepprof_tau_rename_timer(void* timer, const char* name, const char* type) {
+void stepprof_tau_rename_timer(void* timer, const char* name, const char* type) noexcept {
     if (timer != nullptr) {
         guarded([&] { rename(*static_cast<Timer*>(timer), name, type); });
     }
 }
 
-void stepprof_tau_regroup_timer(void* timer, TauGroup_t group) {
+void stepprof_tau_regroup_timer(void* timer, TauGroup_t group) noexcept {
     if (timer != nullptr) {
         static_cast<Timer*>(timer)->group = group;
     }
 }
 
-void stepprof_tau_query(void* timer, long* calls, double* inclusive, double* exclusive) {
+void stepprof_tau_query(void* timer, long* calls, double* inclusive, double* exclusive) noexcept {
     stepprof_figures figures{};
     if (timer != nullptr) {
         stepprof_query(static_cast<Timer*>(timer)->shown.load()->name.c_str(), &figures);
@@ -97,7 +97,7 @@ void stepprof_tau_query(void* timer, long* calls, double* inclusive, double* exc
     }
 }
 
-void stepprof_tau_query_metrics(const char*** names, int* count) {
+void stepprof_tau_query_metrics(const char*** names, int* count) noexcept {
     // The list is the caller's to free, as it is in TAU.
     *names = static_cast<const char**>(std::malloc(sizeof(const char*)));
     *count = *names != nullptr ? 1 : 0;

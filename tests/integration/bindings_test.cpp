@@ -12,7 +12,8 @@ struct Bindings : Shell {
     /// Runs a program that should have nothing to warn of into the directory "run".
     std::string quietly(const std::string& command) const { // NOLINT(modernize-use-nodiscard)
         const Result result = run("STEPPROF_OUTPUT=run " + command);
-        CHECK(result.err == "");
+        INFO(result.err);
+        CHECK(result.err.empty());
         return result.out;
     }
 
@@ -146,7 +147,7 @@ TEST_CASE_METHOD(Bindings, "TAU's macros work with strings and templates and exc
 
 TEST_CASE_METHOD(Bindings,
                  "PROFILEDIR and TAU_METRICS count where stepprof's variables are unset") {
-    CHECK(run("mkdir run && PROFILEDIR=run TAU_METRICS=TIME tau-relaxation").err == "");
+    CHECK(run("mkdir run && PROFILEDIR=run TAU_METRICS=TIME tau-relaxation").err.empty());
     CHECK(calls() == kRelaxationCalls);
 
     const std::string variables = "PROFILEDIR=theirs TAU_METRICS=TIME:PAPI_NATIVE_THEIRS ";
@@ -165,7 +166,7 @@ TEST_CASE("TAU_METRICS is split as TAU splits it") {
     const auto counters = [](const char* metrics) {
         return stepprof::joined(stepprof::counters_in_tau_metrics(metrics), " ");
     };
-    CHECK(counters("") == "");
+    CHECK(counters("").empty());
     CHECK(counters("TIME:PAPI_FP_INS:GET_TIME_OF_DAY:PAPI_L1_DCM:") == "PAPI_FP_INS PAPI_L1_DCM");
     CHECK(counters("time, PAPI_NATIVE_UOPS:ANY|PAPI_TOT_CYC") == "UOPS:ANY PAPI_TOT_CYC");
     CHECK(counters("LINUX_TIMERS:PAPI_NATIVE_UOPS\\:ANY:perf::CYCLES") == "UOPS:ANY perf::CYCLES");
@@ -245,7 +246,7 @@ TEST_CASE_METHOD(Bindings, "coroutines that take turns stay out of each other's 
 
 TEST_CASE_METHOD(Bindings, "wrong arguments in Python raise and record nothing") {
     python("mistakes");
-    CHECK(run("ls -A").out == "");
+    CHECK(run("ls -A").out.empty());
 }
 
 TEST_CASE_METHOD(Bindings, "the Python example finds the library or says how it would") {

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 template <class Cell>
-struct Grid {
+struct Grid { // NOLINT(misc-use-internal-linkage): a namespace would show in its name
     void fill() const {
         TAU_TYPE_STRING(type, TAU_CT(*this) + " void");
         TAU_PROFILE("fill()", type, TAU_USER);
