@@ -55,6 +55,7 @@ stepprof_add_tests(unit
             unit/analysis/render_test.cpp unit/analysis/speedup_test.cpp
             unit/analysis/statistics_test.cpp unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
+            unit/utils/function_names_test.cpp
     LIBRARIES test_models)
 
 add_subdirectory(integration)

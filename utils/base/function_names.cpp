@@ -26,7 +26,8 @@ bool is_word_letter(char letter) {
            (letter >= 'A' && letter <= 'Z');
 }
 
-/// The length of the keyword `operator` with its signs, if that starts at `at`, or 0.
+/// The length of the keyword `operator` with any signs that look like brackets, if that starts at
+/// `at`, or 0.
 std::size_t operator_at(std::string_view name, std::size_t at) {
     const std::string_view rest = name.substr(at);
     if (!rest.starts_with(kOperator) || (at > 0 && is_word_letter(name[at - 1]))) {
@@ -36,10 +37,13 @@ std::size_t operator_at(std::string_view name, std::size_t at) {
     if (!signs.empty() && is_word_letter(signs.front())) {
         return 0;
     }
-    return kOperator.size() +
-           (signs.starts_with("()")
-                ? 2
-                : std::min(signs.find_first_not_of("+-*/%^&|~!=<>,[]"), signs.size()));
+    // Template arguments can follow at once, as in "operator+<int>".
+    for (const std::string_view known : {"<=>", "<<", ">>", "->", "()", "<", ">", ","}) {
+        if (signs.starts_with(known)) {
+            return kOperator.size() + known.size();
+        }
+    }
+    return kOperator.size();
 }
 
 /// Calls `visit(position, open)` for each byte, with the brackets of all kinds that
@@ -62,6 +66,32 @@ void scan(std::string_view name, Visit visit) {
     }
 }
 
+/// Empty if it fails.
+std::string demangled(const std::string& symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> plain{
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
+    return plain ? plain.get() : "";
+}
+
+/// The demangler gives up on long symbols, and on some lambdas within templates. It can still read
+/// what comes before the template arguments, which begin with an I. They stay as they are, so that
+/// two functions keep two names.
+std::string partly_demangled(const std::string& symbol) {
+    constexpr std::size_t longest_symbol = 1024;
+    const std::string end_of_name = symbol.starts_with("_ZN") ? "E" : "";
+    for (std::size_t at = symbol.rfind('I', longest_symbol); at != std::string::npos;
+         at = symbol.rfind('I', at - 1)) {
+        const std::string start = demangled(symbol.substr(0, at) + end_of_name);
+        if (!start.empty()) {
+            const std::string_view name{start};
+            const bool is_const = name.ends_with(" const");
+            return std::string{name.substr(0, is_const ? name.rfind(' ') : name.size())} +
+                   (name.ends_with('<') ? " <" : "<") + symbol.substr(at + 1) + ">(...)";
+        }
+    }
+    return symbol;
+}
+
 } // namespace
 
 std::string readable_name(std::string_view symbol, std::string_view source_file) {
@@ -69,9 +99,8 @@ std::string readable_name(std::string_view symbol, std::string_view source_file)
     std::string name{
         symbol.substr(0, symbol.starts_with('.') ? symbol.size() : symbol.find_first_of(".@"))};
     if (name.starts_with("_Z")) {
-        const std::unique_ptr<char, decltype(&std::free)> plain{
-            abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free};
-        return plain ? plain.get() : name;
+        const std::string plain = demangled(name);
+        return plain.empty() ? partly_demangled(name) : plain;
     }
     constexpr std::string_view of_module = "_MOD_";
     if (const auto at = name.find(of_module); name.starts_with("__") && at != std::string::npos) {
@@ -110,10 +139,14 @@ std::string_view without_signature(std::string_view name) {
 
 std::string without_template_arguments(std::string_view name) {
     std::string result;
+    bool in_tag = false;
     scan(name, [&](std::size_t at, std::string_view open) {
-        if (!open.starts_with('<')) {
+        // The tag in "label[abi:cxx11]" is as little a part of the source's name.
+        in_tag |= name.substr(at).starts_with("[abi:");
+        if (!open.starts_with('<') && !in_tag) {
             result += name[at];
         }
+        in_tag &= name[at] != ']';
     });
     return std::string{trimmed(result)};
 }

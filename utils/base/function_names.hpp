@@ -15,7 +15,7 @@ std::string readable_name(std::string_view symbol, std::string_view source_file)
 /// Without the return type, the parameters and the qualifiers: "Field<3>::at".
 std::string_view without_signature(std::string_view name);
 
-/// "Field::at" for "Field<3>::at".
+/// "Field::at" for "Field<3>::at", and "label" for "label[abi:cxx11]".
 std::string without_template_arguments(std::string_view name);
 
 /// The names between commas, where a name may have commas of its own between brackets.
