@@ -5,7 +5,7 @@
 namespace stepprof::cli {
 
 std::span<const CommandRow> commands() {
-    static constexpr std::array<CommandRow, 11> rows{{
+    static constexpr std::array<CommandRow, 12> rows{{
         {"run", "Run a program and record it",
          "stepprof run -o base -- ./solver input.dat\n"
          "stepprof run --every 5s --counters PAPI_TOT_INS,PAPI_TOT_CYC -- ./solver\n"
@@ -53,6 +53,10 @@ std::span<const CommandRow> commands() {
          "stepprof export base --to tau -o base-tau\n"
          "stepprof export base --to folded -o - | flamegraph.pl > base.svg",
          make_export},
+        {"cc", "Compile C, C++ or Fortran with every function instrumented",
+         "stepprof cc -- gfortran -O2 solver.f90 -o solver\n"
+         "stepprof cc --select hot.toml -- mpicxx -O2 -c grid.cpp",
+         make_cc},
         {"counters", "List the PAPI counters that work on this machine", "stepprof counters",
          make_counters},
     }};
