@@ -1,6 +1,9 @@
 add_executable(minimal minimal.c)
 target_link_libraries(minimal PRIVATE stepprof::stepprof)
 
+# As it is without stepprof. The tests compile it again, and unedited/rod.f90, with `stepprof cc`.
+add_executable(wave unedited/wave.cpp)
+
 find_package(OpenMP COMPONENTS CXX)
 if(NOT OpenMP_CXX_FOUND)
     message(STATUS "The heat example is left out, since the compiler has no OpenMP")

@@ -27,6 +27,7 @@ test   openmpi-bin         command -v mpiexec.openmpi
 test   libmpich-dev        command -v mpicc.mpich
 test   mpich               command -v mpiexec.mpich
 test   gfortran            command -v gfortran
+test   clang-14            command -v clang++-14
 test   python3-mpi4py      has_module mpi4py
 test   lammps              command -v lmp
 test   lammps-examples     test -e /usr/share/lammps/examples/melt/in.melt

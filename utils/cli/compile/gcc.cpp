@@ -124,9 +124,9 @@ Functions exclude_by_line(const Unit& unit, const GccLists& lists, const Functio
 }
 
 void tell_of_hooks_left(const Unit& unit, const Functions& left) {
-    const GccFunction& first = left.front();
+    const std::string name = readable_name(left.front().symbol, left.front().place.file);
     cli::tell(printable(unit.source.path) + ": hooks stay in " +
-              quote(readable_name(first.symbol, first.place.file)) +
+              quote(without_template_arguments(without_signature(name))) +
               (left.size() > 1 ? " and " + std::to_string(left.size() - 1) + " more" : "") +
               ", which GCC cannot tell from functions that are kept; give stepprof run the same "
               "rules");
