@@ -10,6 +10,10 @@ namespace fields {
 template <class Derived>
 struct Expression {
     [[nodiscard]] const Derived& self() const { return static_cast<const Derived&>(*this); }
+
+private:
+    friend Derived;
+    Expression() = default;
 };
 
 /// Values at the points from 1 to size(), between two ends that stay at zero.

@@ -1,6 +1,6 @@
 // A plucked string, by leapfrog steps. It knows nothing of stepprof:
 //
-//     stepprof cc -- g++ -std=c++17 -O2 wave.cpp -o wave && ./wave STEPS
+//     stepprof cc -- g++ -std=c++20 -O2 wave.cpp -o wave && ./wave STEPS
 //
 // Each step calls advance once, and Field::at twice for each of the 20,000 points.
 
@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <numbers>
 
 using Field = fields::Field<double>;
 
@@ -17,19 +18,19 @@ namespace wave {
 
 constexpr std::size_t kPoints = 20'000;
 constexpr double kTimeStep = 0.5;
-constexpr double kWaveNumber = 40 * 3.14159265358979323846 / (kPoints + 1);
+constexpr double kWaveNumber = 40 * std::numbers::pi / (kPoints + 1);
 
-double mode(std::size_t i) {
+static double mode(std::size_t i) {
     return std::sin(kWaveNumber * static_cast<double>(i));
 }
 
-void advance(Field& height, Field& speed) {
+static void advance(Field& height, Field& speed) {
     speed.assign(speed + kTimeStep * curvature(height));
     height.assign(height + kTimeStep * speed);
 }
 
 /// The steps turn a mode by a known angle, so the answer is known exactly.
-double largest_error(const Field& height, long steps) {
+static double largest_error(const Field& height, long steps) {
     const double angle = 2 * std::asin(kTimeStep * std::sin(kWaveNumber / 2));
     const double amplitude =
         std::cos((static_cast<double>(steps) + 0.5) * angle) / std::cos(angle / 2);

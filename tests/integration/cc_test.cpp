@@ -14,7 +14,8 @@ public:
     /// Requires that nothing is said.
     void cc(const std::string& arguments) const {
         const Result result = run("stepprof cc " + arguments);
-        REQUIRE(result.out + result.err == "");
+        INFO(result.out << result.err);
+        REQUIRE((result.out + result.err).empty());
     }
 
     /// Records it into a new "run", and returns its output.
@@ -62,7 +63,7 @@ TEST_CASE_METHOD(Compiling, "an unedited C++ solver gives exact counts and the s
     CAPTURE(compiler);
     const std::string plain = run("STEPPROF_ENABLE=0 wave 3").out;
     CHECK_THAT(plain, has("PASSED"));
-    cc("-- " + compiler + " -std=c++17 -O2 wave.cpp");
+    cc("-- " + compiler + " -std=c++20 -O2 wave.cpp");
     CHECK(launch("./a.out 3") == plain);
     auto counts = generic_calls();
     CHECK(counts["wave::advance"] == 3);
@@ -76,7 +77,7 @@ TEST_CASE_METHOD(Compiling, "an unedited C++ solver gives exact counts and the s
     }
 
     cc("--include-name main,wave::advance,fields::Field::assign -- " + compiler +
-       " -std=c++17 -O2 wave.cpp");
+       " -std=c++20 -O2 wave.cpp");
     CHECK(launch("./a.out 3") == plain);
     CHECK(generic_calls() == std::map<std::string, int>{
                                  {"fields::Field::assign", 7}, {"main", 1}, {"wave::advance", 3}});
@@ -91,7 +92,7 @@ TEST_CASE_METHOD(Compiling, "instrumented objects link with no flag, as PIE or n
         CHECK(launch() == kLengthOutput);
         CHECK(calls() == kLengthCalls);
     }
-    CHECK_THAT(run("nm -l a.out | grep ' dot$\\| dot\t'").out, has("vectors.c:4"));
+    CHECK_THAT(run("nm -l a.out | grep -w dot").out, has("vectors.c:4"));
 }
 
 TEST_CASE_METHOD(Compiling, "cc works through the wrappers of MPI") {
@@ -136,8 +137,7 @@ TEST_CASE_METHOD(Compiling, "unloaded libraries keep their names though they sha
 
 TEST_CASE_METHOD(Compiling, "a function of a stripped program is named by module and offset") {
     cc("-- gcc -O2 -fPIE -pie length.c vectors.c -o length");
-    const std::string offset =
-        run("nm length | sed -n 's/^0*\\(.*\\) t dot$/\\1/p' | tr -d '\\n'").out;
+    const std::string offset = run("printf %x 0x$(nm length | sed -n 's/ t dot$//p')").out;
     run("strip length");
     CHECK(launch("./length") == kLengthOutput);
     CHECK_THAT(calls("--flat"), has("length+0x" + offset + "=6"));
@@ -211,7 +211,7 @@ TEST_CASE_METHOD(Compiling, "dependency and module files are as they are without
     run("mkdir plain hooked && (cd plain && " + command + ") && cd hooked && " +
         "stepprof cc --exclude-name dot,grid::dot -- " + command);
     CHECK(run("ls hooked").out == run("ls plain").out);
-    CHECK(attempt("diff -r -x '*.o' -x '*.so' plain hooked").out == "");
+    run("diff -r -x '*.o' -x '*.so' plain hooked");
     CHECK_THAT(run("nm hooked/*o").out, has("__cyg_profile_func_enter"));
 }
 

@@ -145,11 +145,12 @@ private:
 
     void link(const std::vector<Input>& inputs) {
         Words words = line_.options;
-        for (auto input = inputs.rbegin(); input != inputs.rend(); ++input) {
+        for (const Input& input : inputs) {
             const Words named = chain(
-                {input->words(), input->stated_language.empty() ? Words{} : Words{"-x", "none"}});
-            words.insert(words.begin() + static_cast<std::ptrdiff_t>(input->position),
-                         named.begin(), named.end());
+                {input.words(), input.stated_language.empty() ? Words{} : Words{"-x", "none"}});
+            const auto options_after =
+                static_cast<std::ptrdiff_t>(line_.options.size() - input.position);
+            words.insert(words.end() - options_after, named.begin(), named.end());
         }
         // The compiler has warned of the options already. The linker's warnings still appear.
         workshop_.run(chain({line_.compiler,

@@ -2,7 +2,8 @@
  * are weak and hidden, so each program or shared library uses one copy of its own.
  *
  * The user's compiler compiles this file, with STEPPROF_LIBRARY as the path of the runtime. */
-/* NOLINTBEGIN(bugprone-reserved-identifier): the names are the compilers' and the C library's */
+/* The names are the compilers' and the C library's, and no header declares the hooks.
+ * NOLINTBEGIN(bugprone-reserved-identifier,*-identifier-naming,misc-use-internal-linkage) */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -117,4 +118,4 @@ ONE_PER_MODULE void stepprof_stub_load(void) {
 __attribute__((constructor(101))) static void at_load(void) {
     stepprof_stub_load();
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,*-identifier-naming,misc-use-internal-linkage) */
