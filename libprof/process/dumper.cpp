@@ -1,5 +1,7 @@
 #include "libprof/process/dumper.hpp"
 
+#include "utils/base/host.hpp"
+
 #include <stepprof/stepprof.h>
 
 #include <algorithm>
@@ -79,6 +81,14 @@ int Dumper::flush() {
     return result;
 }
 
+bool Dumper::await_answer() {
+    ++questions_;
+    answers_ = answers_ && wait_for({}, [this] {
+                               return header_.mailbox.answered == questions_;
+                           }) == STEPPROF_OK;
+    return answers_;
+}
+
 void Dumper::finish() {
     // The lock is never released if exit() has interrupted a dump. The process then counts as dead.
     Lock lock{mutex_, std::defer_lock};
@@ -108,6 +118,7 @@ void Dumper::finish() {
 int Dumper::cut(const Lock& lock, arena::CutLabel label, Nanoseconds patience) {
     // An attempt fails only if the collector makes a timed cut at the same moment, or is replaced.
     constexpr int attempts = 16;
+    label.resident = resident_bytes(identity_.pid).value_or(-1);
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const arena::Epoch epoch = header_.epoch.load();
         const bool keeping_up = header_.consumed.load() >= epoch;
