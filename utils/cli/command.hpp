@@ -75,6 +75,7 @@ std::unique_ptr<Command> make_changes();
 std::unique_ptr<Command> make_comm();
 std::unique_ptr<Command> make_select();
 std::unique_ptr<Command> make_export();
+std::unique_ptr<Command> make_cc();
 std::unique_ptr<Command> make_counters();
 
 } // namespace stepprof::cli
