@@ -3,11 +3,12 @@ project(stepprof VERSION 0.1.0 DESCRIPTION "A profiler for parallel simulations"
 
 set(STEPPROF_WITH_PAPI AUTO CACHE STRING "Build the PAPI counters: ON, OFF or AUTO")
 set(STEPPROF_WITH_MPI AUTO CACHE STRING "Build the MPI wrappers: ON, OFF or AUTO")
-set(STEPPROF_WITH_LIBDW AUTO CACHE STRING "Find the source lines of MPI calls: ON, OFF or AUTO")
+set(STEPPROF_WITH_LIBDW AUTO CACHE STRING "Name functions and find source lines: ON, OFF or AUTO")
 set_property(CACHE STEPPROF_WITH_PAPI STEPPROF_WITH_MPI STEPPROF_WITH_LIBDW
              PROPERTY STRINGS AUTO ON OFF)
 option(STEPPROF_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(STEPPROF_BUILD_TESTS "Build the tests and the benchmark" OFF)
+option(STEPPROF_JOIN_FILES "Compile the files of each target in batches" ON)
 option(STEPPROF_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 set(STEPPROF_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 
@@ -19,15 +20,19 @@ list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/utils/cmake")
 include(BuildSettings)
 include(Dependencies)
 
+# Most of the time that a file takes goes on its headers.
+set(CMAKE_UNITY_BUILD ${STEPPROF_JOIN_FILES})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 add_subdirectory(utils/base)
 add_subdirectory(dump)
 add_subdirectory(libprof)
-add_subdirectory(libprof/tau)
+add_subdirectory(analysis)
+add_subdirectory(utils/cli)
+set(CMAKE_UNITY_BUILD OFF)
+
 if(EveryMPI_FOUND)
     add_subdirectory(pmpi)
 endif()
-add_subdirectory(analysis)
-add_subdirectory(utils/cli)
 include(Packaging)
 
 if(STEPPROF_BUILD_TESTS)

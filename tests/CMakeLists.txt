@@ -1,7 +1,6 @@
 find_package(Catch2 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C CXX)
 include(Catch)
-option(STEPPROF_JOIN_TESTS "Compile the files of each test program as one" ON)
 
 if(TARGET Catch2::Catch2WithMain AND Catch2_VERSION VERSION_GREATER_EQUAL 3)
     add_library(test_main INTERFACE)
@@ -22,8 +21,7 @@ function(stepprof_add_tests name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
     add_executable(${name}-tests ${test_SOURCES})
     target_link_libraries(${name}-tests PRIVATE test_main ${test_LIBRARIES})
-    # Most of the time that a test file takes goes on its headers.
-    set_target_properties(${name}-tests PROPERTIES UNITY_BUILD ${STEPPROF_JOIN_TESTS}
+    set_target_properties(${name}-tests PROPERTIES UNITY_BUILD ${STEPPROF_JOIN_FILES}
                                                    UNITY_BUILD_BATCH_SIZE 0)
     catch_discover_tests(${name}-tests TEST_PREFIX "${name}/"
                          PROPERTIES LABELS ${name} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")

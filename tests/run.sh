@@ -2,8 +2,8 @@
 # Installs what the tests need, builds them in build-tests/ and runs them.
 #
 # Usage: tests/run.sh [--long] [CMAKE_OPTION...]
-# --long adds the stress tests, the whole fault campaign, the fuzzers, the gate's scorecard and
-# the benchmark.
+# --long adds the stress tests, the whole fault campaign, the fuzzers, a lint of each file by
+# itself, the gate's scorecard and the benchmark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -15,7 +15,8 @@ fi
 
 utils/packages/install.sh test
 papi=$(utils/packages/newer_papi.sh "$PWD/build-tests/papi")
-cmake -S . -B build-tests -DSTEPPROF_BUILD_TESTS=ON ${papi:+"-DPAPI_ROOT=$papi"} "$@"
+cmake -S . -B build-tests -DSTEPPROF_BUILD_TESTS=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    ${papi:+"-DPAPI_ROOT=$papi"} "$@"
 cmake --build build-tests --parallel "$(nproc)"
 ctest --test-dir build-tests --parallel "$(nproc)" --output-on-failure --no-tests=error
 
@@ -25,6 +26,11 @@ if $long; then
     python=$(sed -n 's/^STEPPROF_PYTHON:.*=//p' build-tests/CMakeCache.txt)
     "$python" tests/integration/campaign/campaign.py build-tests
     tests/fuzz/run.sh
+    # A file that lacks an include can pass in a batch, and a few checks see only a main file.
+    cmake -S . -B build-tests/apart -DSTEPPROF_BUILD_TESTS=ON -DSTEPPROF_JOIN_FILES=OFF \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+    utils/packages/install.sh lint
+    .ci/lint build-tests/apart
     tests/long/scorecard.py build-tests
     tests/bench/run.py build-tests
 fi

@@ -71,17 +71,17 @@ def hooks(bench: Bench) -> None:
 
 
 def selection(bench: Bench) -> None:
-    source, arguments = "examples/unedited/wave.cpp", ("400", "1000")
+    source, steps = "examples/unedited/wave.cpp", 1_000_000
     output_of(bench, "g++", "-std=c++20", "-O2", SOURCE / source, "-o", "plain")
-    first = bench.launch(instrument(bench, source, "whole"), "400", "10")
+    first = bench.launch(instrument(bench, source, "whole"), 100)
     output_of(bench, bench.build / "bin/stepprof", "select", first.run, "-o", "hot.toml")
     selected = instrument(bench, source, "selected", "--select", "hot.toml")
     plain_s, selected_s = [], []
     for _ in range(9):
         start = os.times().elapsed
-        output_of(bench, "./plain", *arguments)
+        output_of(bench, "./plain", steps)
         middle = os.times().elapsed
-        bench.launch(selected, *arguments)
+        bench.launch(selected, steps)
         plain_s.append(middle - start)
         selected_s.append(os.times().elapsed - middle)
     added = min(selected_s) / min(plain_s) - 1

@@ -56,8 +56,7 @@ TEST_CASE_METHOD(Packaging, "FetchContent from a git repository works even witho
         "pmpi analysis; do cp -R $SOURCE/$part .; done && git init -q -b main && git add . && "
         "git -c user.name=test -c user.email=test@example.invalid commit -qm sources");
     consume(
-        "-DSTEPPROF_URL=\"file://$PWD/origin\" -DSTEPPROF_WITH_PAPI=OFF -DCMAKE_BUILD_TYPE=None "
-        "-DCMAKE_UNITY_BUILD=ON");
+        "-DSTEPPROF_URL=\"file://$PWD/origin\" -DSTEPPROF_WITH_PAPI=OFF -DCMAKE_BUILD_TYPE=None");
     CHECK(calls() == "advance=10");
     CHECK_THAT(run("STEPPROF_COUNTERS=PAPI_TOT_INS consumer/app").err, has("built without PAPI"));
 }
