@@ -54,57 +54,63 @@ NameId look_up(const char* name) noexcept {
                                    : NameId::None;
 }
 
-// These take the name's id if that is at hand, and otherwise None.
+// For a name whose id is not at hand.
 
-[[gnu::noinline, gnu::flatten]] std::uint32_t begin_in_general(NameId id, stepprof_site* site,
-                                                               const char* name) noexcept {
-    if (id != NameId::None && begin_probe(token_of(id))) {
-        return static_cast<std::uint32_t>(id);
-    }
+[[gnu::noinline]] std::uint32_t begin_by_name(stepprof_site* site, const char* name) noexcept {
     return record(named(EntryKind::Region, site, name), begin_event);
 }
 
-[[gnu::noinline, gnu::flatten]] void end_in_general(NameId id, stepprof_site* site,
-                                                    const char* name) noexcept {
-    if (id == NameId::None) {
-        record(named(EntryKind::Region, site, name), end_event);
-    } else if (!end_probe(token_of(id))) {
+[[gnu::noinline]] void end_by_name(stepprof_site* site, const char* name) noexcept {
+    record(named(EntryKind::Region, site, name), end_event);
+}
+
+// The rest are for one whose id is.
+
+[[gnu::noinline, gnu::flatten]] std::uint32_t begin_in_general(NameId id) noexcept {
+    return begin_probe(token_of(id)) ? static_cast<std::uint32_t>(id)
+                                     : record(known(id), begin_event);
+}
+
+[[gnu::noinline, gnu::flatten]] void end_in_general(NameId id) noexcept {
+    if (!end_probe(token_of(id))) {
         record(known(id), end_event);
     }
 }
 
-[[gnu::noinline]] std::uint32_t begin_unless_left_out(NameId id, stepprof_site* site,
-                                                      const char* name) noexcept {
-    return is_left_out(id) ? kNotBegun : begin_in_general(id, site, name);
+[[gnu::noinline]] std::uint32_t begin_unless_left_out(NameId id) noexcept {
+    return is_left_out(id) ? kNotBegun : begin_in_general(id);
 }
 
-[[gnu::noinline]] void end_unless_left_out(NameId id, stepprof_site* site,
-                                           const char* name) noexcept {
+[[gnu::noinline]] void end_unless_left_out(NameId id) noexcept {
     if (id != NameId{kNotBegun} && !is_left_out(id)) {
-        end_in_general(id, site, name);
+        end_in_general(id);
     }
 }
 
-[[gnu::always_inline]] inline std::uint32_t begin(NameId id, stepprof_site* site,
-                                                  const char* name) noexcept {
-    Recorder* recorder = locals.unbudgeted;
-    if (recorder != nullptr) [[likely]] {
-        if (!recorder->try_begin(id, usual_clock)) [[unlikely]] {
-            return begin_unless_left_out(id, site, name);
-        }
-    } else if (recorder = locals.usual;
-               recorder == nullptr || !recorder->try_enter(token_of(id), usual_clock))
-        [[unlikely]] {
-        return begin_unless_left_out(id, site, name);
+[[gnu::noinline]] std::uint32_t begin_by_route(NameId id) noexcept {
+    Recorder* recorder = locals.usual;
+    if (recorder == nullptr || !recorder->try_enter(token_of(id), usual_clock)) [[unlikely]] {
+        return begin_unless_left_out(id);
     }
     return static_cast<std::uint32_t>(recorder->complete_begin(id));
 }
 
-[[gnu::always_inline]] inline void end(NameId id, stepprof_site* site, const char* name) noexcept {
+[[gnu::always_inline]] inline std::uint32_t begin(NameId id) noexcept {
+    Recorder* recorder = locals.unbudgeted;
+    if (recorder == nullptr) {
+        return begin_by_route(id);
+    }
+    if (!recorder->try_begin(id, usual_clock)) [[unlikely]] {
+        return begin_unless_left_out(id);
+    }
+    return static_cast<std::uint32_t>(recorder->complete_begin(id));
+}
+
+[[gnu::always_inline]] inline void end(NameId id) noexcept {
     Recorder* recorder = locals.usual;
     if (recorder == nullptr || is_trigger(id) || !recorder->try_leave(token_of(id), usual_clock))
         [[unlikely]] {
-        end_unless_left_out(id, site, name);
+        end_unless_left_out(id);
     }
 }
 
@@ -119,25 +125,25 @@ void add_value(stepprof_site* site, const char* name, double value) noexcept {
 
 std::uint32_t stepprof_site_begin(stepprof_site* site, const char* name) noexcept {
     if (!knows(site, name)) [[unlikely]] {
-        return begin_in_general(NameId::None, site, name);
+        return begin_by_name(site, name);
     }
-    return begin(id_at(site), site, name);
+    return begin(id_at(site));
 }
 
 void stepprof_site_end(stepprof_site* site, const char* name) noexcept {
     if (!knows(site, name)) [[unlikely]] {
-        return end_in_general(NameId::None, site, name);
+        return end_by_name(site, name);
     }
-    end(id_at(site), site, name);
+    end(id_at(site));
 }
 
 std::uint32_t stepprof_scope_begin(const char* name) noexcept {
     const NameId id = look_up(name);
-    return id != NameId::None ? begin(id, nullptr, name) : begin_in_general(id, nullptr, name);
+    return id != NameId::None ? begin(id) : begin_by_name(nullptr, name);
 }
 
 void stepprof_scope_end(std::uint32_t id) noexcept {
-    end(NameId{id}, nullptr, nullptr);
+    end(NameId{id});
 }
 
 void stepprof_begin(const char* name) noexcept {
@@ -146,7 +152,7 @@ void stepprof_begin(const char* name) noexcept {
 
 void stepprof_end(const char* name) noexcept {
     const NameId id = look_up(name);
-    id != NameId::None ? end(id, nullptr, name) : end_in_general(id, nullptr, name);
+    id != NameId::None ? end(id) : end_by_name(nullptr, name);
 }
 
 void stepprof_site_value(stepprof_site* site, const char* name, double value) noexcept {

@@ -4,6 +4,15 @@
 #include <limits>
 
 namespace stepprof::runtime {
+namespace {
+
+struct StoppedClock {
+    Nanoseconds time;
+
+    [[nodiscard]] Nanoseconds now() const noexcept { return time; }
+};
+
+} // namespace
 
 Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& settings)
     : epoch_{heap.header().epoch}, tree_{heap, settings.counters}, header_{heap.header()},
@@ -35,7 +44,7 @@ Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
         if (const NodeRef child = tree_.child(parent, region, generation_)) {
             touch(event, *child.node);
             charge_counters(event);
-            push(event, child, region, token_of(region), time_.now() - ago);
+            push(event, child, region, token_of(region), StoppedClock{time_.now() - ago});
             complete_begin(region);
             return {};
         }
@@ -183,7 +192,7 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
     for (const Frame& frame : parent.open_frames().subspan(1)) {
         const NameId region = frame.region.get();
         if (const NodeRef child = tree_.child(top_->index.get(), region, generation_)) {
-            push(event, child, region, token_of(region), settings_.origin);
+            push(event, child, region, token_of(region), StoppedClock{settings_.origin});
             complete_begin(region);
             add_calls(event, *child.node, -1);
         }

@@ -66,7 +66,7 @@ public:
         if (!child || !child.node->times.is_in(generation_)) [[unlikely]] {
             return false;
         }
-        push(event, child, region, token_of(region), clock.now());
+        push(event, child, region, token_of(region), clock);
         return true;
     }
 
@@ -107,10 +107,10 @@ public:
             return false;
         }
         --route->countdown;
-        if (route->thinned != nullptr) {
+        if (route->thinned != nullptr) [[likely]] {
             push_thinned(event, *route, Timing::None);
         } else {
-            push(event, {route->node, route->index}, route->region, token, clock.now());
+            push(event, {route->node, route->index}, route->region, token, clock);
         }
         return true;
     }
@@ -281,10 +281,11 @@ private:
         event.position().check += static_cast<std::uint64_t>(calls);
     }
 
+    /// The clock is read last, so that little has to be kept in registers meanwhile.
+    template <class Clock>
     [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region, Token token,
-                                     Nanoseconds now) noexcept {
+                                     const Clock& clock) noexcept {
         Frame* frame = top_ + 1;
-        frame->start = charge(event, top_->node->times.live, now);
         frame->node = child.node;
         frame->node_index = child.index;
         frame->mark = mark_of(token, Timing::Full);
@@ -292,7 +293,9 @@ private:
         frame->region = region;
         top_ = frame;
         add_calls(event, *child.node, 1);
-        event.position().current = child.index;
+        const Nanoseconds now = clock.now();
+        frame->start = charge(event, frame[-1].node->times.live, now);
+        event.position().current = frame->node_index;
     }
 
     /// Returns how long the call has taken.

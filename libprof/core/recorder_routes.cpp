@@ -34,7 +34,7 @@ Mishap Recorder::enter(Token token, NameId region) noexcept {
         if (Route* route = prepare_route(event, token, region)) {
             if (route->thinned == nullptr) {
                 charge_counters(event);
-                push(event, {route->node, route->index}, region, token, time_.now());
+                push(event, {route->node, route->index}, region, token, time_);
             } else if (route->countdown >= 0) {
                 push_thinned(event, *route, Timing::None);
             } else {

@@ -40,6 +40,8 @@ check_cxx_compiler_flag(${STEPPROF_HOT_OPTIONS} STEPPROF_CAN_ALIGN_BRANCHES)
 if(NOT STEPPROF_CAN_ALIGN_BRANCHES)
     set(STEPPROF_HOT_OPTIONS "")
 endif()
+# Packing two small fields into a vector takes longer than storing them in turn.
+list(APPEND STEPPROF_HOT_OPTIONS -fno-tree-vectorize)
 
 # The library and the command find their helpers by relative paths. The build tree is laid out like
 # an installation, so that the same paths work in both.
