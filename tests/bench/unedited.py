@@ -34,7 +34,7 @@ def budget(bench: Bench) -> None:
     for shape in SHAPES:
         show_pairs("budgeted pair", launches, shape, 0.6)
 
-    for steps in [30, 150, 750]:
+    for steps in [30, 100, 300]:
         offs, means = [], []
         for _ in range(5):
             launch = bench.launch("tests/bench/bench-estimates", steps, 15_000 // steps)
