@@ -1,6 +1,7 @@
 // `stepprof cc` with the real compilers, on the sources in unedited/ and examples/unedited/.
 
 #include "tests/support/shell.hpp"
+#include "utils/base/filter.hpp"
 #include "utils/base/function_names.hpp"
 
 using namespace stepprof::test;
@@ -76,8 +77,16 @@ TEST_CASE_METHOD(Compiling, "an unedited C++ solver gives exact counts and the s
                name.starts_with("main")));
     }
 
-    cc("--include-name main,wave::advance,fields::Field::assign -- " + compiler +
-       " -std=c++20 -O2 wave.cpp");
+    // A name from a report, however long, excludes just that function.
+    Json names;
+    for (const auto& [name, row] : rows("report run --flat")) {
+        if (name.find("::") != std::string::npos && !name.starts_with("wave::advance") &&
+            name.find("::assign<") == std::string::npos) {
+            names.push_back(stepprof::literal_pattern(name));
+        }
+    }
+    here.write("rules.toml", "[exclude]\nname = " + names.dump() + "\n");
+    cc("--select rules.toml -- " + compiler + " -std=c++20 -O2 wave.cpp");
     CHECK(launch("./a.out 3") == plain);
     CHECK(generic_calls() == std::map<std::string, int>{
                                  {"fields::Field::assign", 7}, {"main", 1}, {"wave::advance", 3}});

@@ -15,8 +15,9 @@ constexpr std::string_view kTargetOptions =
 } // namespace
 
 Family family_of(const CommandLine& line, Workshop& workshop) {
+    // Without -c, a wrapper may add its libraries and try to link them.
     const std::string answer =
-        workshop.ask(chain({{"env", "LC_ALL=C"}, line.compiler, {"-v"}})).value_or("");
+        workshop.ask(chain({{"env", "LC_ALL=C"}, line.compiler, {"-c", "-v"}})).value_or("");
     for (const std::string_view text : lines_of(answer)) {
         // Other compilers name, further on in a line, the GCC that they imitate.
         if (text.starts_with("gcc version ")) {
