@@ -1,6 +1,9 @@
 add_executable(minimal minimal.c)
 target_link_libraries(minimal PRIVATE stepprof::stepprof)
 
+add_executable(tau-relaxation tau/relaxation.cpp)
+target_link_libraries(tau-relaxation PRIVATE stepprof::tau)
+
 # As it is without stepprof. The tests compile it again, and unedited/rod.f90, with `stepprof cc`.
 add_executable(wave unedited/wave.cpp)
 

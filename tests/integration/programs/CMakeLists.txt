@@ -1,7 +1,7 @@
 # The programs that the tests profile.
 
-add_executable(subject fault_scenarios.cpp process_scenarios.cpp region_scenarios.cpp
-                       signal_scenarios.cpp subject.cpp thread_scenarios.cpp)
+add_executable(subject fault_scenarios.cpp load_scenarios.cpp process_scenarios.cpp
+                       region_scenarios.cpp signal_scenarios.cpp subject.cpp thread_scenarios.cpp)
 target_compile_options(subject PRIVATE -O1)
 target_include_directories(subject PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(subject PRIVATE stepprof::stepprof Threads::Threads ${CMAKE_DL_LIBS})
@@ -41,6 +41,16 @@ foreach(suffix "" -disabled)
             target_link_libraries(${program} PRIVATE stepprof::stepprof)
         endif()
     endforeach()
+endforeach()
+
+configure_file(tau_macros.c tau_macros.cpp COPYONLY)
+add_executable(tau-c tau_macros.c)
+add_executable(tau-cxx "${CMAKE_CURRENT_BINARY_DIR}/tau_macros.cpp")
+add_executable(tau-classes tau_classes.cpp)
+set_target_properties(tau-c tau-cxx PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11)
+foreach(program tau-c tau-cxx tau-classes)
+    target_compile_options(${program} PRIVATE -O0)
+    target_link_libraries(${program} PRIVATE stepprof::tau Threads::Threads)
 endforeach()
 
 # An installation whose collector has a disk that can be made full or slow.
