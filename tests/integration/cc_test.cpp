@@ -62,16 +62,16 @@ TEST_CASE_METHOD(Compiling, "an unedited Fortran solver gives exact counts and t
 TEST_CASE_METHOD(Compiling, "an unedited C++ solver gives exact counts and the same result") {
     const std::string compiler = GENERATE("g++", "clang++-14");
     CAPTURE(compiler);
-    const std::string plain = run("STEPPROF_ENABLE=0 wave 3").out;
+    const std::string plain = run("STEPPROF_ENABLE=0 wave 3 100").out;
     CHECK_THAT(plain, has("PASSED"));
     cc("-- " + compiler + " -std=c++20 -O2 wave.cpp");
-    CHECK(launch("./a.out 3") == plain);
+    CHECK(launch("./a.out 3 100") == plain);
     auto counts = generic_calls();
     CHECK(counts["wave::advance"] == 3);
-    CHECK(counts["wave::mode"] == 2 * 20'000);
+    CHECK(counts["wave::mode"] == 2 * 100);
     CHECK(counts["fields::Field::assign"] == 1 + 3 * 2);
-    CHECK(counts["fields::Field::at"] == (1 + 3 * 2) * 20'000);
-    CHECK(counts["fields::Field::operator[]"] == (1 + 3 * 6) * 20'000 + 1);
+    CHECK(counts["fields::Field::at"] == (1 + 3 * 2) * 100);
+    CHECK(counts["fields::Field::operator[]"] == (1 + 3 * 6) * 100 + 1);
     for (const auto& [name, count] : counts) {
         CHECK((name.starts_with("fields::") || name.starts_with("wave::") ||
                name.starts_with("main")));
@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Compiling, "an unedited C++ solver gives exact counts and the s
     }
     here.write("rules.toml", "[exclude]\nname = " + names.dump() + "\n");
     cc("--select rules.toml -- " + compiler + " -std=c++20 -O2 wave.cpp");
-    CHECK(launch("./a.out 3") == plain);
+    CHECK(launch("./a.out 3 100") == plain);
     CHECK(generic_calls() == std::map<std::string, int>{
                                  {"fields::Field::assign", 7}, {"main", 1}, {"wave::advance", 3}});
 }
