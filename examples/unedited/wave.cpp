@@ -14,6 +14,7 @@
 
 using Field = fields::Field<double>;
 
+// NOLINTBEGIN(misc-use-anonymous-namespace): it would be part of their names in a profile
 namespace wave {
 
 constexpr double kTimeStep = 0.5;
@@ -40,6 +41,7 @@ static double largest_error(const Field& height, double wave_number, long steps)
 }
 
 } // namespace wave
+// NOLINTEND(misc-use-anonymous-namespace)
 
 int main(int count, char** words) {
     const long steps = count > 1 ? std::strtol(words[1], nullptr, 10) : 10;
