@@ -2,6 +2,7 @@
 
 #include "analysis/query/top.hpp"
 #include "utils/base/error.hpp"
+#include "utils/base/function_names.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 
@@ -52,6 +53,7 @@ std::vector<std::string> timer_cost_warnings(const Profile& profile) {
     constexpr double large_part = 0.1;
     constexpr double least_share = 0.01;
     constexpr std::size_t most_warnings = 5;
+    constexpr std::size_t widest_path = 100;
 
     struct Sums {
         Nanoseconds cost = 0;
@@ -75,11 +77,13 @@ std::vector<std::string> timer_cost_warnings(const Profile& profile) {
         const double part = ratio(sums.cost, sums.measured);
         if (path != model::kEmptyPath && part >= large_part && sums.cost >= kMillisecond &&
             ratio(sums.measured, work) >= least_share && warnings.size() < most_warnings) {
-            warnings.push_back(
-                fmt::format("timers take about {:.0f}% of the measured time of {}; {}", 100 * part,
-                            quote(joined(profile.paths.names(path), " / ")),
-                            profile.query.compensate ? "what is left is only an estimate"
-                                                     : "report --compensate takes that out"));
+            warnings.push_back(fmt::format(
+                "timers take about {:.0f}% of the measured time of '{}'; {}", 100 * part,
+                elided_at_start(
+                    abridged(printable(joined(profile.paths.names(path), " / ")), widest_path),
+                    widest_path),
+                profile.query.compensate ? "what is left is only an estimate"
+                                         : "report --compensate takes that out"));
         }
     }
     return warnings;

@@ -135,9 +135,10 @@ ThreadTree::ThreadTree(const ThreadSums& thread, const model::PathTable& paths,
 
 void ThreadTree::add_estimates(const ThreadSums& thread) {
     for (const auto& [paths, estimate] : thread.estimates) {
-        // A processor overlaps a short call with its neighbours, but not when a timer lies between.
-        const Doubt doubt{estimate.variance, std::fmax(0, times(untimed_calls(estimate),
-                                                                thread.timer_cost_inner / 2))};
+        // A processor overlaps a short call with its neighbours, but not when a timer lies between,
+        // and a probe runs code that has gone cold.
+        const Doubt doubt{estimate.variance,
+                          std::fmax(0, times(untimed_calls(estimate), thread.timer_cost_inner))};
         PathSums& sums = at_path(paths.first);
         sums.untimed += untimed_calls(estimate);
         sums.own_doubt.add(doubt);

@@ -1,5 +1,6 @@
 #include "analysis/render/table.hpp"
 
+#include "utils/base/function_names.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
@@ -18,8 +19,15 @@ constexpr std::size_t kGap = 2;
 constexpr std::size_t kComfortableName = 30;
 constexpr std::size_t kNarrowestName = 8;
 
+/// The name of a template can fill a screen. It is abridged to this even where there is room.
+constexpr std::size_t kLongestTemplate = 120;
+
 bool is_elastic(const Column& column) {
     return column.kind == Column::Kind::Name || column.kind == Column::Kind::Path;
+}
+
+std::string shortened(const Column& column, const std::string& text, std::size_t width) {
+    return is_elastic(column) ? abridged(text, std::min(width, kLongestTemplate)) : text;
 }
 
 } // namespace
@@ -59,7 +67,8 @@ std::vector<std::size_t> Table::natural_widths() const {
     std::vector<std::size_t> widths(columns_.size());
     for (std::size_t i = 0; i < columns_.size(); ++i) {
         for (const auto& row : rows_) {
-            widths[i] = std::max(widths[i], display_width(row[i].text));
+            widths[i] = std::max(
+                widths[i], display_width(shortened(columns_[i], row[i].text, kLongestTemplate)));
         }
         if (widths[i] > 0) {
             widths[i] = std::max(widths[i], display_width(columns_[i].title));
@@ -106,9 +115,9 @@ std::string Table::render(const Terminal& terminal) const {
             if (widths[i] == 0) {
                 continue;
             }
-            const std::string text = columns_[i].kind == Column::Kind::Path
-                                         ? elided_at_start(cells[i].text, widths[i])
-                                         : elided(cells[i].text, widths[i]);
+            const std::string text =
+                (columns_[i].kind == Column::Kind::Path ? elided_at_start : elided)(
+                    shortened(columns_[i], cells[i].text, widths[i]), widths[i]);
             std::size_t padding = widths[i] - display_width(text);
             if (columns_[i].kind == Column::Kind::Number) {
                 blanks += std::exchange(padding, 0);

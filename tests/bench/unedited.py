@@ -71,17 +71,17 @@ def hooks(bench: Bench) -> None:
 
 
 def selection(bench: Bench) -> None:
-    source, steps = "examples/unedited/wave.cpp", 1_000_000
+    source, steps, points = "examples/unedited/wave.cpp", 30_000, 20_000
     output_of(bench, "g++", "-std=c++20", "-O2", SOURCE / source, "-o", "plain")
-    first = bench.launch(instrument(bench, source, "whole"), 100)
+    first = bench.launch(instrument(bench, source, "whole"), 100, points)
     output_of(bench, bench.build / "bin/stepprof", "select", first.run, "-o", "hot.toml")
     selected = instrument(bench, source, "selected", "--select", "hot.toml")
     plain_s, selected_s = [], []
     for _ in range(9):
         start = os.times().elapsed
-        output_of(bench, "./plain", steps)
+        output_of(bench, "./plain", steps, points)
         middle = os.times().elapsed
-        bench.launch(selected, steps)
+        bench.launch(selected, steps, points)
         plain_s.append(middle - start)
         selected_s.append(os.times().elapsed - middle)
     added = min(selected_s) / min(plain_s) - 1

@@ -1,11 +1,13 @@
 #include "utils/base/function_names.hpp"
 
 #include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
 #include <cxxabi.h>
 
@@ -149,6 +151,30 @@ std::string without_template_arguments(std::string_view name) {
         in_tag &= name[at] != ']';
     });
     return std::string{trimmed(result)};
+}
+
+std::string abridged(std::string_view text, std::size_t width) {
+    std::string result{text};
+    for (std::size_t depth = 3; depth > 0 && display_width(result) > width; --depth) {
+        const std::string longer = std::exchange(result, "");
+        std::string contents; // Of a bracket at this depth, with both its ends.
+        const auto close = [&] {
+            const bool worth_it =
+                contents.size() > 5 &&
+                std::string_view{")}>"}.find(contents.back()) != std::string_view::npos;
+            result += worth_it ? contents.front() + std::string{"…"} + contents.back() : contents;
+            contents.clear();
+        };
+        // The blank ends a bracket that is last.
+        scan(longer + ' ', [&](std::size_t at, std::string_view open) {
+            if (open.size() < depth || (!contents.empty() && open[depth - 1] != contents.front())) {
+                close();
+            }
+            (open.size() < depth ? result : contents) += longer.substr(at, 1);
+        });
+        close();
+    }
+    return result;
 }
 
 std::vector<std::string_view> split_names(std::string_view list) {

@@ -18,6 +18,10 @@ std::string_view without_signature(std::string_view name);
 /// "Field::at" for "Field<3>::at", and "label" for "label[abi:cxx11]".
 std::string without_template_arguments(std::string_view name);
 
+/// Printable text with an ellipsis for what is in its inner brackets, and then in its outer ones,
+/// until it fits in `width` columns. It may still be wider.
+std::string abridged(std::string_view text, std::size_t width);
+
 /// The names between commas, where a name may have commas of its own between brackets.
 std::vector<std::string_view> split_names(std::string_view list);
 

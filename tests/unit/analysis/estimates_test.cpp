@@ -49,7 +49,7 @@ TEST_CASE("an estimate gives its error to its own times and to the exclusive tim
     const analysis::Row& solve = row_named(profile, "solve");
     CHECK(at.basis == analysis::Row::Basis::Thinned);
     CHECK(solve.basis == analysis::Row::Basis::Measured);
-    CHECK(at.inclusive_error == 1'960'000 + 5 * 1'000'000);
+    CHECK(at.inclusive_error == 1'960'000 + 10 * 1'000'000);
     CHECK(solve.exclusive_error == at.inclusive_error);
     CHECK(solve.inclusive_error == 0);
     CHECK(at.exclusive == 60 * kMillisecond - (5 * 1'000'000 + 10 * 1'000));

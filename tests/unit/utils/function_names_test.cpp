@@ -79,3 +79,12 @@ TEST_CASE("a list of names is split only at the commas between them") {
     CHECK(stepprof::split_names("A::operator,(int),dot") == Names{"A::operator,(int)", "dot"});
     CHECK(stepprof::split_names("operator+<A, B>,dot") == Names{"operator+<A, B>", "dot"});
 }
+
+TEST_CASE("a long name loses the contents of its inner brackets first") {
+    const std::string name = "bool grid::operator< <Field<double> >(Field<double> const&, int)";
+    CHECK(stepprof::abridged(name, 100) == name);
+    CHECK(stepprof::abridged(name, 60) ==
+          "bool grid::operator< <Field<…> >(Field<double> const&, int)");
+    CHECK(stepprof::abridged(name, 10) == "bool grid::operator< <…>(…)");
+    CHECK(stepprof::abridged("f(int) (unclosed bracket", 1) == "f(int) (unclosed bracket");
+}
