@@ -4,7 +4,8 @@ project(stepprof VERSION 0.1.0 DESCRIPTION "A profiler for parallel simulations"
 set(STEPPROF_WITH_PAPI AUTO CACHE STRING "Build the PAPI counters: ON, OFF or AUTO")
 set(STEPPROF_WITH_MPI AUTO CACHE STRING "Build the MPI wrappers: ON, OFF or AUTO")
 set(STEPPROF_WITH_LIBDW AUTO CACHE STRING "Find the source lines of MPI calls: ON, OFF or AUTO")
-set_property(CACHE STEPPROF_WITH_PAPI STEPPROF_WITH_MPI STEPPROF_WITH_LIBDW
+set(STEPPROF_WITH_OMPT AUTO CACHE STRING "Build the recording of OpenMP: ON, OFF or AUTO")
+set_property(CACHE STEPPROF_WITH_PAPI STEPPROF_WITH_MPI STEPPROF_WITH_LIBDW STEPPROF_WITH_OMPT
              PROPERTY STRINGS AUTO ON OFF)
 option(STEPPROF_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(STEPPROF_BUILD_TESTS "Build the tests and the benchmark" OFF)

@@ -21,6 +21,10 @@ set_target_properties(stepprof PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
 add_dependencies(stepprof stepprof-collector)
 stepprof_install(stepprof "${CMAKE_INSTALL_LIBDIR}" EXPORT stepprof)
 
+target_sources(stepprof PRIVATE bindings/bridge_libc.cpp bindings/bridge_openmp.cpp
+                                process/library_extent.cpp process/team.cpp)
+add_subdirectory(runtimes)
+
 if(PAPI_FOUND)
     add_library(stepprof_papi STATIC meters/papi_events.cpp)
     target_link_libraries(stepprof_papi PUBLIC stepprof_base PAPI::PAPI Threads::Threads)

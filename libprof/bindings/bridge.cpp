@@ -4,6 +4,7 @@
 #include "libprof/bindings/bridge.hpp"
 
 #include "libprof/bindings/events.hpp"
+#include "libprof/process/library_extent.hpp"
 
 namespace stepprof::bridge {
 namespace {
@@ -17,9 +18,14 @@ constinit std::atomic<bool> unwanted{false};
     return NameId{routine.region.load(std::memory_order_relaxed)};
 }
 
-bool is_wanted() noexcept {
+bool is_wanted(const Routine& routine) noexcept {
+    // MPI's own I/O is known by its name, since it shares its category.
+    if (!is_mpi(routine.category) && !std::string_view{routine.name}.starts_with("MPI_")) {
+        return true;
+    }
     if (!unwanted.load(std::memory_order_relaxed)) {
-        Entry::run([](const Entry& entry) {
+        Entry::run([&routine](const Entry& entry) {
+            mpi_wrappers_code.cover_library_of(&routine);
             unwanted.store(!entry.session().options().mpi, std::memory_order_relaxed);
             return STEPPROF_OK;
         });
@@ -84,7 +90,8 @@ bool begin_call(Routine& routine) noexcept {
 [[gnu::noinline]] bool begin_past_call(Routine& routine, Nanoseconds ago) noexcept {
     // Starting to record takes time too, and the call has been under way meanwhile.
     const Nanoseconds began = ago > 0 ? monotonic_now() - ago : 0;
-    if (region_of(routine) == NameId::None ? !is_wanted() : is_left_out(region_of(routine))) {
+    if (region_of(routine) == NameId::None ? !is_wanted(routine)
+                                           : is_left_out(region_of(routine))) {
         return false;
     }
     const auto identify = [&routine](const Entry& entry) {
@@ -122,6 +129,10 @@ void suggest_place(const JobPlace& place) noexcept {
 
 void suggest_option(const char* name, const char* value) noexcept {
     runtime::suggest_option(name, value);
+}
+
+bool is_asked_for(const char* option) noexcept {
+    return runtime::is_asked_for(option);
 }
 
 Whereabouts whereabouts() noexcept {

@@ -43,6 +43,69 @@ void suggest_place(const JobPlace& place) noexcept;
 /// nothing has been recorded yet.
 void suggest_option(const char* name, const char* value) noexcept;
 
+/// Whether the variable of a flag, such as "io", is on, and the program is no shell or launcher.
+bool is_asked_for(const char* option) noexcept;
+
+// The C library's routines can be called from anywhere: within malloc(), the loader or a signal
+// handler. So their events never start the recording, call malloc() or wait for the loader.
+
+struct LibcRoutine {
+    std::atomic<std::uint32_t> region{0};
+    std::atomic<std::uint32_t> bytes{0}; ///< The value that its sizes are added to.
+};
+
+/// For when a library is loaded. It starts the recording. No call is recorded before this.
+void prepare(LibcRoutine& routine, const char* name, Category category) noexcept;
+
+/// Returns false if the call is not recorded. Otherwise end_libc_call() has to follow.
+bool begin_libc_call(const LibcRoutine& routine, const void* caller) noexcept;
+
+/// `bytes` is negative if the call has failed, or moves no data.
+void end_libc_call(const LibcRoutine& routine, std::int64_t bytes) noexcept;
+
+// OpenMP's constructs are named by the address that their call into the runtime returns to. Where
+// that is null or in the runtime itself, they take the place of their team.
+
+enum class Construct {
+    Parallel,
+    Teams,
+    Barrier,
+    Taskwait,
+    Taskgroup,
+    Critical,
+    Ordered,
+    Lock,
+    Task
+};
+
+class Team;
+
+/// `code` is any address in the OpenMP runtime.
+void introduce_openmp(const void* code) noexcept;
+
+/// Begins the construct on a team's primary thread. `size` may be more than the team gets. Returns
+/// null if it is not recorded, and otherwise close_team() has to follow.
+Team* open_team(Construct construct, const void* place, unsigned size) noexcept;
+
+/// Ends the construct on the primary thread, and on the workers that are parked.
+void close_team(Team* team) noexcept;
+
+/// For each further thread of the team, whose `number` is from 1.
+void join_team(Team& team, unsigned number) noexcept;
+void leave_team() noexcept;
+
+/// For a thread that waits at a barrier. If it is a worker, it records nothing until unpark().
+void park() noexcept;
+
+/// Returns false if close_team() has ended the thread's constructs meanwhile.
+bool unpark() noexcept;
+
+void begin_construct(Construct construct, const void* place) noexcept;
+void end_construct(Construct construct, const void* place) noexcept;
+
+/// Both in one, for a construct that has had no event inside it. `began` is on CLOCK_MONOTONIC.
+void add_past_construct(Construct construct, const void* place, Nanoseconds began) noexcept;
+
 // The rest is for a process that is being recorded.
 
 /// The texts last as long as the process.

@@ -15,6 +15,10 @@
 /// preloaded tells when the process began, on CLOCK_MONOTONIC.
 extern "C" [[gnu::weak, gnu::visibility("default")]] stepprof::Nanoseconds stepprof_preloaded_at;
 
+/// Each library of libprof/runtimes defines one of these.
+extern "C" [[gnu::weak, gnu::visibility("default")]] const bool stepprof_has_openmp,
+    stepprof_has_io, stepprof_has_locks;
+
 namespace stepprof::runtime {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local ThreadLocals locals{};
@@ -44,6 +48,7 @@ struct Process {
 constinit Process process;
 
 void on_thread_end(void* /*thread*/) {
+    locals.ended = true;
     Entry::run([](const Entry& entry) {
         if (Thread* thread = std::exchange(locals.thread, nullptr)) {
             const std::uint32_t number = thread->number;
@@ -68,16 +73,6 @@ void on_fork_in_child() {
         pthread_setspecific(process.thread_key, nullptr);
     }
     locals = {};
-}
-
-/// Such a process has to meet its collector without waiting for an event.
-bool is_to_be_sampled() noexcept {
-    try {
-        return parse_switch(variable(variable_of_option("sample")).value_or("0")) &&
-               !only_starts_others(program_invocation_short_name);
-    } catch (const std::exception&) {
-        return false; // If the process records, it is told of the bad value then.
-    }
 }
 
 /// At load, unless another library's constructor has an event before that.
@@ -108,6 +103,19 @@ RecordingOptions read_options(std::vector<std::string>& problems) {
     return read_recording_options(entries.data(), problems);
 }
 
+void check_preloads(const RecordingOptions& options, std::vector<std::string>& problems) {
+    const auto check = [&problems](const std::string& option, bool wanted, const bool* library) {
+        if (wanted && library == nullptr) {
+            problems.push_back(variable_of_option(option) +
+                               " needs the library that `stepprof run --" + option +
+                               "` puts in LD_PRELOAD");
+        }
+    };
+    check("openmp", options.openmp, &stepprof_has_openmp);
+    check("io", options.io, &stepprof_has_io);
+    check("locks", options.locks, &stepprof_has_locks);
+}
+
 void start_session() {
     std::vector<std::string> problems;
     const Session* parent = process.origin.parent;
@@ -119,6 +127,9 @@ void start_session() {
     if (!std::exchange(process.has_hooks, true) &&
         pthread_key_create(&process.thread_key, on_thread_end) != 0) {
         throw Error{"the application has used up the thread-specific keys"};
+    }
+    if (parent == nullptr) {
+        check_preloads(options, problems);
     }
     note_beginning();
     process.session = new Session{std::move(options), process.origin};
@@ -134,7 +145,8 @@ void start_session() {
 [[gnu::constructor]] void on_load() {
     note_beginning();
     pthread_atfork(nullptr, nullptr, on_fork_in_child);
-    if (is_to_be_sampled()) {
+    // Such a process has to meet its collector without waiting for an event.
+    if (is_asked_for("sample")) {
         Entry::run([](const Entry& /*entry*/) { return STEPPROF_OK; });
     }
 }
@@ -142,7 +154,7 @@ void start_session() {
 /// The loader runs this after the exit handlers and destructors of everything that uses us.
 [[gnu::destructor]] void on_exit() {
     // The pid differs in a child that was made without fork(), and so still shares the arena.
-    if (process.stage == Stage::Recording && process.pid == getpid()) {
+    if (is_recording()) {
         // exit() in a signal handler may have interrupted us. That call will never resume, and
         // may hold a lock.
         const bool interrupted = std::exchange(locals.entered, false) ||
@@ -185,6 +197,19 @@ void suggest_option(std::string_view name, std::string_view value) noexcept {
     }
 }
 
+bool is_asked_for(std::string_view option) noexcept {
+    try {
+        return parse_switch(variable(variable_of_option(option)).value_or("0")) &&
+               !only_starts_others(program_invocation_short_name);
+    } catch (const std::exception&) {
+        return false; // If the process records, it is told of the bad value then.
+    }
+}
+
+bool is_recording() noexcept {
+    return process.stage == Stage::Recording && process.pid == getpid();
+}
+
 Entry::Entry() noexcept : saved_errno_{errno} {
     locals.entered = true;
     locals.usual = locals.unbudgeted = nullptr;
@@ -224,19 +249,21 @@ bool Entry::open_session() {
     return session_ != nullptr;
 }
 
-Thread* Entry::thread() const {
+Thread* Entry::thread(Admission admission) const {
     if (locals.thread == nullptr && !locals.refused) {
         locals.refused = true;
         if (!session_->keeps_rank()) {
             return nullptr;
         }
-        locals.thread = &session_->threads().admit_caller();
+        locals.thread = &session_->threads().admit_caller(admission);
         locals.refused = false;
         pthread_setspecific(process.thread_key, locals.thread);
         if (locals.thread->number == 0 && process.forking_thread != nullptr) {
             const Thread* forking = std::exchange(process.forking_thread, nullptr);
             locals.thread->recorder.inherit_open_regions(forking->recorder);
         }
+    } else if (locals.thread != nullptr && locals.thread->admission < admission) {
+        session_->threads().complete_admission(*locals.thread);
     }
     return locals.thread;
 }

@@ -17,8 +17,11 @@ struct ThreadLocals {
     Recorder* usual;
     Recorder* unbudgeted; ///< The same, unless macros have a budget.
     Thread* thread;
+    Thread* parked; ///< Takes the place of `thread` while an OpenMP worker waits at a barrier.
     bool entered;
-    bool refused; ///< The filter leaves this rank out, or there was no memory for the thread.
+    /// The filter leaves this rank out, there was no memory for the thread, or it is parked.
+    bool refused;
+    bool ended; ///< Only destructors are left to run.
 };
 
 /// The initial-exec model makes this one load. It has to stay small, since a library that is
@@ -35,6 +38,12 @@ void suggest_place(const JobPlace& place) noexcept;
 
 /// Gives an option a value for when its variable has none, if nothing has been recorded yet.
 void suggest_option(std::string_view name, std::string_view value) noexcept;
+
+/// Whether the variable of a flag is on, and the program is no shell or launcher.
+bool is_asked_for(std::string_view option) noexcept;
+
+/// Whether this very process has a session, as a new child has not. It makes a system call.
+bool is_recording() noexcept;
 
 /// What an action may use.
 class Entry {
@@ -70,7 +79,7 @@ public:
     [[nodiscard]] Session& session() const noexcept { return *session_; }
 
     /// The calling thread, admitted if need be. Null if it cannot be.
-    [[nodiscard]] Thread* thread() const;
+    [[nodiscard]] Thread* thread(Admission admission = Admission::Full) const;
 
 private:
     Entry() noexcept;

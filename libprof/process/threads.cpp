@@ -48,9 +48,12 @@ Thread& Threads::reuse_or_create() {
     return *std::exchange(first_ended_, first_ended_->next_ended);
 }
 
-Thread& Threads::admit_caller() {
+Thread& Threads::admit_caller(Admission admission) {
     const bool is_initial = syscall(SYS_gettid) == getpid();
-    const bool in_team = has_openmp() && omp_in_parallel() != 0;
+    // Any other question makes LLVM's runtime allocate for a thread that it has not met.
+    const bool may_ask = has_openmp() && (admission == Admission::Full || omp_get_thread_num() > 0);
+    const bool in_team = may_ask && omp_in_parallel() != 0;
+    const int team = in_team ? omp_get_num_threads() : 0;
     TeamRole role;
     if (has_openmp() && is_initial) {
         role.in_team = omp_in_parallel;
@@ -61,13 +64,29 @@ Thread& Threads::admit_caller() {
     std::unique_lock lock{mutex_};
     Thread& thread = is_initial ? initial_ : reuse_or_create();
     most_recording_ = std::max(most_recording_, ++recording_);
-    largest_team_ = std::max(largest_team_, in_team ? omp_get_num_threads() : 0);
+    largest_team_ = std::max(largest_team_, team);
     publish_workers();
     lock.unlock();
 
-    thread.counters = counters_.open();
+    thread.admission = admission;
+    thread.role = role;
+    thread.seat.team = thread.led = nullptr;
+    thread.counters = admission == Admission::Full ? counters_.open() : nullptr;
     thread.recorder.take_up(role, reader_of(thread.counters));
     return thread;
+}
+
+void Threads::complete_admission(Thread& thread) {
+    thread.admission = Admission::Full;
+    if (has_openmp() && omp_in_parallel() != 0) {
+        const int team = omp_get_num_threads();
+        const std::scoped_lock lock{mutex_};
+        largest_team_ = std::max(largest_team_, team);
+        publish_workers();
+    }
+    if (thread.counters = counters_.open(); thread.counters != nullptr) {
+        thread.recorder.take_up(thread.role, reader_of(thread.counters));
+    }
 }
 
 Mishap Threads::retire_caller(Thread& thread) {
@@ -87,12 +106,11 @@ Mishap Threads::retire_caller(Thread& thread) {
 /// Where no worker records, the team's size is what OpenMP would use, once the process has that
 /// many threads: a program may be linked with OpenMP and not use it.
 void Threads::note_openmp_threads() {
+    // OpenMP may call malloc(), and a thread that waits within that may need our lock.
+    const int team = has_openmp() && omp_in_parallel() == 0 ? omp_get_max_threads() : 0;
     const std::scoped_lock lock{mutex_};
-    if (largest_team_ == 0 && has_openmp() && omp_in_parallel() == 0) {
-        const int team = omp_get_max_threads();
-        if (team > openmp_threads_ && threads_in_process() >= team) {
-            openmp_threads_ = team;
-        }
+    if (largest_team_ == 0 && team > openmp_threads_ && threads_in_process() >= team) {
+        openmp_threads_ = team;
     }
     publish_workers();
 }

@@ -5,6 +5,7 @@
 #include "libprof/meters/calibration.hpp"
 #include "libprof/meters/counters.hpp"
 #include "libprof/process/known_addresses.hpp"
+#include "libprof/process/team.hpp"
 
 #include <mutex>
 
@@ -14,11 +15,23 @@ namespace stepprof::runtime {
 /// with those of an ended one, so that memory does not grow with the number of threads ever made.
 inline constexpr std::size_t kEndedThreadsKept = 256;
 
+enum class Admission {
+    /// For an event that may be within malloc() or a signal handler. It opens no counters.
+    Cautious,
+    Full,
+};
+
 struct Thread {
     Recorder recorder;
     KnownAddresses sites = {}; ///< Return addresses of MPI calls.
     KnownAddresses functions = {};
+    KnownAddresses constructs = {}; ///< OpenMP's.
     std::unique_ptr<CounterSet> counters = nullptr;
+    Admission admission = Admission::Full;
+    TeamRole role = {};
+    Seat seat = {};
+    bridge::Team* led = nullptr;   ///< The innermost open team whose primary thread this is.
+    bridge::Team* spare = nullptr; ///< The first of those that it has closed.
     std::uint32_t number = 0;
     Thread* next_ended = nullptr;
 };
@@ -33,7 +46,13 @@ public:
             const Recorder::Settings& settings);
 
     /// For a thread's first event. Throws an Error if memory has run out.
-    Thread& admit_caller();
+    Thread& admit_caller(Admission admission);
+
+    /// Makes up for what a cautious admission of the calling thread has left out.
+    void complete_admission(Thread& thread);
+
+    /// A team that is never destroyed. Throws if memory has run out.
+    bridge::Team& create_team() { return *new bridge::Team{heap_, clock_}; }
 
     /// For the end of the calling thread.
     Mishap retire_caller(Thread& thread);

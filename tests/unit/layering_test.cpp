@@ -29,6 +29,7 @@ const std::map<std::string, Prefixes>& may_include() {
         {"pmpi/preload/", {"pmpi/preload/", "utils/base/launchers", "utils/base/time"}},
         {"libprof/", {"libprof/", "dump/arena/", "utils/base/", "stepprof/"}},
         {"libprof/meters/papi_", {"libprof/meters/", "utils/base/", "papi.h"}},
+        {"libprof/runtimes/", {"libprof/runtimes/", "libprof/bindings/bridge"}},
         {"analysis/",
          {"analysis/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/", "fmt/",
           "nlohmann/"}},

@@ -20,3 +20,11 @@ file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FU
 target_compile_definitions(stepprof_cli PRIVATE
     STEPPROF_VERSION="${PROJECT_VERSION}" STEPPROF_WRAPPED_MPIS="${wrapped}"
     STEPPROF_BIN_TO_HELPERS="${STEPPROF_BIN_TO_HELPERS}" STEPPROF_BIN_TO_LIB="${bin_to_lib}")
+
+target_sources(stepprof_cli PRIVATE preload.cpp runtime_launch.cpp)
+target_compile_definitions(stepprof_cli PRIVATE STEPPROF_LIBOMP="${OMPT_RUNTIME}"
+                                                STEPPROF_LIBRARY="$<TARGET_SONAME_FILE_NAME:stepprof>")
+add_dependencies(stepprof_cli stepprof-io stepprof-locks)
+if(OMPT_FOUND)
+    add_dependencies(stepprof_cli stepprof-openmp)
+endif()

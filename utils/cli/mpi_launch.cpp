@@ -8,6 +8,8 @@
 #include "utils/base/text.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/environment.hpp"
+#include "utils/cli/preload.hpp"
+#include "utils/cli/runtime_launch.hpp"
 
 #include <fmt/format.h>
 
@@ -86,19 +88,10 @@ void preload_wrappers(const std::vector<Binary>& binaries) {
         return;
     }
     const fs::path library = helper_path(STEPPROF_BIN_TO_LIB, "libstepprof-preload.so");
-    if (std::error_code ignored;
-        !fs::exists(library, ignored) || library.string().find(':') != std::string::npos) {
-        return tell("MPI calls are not recorded: " + library.string() +
-                    " is missing or has a colon in its path");
+    if (const auto obstacle = obstacle_to_preloading(library)) {
+        return tell("MPI calls are not recorded: " + *obstacle);
     }
-    if (library.string().find(' ') == std::string::npos) {
-        extend_variable("LD_PRELOAD", ':', library);
-    } else { // The loader splits that list at blanks too.
-        extend_variable("LD_LIBRARY_PATH", ':', library.parent_path());
-        extend_variable("LD_PRELOAD", ':', library.filename());
-    }
-    // A program that is built with AddressSanitizer would refuse to start behind a preload.
-    extend_variable("ASAN_OPTIONS", ':', "verify_asan_link_order=0");
+    preload(library);
 }
 
 OpenMpiExports::OpenMpiExports(const std::vector<std::string>& command,
@@ -141,11 +134,13 @@ OpenMpiExports::~OpenMpiExports() {
 }
 
 std::string why_nothing_was_recorded(const std::string& program, int status,
-                                     const std::vector<Binary>& binaries, bool with_mpi) {
+                                     const std::vector<Binary>& binaries,
+                                     const RecordingOptions& options) {
+    const bool with_mpi = options.mpi;
     for (const Binary& binary : binaries) {
         if (binary.is_static) {
-            return quote(binary.name) + " is statically linked, so its MPI calls cannot be "
-                                        "intercepted; link it dynamically";
+            return quote(binary.name) + " is statically linked, so the loader adds nothing "
+                                        "to it; link it dynamically";
         }
         if (binary.is_privileged) {
             return quote(binary.name) +
@@ -161,12 +156,22 @@ std::string why_nothing_was_recorded(const std::string& program, int status,
         return "no MPI call of " + quote(parallel->name) +
                " was seen; does the command replace LD_PRELOAD?";
     }
+    if (options.sample || options.io || options.locks) {
+        return fmt::format("{} leaves shells and launchers out, and no other program was seen; "
+                           "does the command replace LD_PRELOAD?",
+                           runtime_flags(options).front());
+    }
+    if (options.openmp) {
+        return quote(program) + " opened no team that --openmp could see; is its OpenMP runtime "
+                                "a shared library?";
+    }
     std::string mpi = "called no shared MPI library";
     if (!with_mpi || kWrapped.empty()) {
         mpi = with_mpi ? "this stepprof was built without MPI" : "--mpi 0 leaves MPI calls out";
     }
     return fmt::format("{} made no stepprof call, and {}; is it linked with libstepprof, and built "
-                       "without -DSTEPPROF_DISABLE?",
+                       "without -DSTEPPROF_DISABLE? To profile it unedited, build it with "
+                       "`stepprof cc` or run it with --sample",
                        quote(program), mpi);
 }
 

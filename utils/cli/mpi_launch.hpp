@@ -2,6 +2,7 @@
 
 // What `stepprof run` does so that the MPI calls of an unmodified program are recorded.
 
+#include "utils/base/options.hpp"
 #include "utils/cli/program_file.hpp"
 
 namespace stepprof::cli {
@@ -35,6 +36,7 @@ private:
 
 /// The likeliest reason why a command recorded nothing, as a clause.
 std::string why_nothing_was_recorded(const std::string& program, int status,
-                                     const std::vector<Binary>& binaries, bool with_mpi);
+                                     const std::vector<Binary>& binaries,
+                                     const RecordingOptions& options);
 
 } // namespace stepprof::cli

@@ -7,6 +7,7 @@
 #include "utils/cli/environment.hpp"
 
 #include <fstream>
+#include <set>
 
 #include <unistd.h>
 
@@ -39,7 +40,7 @@ std::optional<Binary> examine(const std::string& word, const fs::path& path) {
     if (!start.starts_with("\177ELF")) {
         return std::nullopt;
     }
-    Binary binary{.name = word, .libraries = {}};
+    Binary binary{.name = word, .path = fs::absolute(path), .libraries = {}};
     for (const std::string_view name : {"\0MPI_Init\0"sv, "\0MPI_Comm_rank\0"sv}) {
         binary.names_mpi |= start.find(name) != std::string::npos;
     }
@@ -47,7 +48,7 @@ std::optional<Binary> examine(const std::string& word, const fs::path& path) {
     binary.is_privileged = (fs::status(path, ignored).permissions() &
                             (fs::perms::set_uid | fs::perms::set_gid)) != fs::perms::none;
     const std::string listing =
-        output_of({"/bin/sh", "-c", "LC_ALL=C ldd \"$0\" 2>&1; true", fs::absolute(path)});
+        output_of({"/bin/sh", "-c", "LC_ALL=C ldd \"$0\" 2>&1; true", binary.path});
     for (const std::string& line : split(listing, '\n')) {
         binary.is_static |= line == "not a dynamic executable" || line == "statically linked";
         if (const auto words = split(line, ' '); words.size() > 1 && words[1] == "=>") {
@@ -92,6 +93,25 @@ std::vector<Binary> binaries_in(const std::vector<std::string>& command) {
         }
     }
     return binaries;
+}
+
+std::vector<std::string> symbols_taken_from(const std::string& library, const Binary& binary,
+                                            const fs::path& preloaded) {
+    // The loader binds every symbol without running the program, and logs each as in:
+    //   binding file ./app [0] to /lib/libgomp.so.1 [0]: normal symbol `GOMP_teams4' [GOMP_5.1]
+    const char* script = "unset LD_DEBUG_OUTPUT; LC_ALL=C LD_PRELOAD=$1 LD_DEBUG=bindings "
+                         "ldd -r \"$0\" 2>&1 | grep -F \"/$2\"; true";
+    const std::string log = output_of({"/bin/sh", "-c", script, binary.path, preloaded, library});
+    std::set<std::string> symbols;
+    for (const std::string& line : split(log, '\n')) {
+        const std::size_t provider = line.find("] to ");
+        const std::size_t symbol = line.rfind('`');
+        const std::size_t mention = line.find('/' + library);
+        if (provider < mention && mention < symbol && symbol != std::string::npos) {
+            symbols.insert(line.substr(symbol + 1, line.find('\'', symbol) - symbol - 1));
+        }
+    }
+    return {symbols.begin(), symbols.end()};
 }
 
 } // namespace stepprof::cli

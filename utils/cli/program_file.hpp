@@ -18,6 +18,7 @@ void require_program(const std::string& word);
 /// A compiled program, as opposed to a script.
 struct Binary {
     std::string name; ///< As the command gives it.
+    std::filesystem::path path;
     bool is_static = false;
     bool is_privileged = false; ///< Set-user-ID or set-group-ID.
     bool names_mpi = false;     ///< It has the name of a routine that every MPI program uses.
@@ -26,5 +27,10 @@ struct Binary {
 
 /// Those that any of the command's words name, since all but one may belong to launchers.
 std::vector<Binary> binaries_in(const std::vector<std::string>& command);
+
+/// The symbols that a program and its libraries would still take from the library whose name starts
+/// with `library`, if `preloaded` came first. They are sorted.
+std::vector<std::string> symbols_taken_from(const std::string& library, const Binary& binary,
+                                            const std::filesystem::path& preloaded);
 
 } // namespace stepprof::cli

@@ -10,6 +10,7 @@
 #include "utils/cli/environment.hpp"
 #include "utils/cli/experiment.hpp"
 #include "utils/cli/mpi_launch.hpp"
+#include "utils/cli/runtime_launch.hpp"
 
 #include <fmt/format.h>
 
@@ -59,10 +60,15 @@ public:
     void declare(Arguments& arguments) override {
         for (const RecordingOption& option : recording_options()) {
             const std::string letter = option.letter != 0 ? fmt::format("-{},", option.letter) : "";
-            arguments.option(
-                fmt::format("{}--{}", letter, option.name), std::string{option.value_name},
-                fmt::format("{} [{}]", option.help, option.variable()),
-                [this, &option](const auto& value) { set(option, value); }, option.list);
+            const std::string names = fmt::format("{}--{}", letter, option.name);
+            const std::string help = fmt::format("{} [{}]", option.help, option.variable());
+            if (option.value_name.empty()) {
+                arguments.flag(names, help, flags_[option.variable()]);
+            } else {
+                arguments.option(
+                    names, std::string{option.value_name}, help,
+                    [this, &option](const auto& value) { set(option, value); }, option.list);
+            }
         }
         arguments.option("--repeat", "N", "Run N times, into DIR/run-001 and so on",
                          [this](const auto& word) { repeats_ = parse_count(word); });
@@ -79,7 +85,7 @@ public:
             throw Error{"--repeat: the ranks of a job start only once; use stepprof run --repeat N "
                         "-- mpirun ..."};
         }
-        const RecordingOptions options = export_options();
+        RecordingOptions options = export_options();
         require_program(command_.front());
         Supervisor supervisor;
         if (!options.enabled) {
@@ -87,11 +93,7 @@ public:
                        ? repeat([&](int /*run*/) { return supervisor.run(command_); }, supervisor)
                        : supervisor.run(command_);
         }
-        if (options.mpi) {
-            const std::vector<Binary> binaries = binaries_in(command_);
-            require_wrappers_for(binaries);
-            preload_wrappers(binaries);
-        }
+        preload_libraries(options);
         const Claim run = claim(options, options.output);
         if (repeats_) {
             return repeat(
@@ -122,12 +124,40 @@ private:
         for (const auto& [name, value] : variables_) {
             set_variable(name, value);
         }
+        for (const auto& [name, given] : flags_) {
+            if (given) {
+                set_variable(name, "1");
+            }
+        }
         std::vector<std::string> problems;
         RecordingOptions options = read_recording_options(environ, problems);
         if (!problems.empty()) {
             throw Error{problems.front()};
         }
+        // The command may change its directory before it reads the file.
+        const std::string select = variable_of_option("select");
+        if (const auto file = variable(select)) {
+            set_variable(select, fs::absolute(*file));
+        }
         return options;
+    }
+
+    void preload_libraries(RecordingOptions& options) {
+        if (!options.mpi && runtime_flags(options).empty()) {
+            return;
+        }
+        binaries_ = binaries_in(command_);
+        if (options.mpi) {
+            require_wrappers_for(*binaries_);
+        }
+        for (const std::string& notice : preload_runtimes(options, *binaries_)) {
+            if (is_first()) {
+                tell(notice);
+            }
+        }
+        if (options.mpi) {
+            preload_wrappers(*binaries_);
+        }
     }
 
     /// Whether this is the one to speak, where a launcher has started a `stepprof run` for each
@@ -200,8 +230,8 @@ private:
         } else if (answer == arena::kAllPublished || !listing.files.empty()) {
             tell("recorded; see it with: stepprof report " + as_typed(listing.directory));
         } else {
-            const std::string reason =
-                why_nothing_was_recorded(program(), status, binaries_in(command_), options.mpi);
+            const std::string reason = why_nothing_was_recorded(
+                program(), status, binaries_ ? *binaries_ : binaries_in(command_), options);
             tell("nothing was recorded: " + reason);
             std::ofstream{listing.directory / kEmptyFileName} << reason;
         }
@@ -210,6 +240,8 @@ private:
     std::optional<JobPlace> place_; ///< Set if a launcher has started us as a rank.
     std::vector<std::string> command_;
     std::map<std::string, std::string> variables_;
+    std::map<std::string, bool> flags_;           ///< By their variables.
+    std::optional<std::vector<Binary>> binaries_; ///< As they were before any preload.
     std::optional<int> repeats_;
 };
 

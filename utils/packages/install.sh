@@ -20,6 +20,7 @@ build  libtomlplusplus-dev has_header toml++/toml.h
 build  zlib1g-dev          has_header zlib.h
 build  libpapi-dev         has_header papi.h
 build  libdw-dev           has_header elfutils/libdwfl.h
+build  libomp-dev          compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp-tools.h' || has_header omp-tools.h
 demo   libopenmpi-dev      command -v mpicc
 demo   openmpi-bin         command -v mpiexec
 test   libopenmpi-dev      command -v mpicc.openmpi
@@ -27,6 +28,7 @@ test   openmpi-bin         command -v mpiexec.openmpi
 test   libmpich-dev        command -v mpicc.mpich
 test   mpich               command -v mpiexec.mpich
 test   gfortran            command -v gfortran
+test   clang               command -v clang
 test   python3-mpi4py      has_module mpi4py
 test   lammps              command -v lmp
 test   lammps-examples     test -e /usr/share/lammps/examples/melt/in.melt

@@ -16,6 +16,8 @@ add_library(no-locks MODULE no_locks.c)
 add_executable(teams teams.c)
 target_link_libraries(teams PRIVATE stepprof::stepprof OpenMP::OpenMP_C)
 
+add_subdirectory(runtimes)
+
 add_executable(odd-clock odd_clock.c)
 target_link_libraries(odd-clock PRIVATE stepprof::stepprof)
 

@@ -1,0 +1,86 @@
+// The bridge's events of the C library. Unlike others they explain no mishap, which takes malloc().
+
+#include "libprof/bindings/bridge.hpp"
+#include "libprof/bindings/events.hpp"
+#include "libprof/process/library_extent.hpp"
+
+/// Only LLVM's and Intel's OpenMP runtimes have it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void __kmpc_fork_call();
+
+namespace stepprof::bridge {
+
+using namespace runtime;
+
+void prepare(LibcRoutine& routine, const char* name, Category category) noexcept {
+    Entry::run([&](const Entry& entry) {
+        if (entry.thread() == nullptr) {
+            return STEPPROF_OK;
+        }
+        if (__kmpc_fork_call != nullptr) {
+            introduce_openmp(reinterpret_cast<const void*>(&__kmpc_fork_call));
+        }
+        Session& session = entry.session();
+        if (category == Category::Io) {
+            routine.bytes = static_cast<std::uint32_t>(
+                session.intern(EntryKind::Value, std::string{name} + " bytes"));
+        }
+        const NameId region = session.intern(EntryKind::Region, name, {.category = category});
+        if (!is_left_out(region)) {
+            routine.region = static_cast<std::uint32_t>(region);
+        }
+        return STEPPROF_OK;
+    });
+}
+
+bool begin_libc_call(const LibcRoutine& routine, const void* caller) noexcept {
+    const NameId region{routine.region.load(std::memory_order_acquire)};
+    const bool is_ours = locals.entered || mpi_wrappers_code.contains(caller) ||
+                         (locals.thread != nullptr && locals.thread->recorder.is_busy());
+    // A child makes calls before the handlers of fork() have run, and after vfork() none run.
+    if (region == NameId::None || is_ours || locals.refused || locals.ended ||
+        openmp_runtime_code.contains(caller) || !is_recording()) {
+        return false;
+    }
+    if (Recorder* recorder = locals.usual;
+        recorder != nullptr && recorder->try_begin(region, usual_clock)) {
+        recorder->complete_begin(region);
+        return true;
+    }
+    bool begun = false;
+    Entry::run([&](const Entry& entry) {
+        if (Thread* thread = entry.thread(Admission::Cautious)) {
+            thread->recorder.begin(region);
+            begun = true;
+        }
+        return STEPPROF_OK;
+    });
+    return begun;
+}
+
+void end_libc_call(const LibcRoutine& routine, std::int64_t bytes) noexcept {
+    const NameId region{routine.region.load(std::memory_order_relaxed)};
+    const auto add_bytes = [&](Recorder& recorder) {
+        if (bytes >= 0) {
+            recorder.add_value(NameId{routine.bytes.load(std::memory_order_relaxed)},
+                               static_cast<double>(bytes));
+        }
+    };
+    if (Recorder* recorder = locals.usual;
+        recorder != nullptr && !is_trigger(region) && recorder->try_end(region, usual_clock)) {
+        const int saved_errno = errno;
+        add_bytes(*recorder);
+        errno = saved_errno;
+    } else if (Thread* thread = locals.thread) {
+        Entry::run([&](const Entry& entry) {
+            thread->recorder.end(region);
+            add_bytes(thread->recorder);
+            if (is_trigger(region)) {
+                entry.session().count_trigger(thread);
+            }
+            return STEPPROF_OK;
+        });
+    }
+}
+
+} // namespace stepprof::bridge

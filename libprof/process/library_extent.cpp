@@ -1,0 +1,47 @@
+#include "libprof/process/library_extent.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <span>
+
+#include <link.h>
+
+namespace stepprof::runtime {
+namespace {
+
+struct ExtentSearch {
+    std::uintptr_t address;
+    std::uintptr_t start = 0;
+    std::uintptr_t size = 0;
+};
+
+int measure_library(dl_phdr_info* module, std::size_t /*size*/, void* result) noexcept {
+    ExtentSearch& search = *static_cast<ExtentSearch*>(result);
+    std::uintptr_t low = std::numeric_limits<std::uintptr_t>::max();
+    std::uintptr_t high = 0;
+    for (const ElfW(Phdr) & segment : std::span{module->dlpi_phdr, module->dlpi_phnum}) {
+        if (segment.p_type == PT_LOAD) {
+            low = std::min(low, module->dlpi_addr + segment.p_vaddr);
+            high = std::max(high, module->dlpi_addr + segment.p_vaddr + segment.p_memsz);
+        }
+    }
+    if (*module->dlpi_name == '\0' || search.address < low || search.address >= high) {
+        return 0;
+    }
+    search.start = low;
+    search.size = high - low;
+    return 1;
+}
+
+} // namespace
+
+void LibraryExtent::cover_library_of(const void* address) noexcept {
+    ExtentSearch search{reinterpret_cast<std::uintptr_t>(address)};
+    std::uintptr_t unset = 0;
+    if (start_ == 0 && dl_iterate_phdr(measure_library, &search) != 0 &&
+        start_.compare_exchange_strong(unset, search.start)) {
+        size_.store(search.size, std::memory_order_release);
+    }
+}
+
+} // namespace stepprof::runtime
