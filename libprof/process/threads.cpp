@@ -50,10 +50,11 @@ Thread& Threads::reuse_or_create() {
 
 Thread& Threads::admit_caller(Admission admission) {
     const bool is_initial = syscall(SYS_gettid) == getpid();
-    // Any other question makes LLVM's runtime allocate for a thread that it has not met.
-    const bool may_ask = has_openmp() && (admission == Admission::Full || omp_get_thread_num() > 0);
-    const bool in_team = may_ask && omp_in_parallel() != 0;
-    const int team = in_team ? omp_get_num_threads() : 0;
+    // At any other question LLVM's runtime allocates for a thread that it has not met, and crashes
+    // on one that is between teams.
+    const bool is_full = admission == Admission::Full;
+    const bool in_team = has_openmp() && (is_full ? omp_in_parallel() : omp_get_thread_num()) != 0;
+    const int team = is_full && in_team ? omp_get_num_threads() : 0;
     TeamRole role;
     if (has_openmp() && is_initial) {
         role.in_team = omp_in_parallel;
@@ -71,7 +72,7 @@ Thread& Threads::admit_caller(Admission admission) {
     thread.admission = admission;
     thread.role = role;
     thread.seat.team = thread.led = nullptr;
-    thread.counters = admission == Admission::Full ? counters_.open() : nullptr;
+    thread.counters = is_full ? counters_.open() : nullptr;
     thread.recorder.take_up(role, reader_of(thread.counters));
     return thread;
 }

@@ -28,7 +28,7 @@ stepprof_add_tests(product
             docs_test.cpp host_program_test.cpp packaging_test.cpp public_profiles_test.cpp
             stress_test.cpp trust_test.cpp ../compatibility/compatibility_test.cpp
     LIBRARIES test_shell)
-stepprof_add_tests(runtimes SOURCES runtimes_test.cpp LIBRARIES test_shell)
+stepprof_add_tests(preloads SOURCES runtimes_test.cpp LIBRARIES test_shell)
 
 add_test(NAME "campaign/a few trials"
          COMMAND "${STEPPROF_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/campaign/campaign.py"
