@@ -80,8 +80,11 @@ enum class Construct {
 
 class Team;
 
-/// `code` is any address in the OpenMP runtime.
+/// For when the OpenMP runtime starts. `code` is any address in it.
 void introduce_openmp(const void* code) noexcept;
+
+/// For the destructor of a preloaded library, which runs before that of the OpenMP runtime.
+void take_leave_of_openmp() noexcept;
 
 /// Begins the construct on a team's primary thread. `size` may be more than the team gets. Returns
 /// null if it is not recorded, and otherwise close_team() has to follow.

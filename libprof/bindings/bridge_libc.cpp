@@ -12,13 +12,27 @@ namespace stepprof::bridge {
 
 using namespace runtime;
 
+namespace {
+
+/// MPI has threads of its own, which would pass for idle workers if their calls admitted them.
+bool is_in_mpi(const void* caller) noexcept {
+    constexpr auto starts =
+        std::to_array<std::string_view>({"libmpi", "libopen-pal", "libopen-rte", "mca_", "libpmi",
+                                         "libevent", "libucs", "libuct", "libfabric"});
+    const std::string_view name = library_name_at(caller);
+    return std::any_of(starts.begin(), starts.end(),
+                       [name](std::string_view start) { return name.starts_with(start); });
+}
+
+} // namespace
+
 void prepare(LibcRoutine& routine, const char* name, Category category) noexcept {
     Entry::run([&](const Entry& entry) {
         if (entry.thread() == nullptr) {
             return STEPPROF_OK;
         }
         if (__kmpc_fork_call != nullptr) {
-            introduce_openmp(reinterpret_cast<const void*>(&__kmpc_fork_call));
+            openmp_runtime_code.cover_library_of(reinterpret_cast<const void*>(&__kmpc_fork_call));
         }
         Session& session = entry.session();
         if (category == Category::Io) {
@@ -46,6 +60,9 @@ bool begin_libc_call(const LibcRoutine& routine, const void* caller) noexcept {
         recorder != nullptr && recorder->try_begin(region, usual_clock)) {
         recorder->complete_begin(region);
         return true;
+    }
+    if (locals.thread == nullptr && is_in_mpi(caller)) {
+        return false;
     }
     bool begun = false;
     Entry::run([&](const Entry& entry) {

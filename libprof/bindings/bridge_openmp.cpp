@@ -3,6 +3,7 @@
 #include "libprof/bindings/bridge.hpp"
 #include "libprof/bindings/events.hpp"
 #include "libprof/process/library_extent.hpp"
+#include "libprof/process/openmp.hpp"
 
 namespace stepprof::bridge {
 namespace {
@@ -90,6 +91,17 @@ void end_region(NameId region) noexcept {
 
 void introduce_openmp(const void* code) noexcept {
     openmp_runtime_code.cover_library_of(code);
+    openmp_stage = OpenMpStage::Started;
+}
+
+void take_leave_of_openmp() noexcept {
+    if (is_recording()) {
+        Entry::run([](const Entry& entry) {
+            entry.session().threads().note_openmp_threads();
+            return STEPPROF_OK;
+        });
+    }
+    openmp_stage = OpenMpStage::Ended;
 }
 
 Team* open_team(Construct construct, const void* place, unsigned size) noexcept {

@@ -2,6 +2,7 @@
 
 #include "libprof/process/entry.hpp"
 
+#include "libprof/process/openmp.hpp"
 #include "utils/base/host.hpp"
 #include "utils/base/job.hpp"
 #include "utils/base/parse.hpp"
@@ -15,9 +16,8 @@
 /// preloaded tells when the process began, on CLOCK_MONOTONIC.
 extern "C" [[gnu::weak, gnu::visibility("default")]] stepprof::Nanoseconds stepprof_preloaded_at;
 
-/// Each library of libprof/runtimes defines one of these.
-extern "C" [[gnu::weak, gnu::visibility("default")]] const bool stepprof_has_openmp,
-    stepprof_has_io, stepprof_has_locks;
+/// Defined by the libraries of --io and --locks.
+extern "C" [[gnu::weak, gnu::visibility("default")]] const bool stepprof_has_io, stepprof_has_locks;
 
 namespace stepprof::runtime {
 

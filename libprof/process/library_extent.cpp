@@ -4,6 +4,7 @@
 #include <limits>
 #include <span>
 
+#include <dlfcn.h>
 #include <link.h>
 
 namespace stepprof::runtime {
@@ -42,6 +43,16 @@ void LibraryExtent::cover_library_of(const void* address) noexcept {
         start_.compare_exchange_strong(unset, search.start)) {
         size_.store(search.size, std::memory_order_release);
     }
+}
+
+std::string_view library_name_at([[maybe_unused]] const void* address) noexcept {
+#if __GLIBC_PREREQ(2, 35)
+    if (dl_find_object found{}; _dl_find_object(const_cast<void*>(address), &found) == 0) {
+        const std::string_view path = found.dlfo_link_map->l_name;
+        return path.substr(path.rfind('/') + 1);
+    }
+#endif
+    return {};
 }
 
 } // namespace stepprof::runtime

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <string_view>
 
 namespace stepprof::runtime {
 
@@ -21,6 +22,10 @@ private:
     std::atomic<std::uintptr_t> start_{0};
     std::atomic<std::uintptr_t> size_{0};
 };
+
+/// The file name, without its folder, of the library that has an address. It takes no lock. Empty
+/// for the program itself, and before glibc 2.35.
+std::string_view library_name_at(const void* address) noexcept;
 
 // What these two call is none of the application's doing.
 inline constinit LibraryExtent openmp_runtime_code;

@@ -56,8 +56,8 @@ Thread& Threads::admit_caller(Admission admission) {
     const bool in_team = has_openmp() && (is_full ? omp_in_parallel() : omp_get_thread_num()) != 0;
     const int team = is_full && in_team ? omp_get_num_threads() : 0;
     TeamRole role;
-    if (has_openmp() && is_initial) {
-        role.in_team = omp_in_parallel;
+    if (is_linked_with_openmp() && is_initial) {
+        role.in_team = is_in_team;
     } else if (in_team) {
         role.leader = &initial_.recorder;
     }

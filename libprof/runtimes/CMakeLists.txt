@@ -5,7 +5,7 @@ file(RELATIVE_PATH helpers_to_lib "${CMAKE_INSTALL_FULL_LIBEXECDIR}/stepprof"
 
 function(stepprof_add_runtime option)
     set(target stepprof-${option})
-    add_library(${target} MODULE ${ARGN})
+    add_library(${target} MODULE unload.cpp ${ARGN})
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
     # The wrappers define each form of a routine under its own name.
     target_compile_options(${target} PRIVATE -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS)

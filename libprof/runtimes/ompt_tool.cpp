@@ -198,7 +198,6 @@ int initialize(ompt_function_lookup_t lookup, int /*device*/, ompt_data_t* /*too
     if (set == nullptr) {
         return 0;
     }
-    bridge::introduce_openmp(reinterpret_cast<const void*>(lookup));
     const auto follow = [set](ompt_callbacks_t event, auto* callback) {
         set(event, reinterpret_cast<ompt_callback_t>(callback));
     };
@@ -211,6 +210,11 @@ int initialize(ompt_function_lookup_t lookup, int /*device*/, ompt_data_t* /*too
     follow(ompt_callback_mutex_acquired, on_acquired);
     follow(ompt_callback_thread_end, on_thread_end);
     return 1;
+}
+
+/// The recording may start before the runtime does, and count the cores.
+[[gnu::constructor]] void on_load() {
+    undo_gomp_binding();
 }
 
 } // namespace
@@ -227,6 +231,7 @@ ompt_start_tool_result_t* ompt_start_tool(unsigned /*version*/, const char* /*ru
     static constinit ompt_start_tool_result_t tool{runtimes::initialize, [](ompt_data_t*) {}, {}};
     const int saved_errno = errno;
     runtimes::undo_gomp_binding();
+    bridge::introduce_openmp(__builtin_return_address(0));
     errno = saved_errno;
     return bridge::is_asked_for("openmp") ? &tool : nullptr;
 }

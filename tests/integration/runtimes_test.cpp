@@ -122,8 +122,8 @@ TEST_CASE_METHOD(Runtimes, "OpenMP's constructs have exact paths and counts") {
           "open_team/parallel=6 open_team/parallel/barrier=6 open_team/parallel/work=6");
     CHECK(constructs_of("tasks") == "parallel=2 parallel/barrier=2 parallel/barrier/task=5 "
                                     "parallel/barrier/task/work=5 parallel/taskwait=1");
-    CHECK_THAT(constructs_of("recursion", "--flat"), has("barrier=3 parallel=3 task=") &&
-                                                         has(" taskwait=986 work=987"));
+    CHECK_THAT(constructs_of("recursion", "--flat"),
+               has("barrier=3 parallel=3 task=") && has(" taskwait=986 work=987"));
     CHECK(json("info run").at("open_regions").empty());
     CHECK(constructs_of("locks") ==
           "parallel=2 parallel/barrier=2 parallel/critical=20 parallel/lock=20 parallel/work=40");
@@ -166,6 +166,19 @@ TEST_CASE_METHOD(Runtimes, "bound threads of a GCC-built program keep their core
     CHECK(try_to_profile("--openmp --sample openmp-cases binding").out == plain);
 }
 
+TEST_CASE_METHOD(Runtimes, "recording neither starts OpenMP nor starts it again at the exit") {
+    NEED_OPENMP_TOOL();
+    prelude += "export KMP_SETTINGS=true; ";
+    CHECK_THAT(try_to_profile("--openmp --io checkpoint").err, !has("Effective settings"));
+    CHECK(calls() == "close=1 fsync=1 open=1 pread=1 write=100");
+
+    here.write("app.f90", "open(10, file='data')\n!$omp parallel num_threads(2)\ncall sleep(0)\n"
+                          "!$omp end parallel\nwrite(10, *) 1\nend\n");
+    run("gfortran -fopenmp -o app app.f90");
+    CHECK(try_to_profile("--openmp --io ./app 2>&1 | grep -c 'Effective settings'").out == "1\n");
+    CHECK(constructs() == "close=1 open=1 parallel=2 parallel/barrier=2 write=1");
+}
+
 TEST_CASE_METHOD(Runtimes, "a program that OpenMP cannot be recorded in runs as it is") {
     const Result disabled = run("OMP_TOOL=disabled stepprof run -o run --openmp triangle");
     CHECK(disabled.out == "x[1] = 0.7500\n");
@@ -178,7 +191,8 @@ TEST_CASE_METHOD(Runtimes, "a program that OpenMP cannot be recorded in runs as 
     run("gfortran -fopenmp -o app app.f90");
     const Result mixed = try_to_profile("--openmp ./app");
     CHECK(mixed.out == "3\n3\n3\n");
-    CHECK_THAT(mixed.err, has("--openmp is left out") && has("'./app' uses omp_set_num_threads_8_;"));
+    CHECK_THAT(mixed.err,
+               has("--openmp is left out") && has("'./app' uses omp_set_num_threads_8_;"));
 }
 
 TEST_CASE_METHOD(Runtimes, "the I/O example shows its calls and their bytes") {
@@ -291,7 +305,8 @@ TEST_CASE_METHOD(Runtimes, "a program that takes no preload is named and still r
     run("cc -static -o app app.c && cc -o privileged app.c && chmod u+s privileged");
     const Result fixed = try_to_profile("--sample --io ./app");
     CHECK(fixed.status == 3);
-    CHECK_THAT(fixed.err, has("--sample and --io cannot reach './app', which is statically linked"));
+    CHECK_THAT(fixed.err,
+               has("--sample and --io cannot reach './app', which is statically linked"));
     const Result privileged = try_to_profile("--locks ./privileged");
     CHECK(privileged.status == 3);
     CHECK_THAT(privileged.err, has("--locks cannot reach './privileged' where its set-user-ID"));
@@ -326,6 +341,10 @@ TEST_CASE_METHOD(Runtimes, "the runtimes are recorded beside MPI on every rank")
     CHECK(in_teams().starts_with("parallel=4 parallel/barrier=4 parallel/fsync=4"));
     CHECK(rows("report run").at("MPI_Barrier").at("calls") == 2);
     CHECK(json("info run").at("ranks") == 2);
+    const Json threads = json("report run --by thread");
+    for (const Json& row : threads.at("rows")) {
+        CHECK(row.at("thread") <= 1); // None of MPI's own.
+    }
 
     run("rm -r run; mpirun -n 2 stepprof run -o run --openmp --mpi 0 ./app");
     CHECK(constructs() == "parallel=4 parallel/barrier=4");
