@@ -3,6 +3,12 @@ target_link_libraries(minimal PRIVATE stepprof::stepprof)
 
 add_subdirectory(runtimes)
 
+add_executable(tau-relaxation tau/relaxation.cpp)
+target_link_libraries(tau-relaxation PRIVATE stepprof::tau)
+
+# As it is without stepprof. The tests compile it again, and unedited/rod.f90, with `stepprof cc`.
+add_executable(wave unedited/wave.cpp)
+
 find_package(OpenMP COMPONENTS CXX)
 if(NOT OpenMP_CXX_FOUND)
     message(STATUS "The heat example is left out, since the compiler has no OpenMP")

@@ -21,14 +21,16 @@ target_compile_definitions(test_shell PRIVATE STEPPROF_PYTHON="${STEPPROF_PYTHON
 
 stepprof_add_tests(recording
     SOURCES api_test.cpp collector_faults_test.cpp counters_test.cpp dump_test.cpp
-            life_cycle_test.cpp
+            life_cycle_test.cpp selection_test.cpp
     LIBRARIES test_shell)
 stepprof_add_tests(product
-    SOURCES bad_input_test.cpp command_test.cpp comparison_test.cpp disk_faults_test.cpp
+    SOURCES cc_test.cpp
+            bad_input_test.cpp command_test.cpp comparison_test.cpp disk_faults_test.cpp
             docs_test.cpp host_program_test.cpp packaging_test.cpp public_profiles_test.cpp
             stress_test.cpp trust_test.cpp ../compatibility/compatibility_test.cpp
     LIBRARIES test_shell)
 stepprof_add_tests(preloads SOURCES runtimes_test.cpp LIBRARIES test_shell)
+stepprof_add_tests(bindings SOURCES bindings_test.cpp LIBRARIES test_shell)
 
 add_test(NAME "campaign/a few trials"
          COMMAND "${STEPPROF_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/campaign/campaign.py"

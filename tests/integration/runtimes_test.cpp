@@ -84,7 +84,7 @@ TEST_CASE_METHOD(Runtimes, "the OpenMP example shows its constructs by their lin
     CHECK(constructs() == "parallel=30 parallel/barrier=60");
     CHECK_THAT(calls(), has("/omp barrier (triangle.c:25)=30"));
 
-    run("clang -g -O2 -fopenmp -o app $SOURCE/examples/runtimes/triangle.c");
+    run("clang-14 -g -O2 -fopenmp -o app $SOURCE/examples/runtimes/triangle.c");
     profile("--openmp ./app");
     CHECK(calls() == "omp parallel (triangle.c:15)=30 "
                      "omp parallel (triangle.c:15)/omp barrier (triangle.c:15)=30 "
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Runtimes, "the OpenMP example shows its constructs by their lin
 
 TEST_CASE_METHOD(Runtimes, "OpenMP's constructs have exact paths and counts") {
     NEED_OPENMP_TOOL();
-    const std::string compiler = GENERATE("gcc", "clang");
+    const std::string compiler = GENERATE("gcc", "clang-14");
     CAPTURE(compiler);
     compile(compiler + " -fopenmp", "openmp_cases.c");
     const auto constructs_of = [this](const std::string& name, const std::string& options = "") {

@@ -14,7 +14,7 @@ using Prefixes = std::vector<std::string>;
 
 const std::map<std::string, Prefixes>& may_include() {
     static const std::map<std::string, Prefixes> table{
-        {"include/", {}},
+        {"include/", {"stepprof/"}},
         {"utils/base/", {"utils/base/", "fmt/"}},
         {"utils/base/filter_file", {"utils/base/", "toml++/"}},
         {"dump/arena/", {"dump/arena/", "utils/base/"}},
@@ -23,13 +23,14 @@ const std::map<std::string, Prefixes>& may_include() {
         {"dump/collector/",
          {"dump/collector/", "dump/arena/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/",
           "fmt/"}},
-        {"dump/collector/symbols_libdw", {"dump/collector/", "elfutils/"}},
+        {"dump/collector/code_file_libdw", {"dump/collector/", "elfutils/"}},
         {"pmpi/", {"pmpi/", "libprof/bindings/bridge", "utils/base/"}},
         {"pmpi/mpi.hpp", {"mpi.h"}},
         {"pmpi/preload/", {"pmpi/preload/", "utils/base/launchers", "utils/base/time"}},
         {"libprof/", {"libprof/", "dump/arena/", "utils/base/", "stepprof/"}},
         {"libprof/meters/papi_", {"libprof/meters/", "utils/base/", "papi.h"}},
         {"libprof/runtimes/", {"libprof/runtimes/", "libprof/bindings/bridge"}},
+        {"libprof/tau/", {"libprof/tau/", "libprof/bindings/bridge", "utils/base/", "stepprof/"}},
         {"analysis/",
          {"analysis/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/", "fmt/",
           "nlohmann/"}},

@@ -57,6 +57,10 @@ std::span<const CommandRow> commands() {
          "stepprof export base --to tau -o base-tau\n"
          "stepprof export base --to folded -o - | flamegraph.pl > base.svg",
          make_export},
+        {"cc", "Compile C, C++ or Fortran with every function instrumented",
+         "stepprof cc -- gfortran -O2 solver.f90 -o solver\n"
+         "stepprof cc --select hot.toml -- mpicxx -O2 -c grid.cpp",
+         make_cc},
         {"counters", "List the PAPI counters that work on this machine", "stepprof counters",
          make_counters},
     });
