@@ -11,7 +11,7 @@ namespace stepprof::runtime {
 namespace {
 
 struct ExtentSearch {
-    std::uintptr_t address;
+    std::uintptr_t address = 0;
     std::uintptr_t start = 0;
     std::uintptr_t size = 0;
 };

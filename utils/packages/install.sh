@@ -20,7 +20,7 @@ build  libtomlplusplus-dev has_header toml++/toml.h
 build  zlib1g-dev          has_header zlib.h
 build  libpapi-dev         has_header papi.h
 build  libdw-dev           has_header elfutils/libdwfl.h
-build  libomp-14-dev       compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp-tools.h' || has_header omp-tools.h
+build  libomp-dev          compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp-tools.h' || has_header omp-tools.h
 demo   libopenmpi-dev      command -v mpicc
 demo   openmpi-bin         command -v mpiexec
 test   libopenmpi-dev      command -v mpicc.openmpi
@@ -29,6 +29,7 @@ test   libmpich-dev        command -v mpicc.mpich
 test   mpich               command -v mpiexec.mpich
 test   gfortran            command -v gfortran
 test   clang-14            command -v clang++-14
+test   libomp-14-dev       test -e /usr/lib/llvm-14/lib/libomp.so
 test   python3-mpi4py      has_module mpi4py
 test   lammps              command -v lmp
 test   lammps-examples     test -e /usr/share/lammps/examples/melt/in.melt
