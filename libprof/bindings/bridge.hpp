@@ -58,7 +58,7 @@ struct LibcRoutine {
 void prepare(LibcRoutine& routine, const char* name, Category category) noexcept;
 
 /// Returns false if the call is not recorded. Otherwise end_libc_call() has to follow.
-bool begin_libc_call(const LibcRoutine& routine, const void* caller) noexcept;
+bool begin_libc_call(const LibcRoutine& routine, const void* caller, bool moves_data) noexcept;
 
 /// `bytes` is negative if the call has failed, or moves no data.
 void end_libc_call(const LibcRoutine& routine, std::int64_t bytes) noexcept;

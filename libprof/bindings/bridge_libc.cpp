@@ -4,6 +4,8 @@
 #include "libprof/bindings/events.hpp"
 #include "libprof/process/library_extent.hpp"
 
+#include <sys/mman.h>
+
 /// Only LLVM's and Intel's OpenMP runtimes have it.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" [[gnu::weak]] void __kmpc_fork_call();
@@ -24,12 +26,35 @@ bool is_in_mpi(const void* caller) noexcept {
                        [name](std::string_view start) { return name.starts_with(start); });
 }
 
+/// Points to true, in memory that the kernel clears in every forked child. Null where it cannot.
+constinit std::atomic<const bool*> unforked{nullptr};
+
+void mark_as_unforked() noexcept {
+    arena::Mapping page = arena::Mapping::zeros(sizeof(bool));
+    if (page && madvise(page.as<bool>(), sizeof(bool), MADV_WIPEONFORK) == 0) {
+        *page.as<bool>() = true;
+        unforked = page.as<bool>();
+        page.keep_for_ever();
+    }
+}
+
+/// A child makes calls before the handlers of fork() have run, and after vfork() none run. The
+/// calls that move data are too many for a system call each, and after vfork() count as the
+/// parent's.
+bool is_in_recorded_process(bool moves_data) noexcept {
+    const bool* mark = unforked.load(std::memory_order_acquire);
+    return (moves_data && locals.thread != nullptr && mark != nullptr && *mark) || is_recording();
+}
+
 } // namespace
 
 void prepare(LibcRoutine& routine, const char* name, Category category) noexcept {
     Entry::run([&](const Entry& entry) {
         if (entry.thread() == nullptr) {
             return STEPPROF_OK;
+        }
+        if (unforked == nullptr) {
+            mark_as_unforked();
         }
         if (__kmpc_fork_call != nullptr) {
             openmp_runtime_code.cover_library_of(reinterpret_cast<const void*>(&__kmpc_fork_call));
@@ -47,13 +72,12 @@ void prepare(LibcRoutine& routine, const char* name, Category category) noexcept
     });
 }
 
-bool begin_libc_call(const LibcRoutine& routine, const void* caller) noexcept {
+bool begin_libc_call(const LibcRoutine& routine, const void* caller, bool moves_data) noexcept {
     const NameId region{routine.region.load(std::memory_order_acquire)};
     const bool is_ours = locals.entered || mpi_wrappers_code.contains(caller) ||
                          (locals.thread != nullptr && locals.thread->recorder.is_busy());
-    // A child makes calls before the handlers of fork() have run, and after vfork() none run.
     if (region == NameId::None || is_ours || locals.refused || locals.ended ||
-        openmp_runtime_code.contains(caller) || !is_recording()) {
+        openmp_runtime_code.contains(caller) || !is_in_recorded_process(moves_data)) {
         return false;
     }
     if (Recorder* recorder = locals.usual;

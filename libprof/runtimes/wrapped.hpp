@@ -69,8 +69,9 @@ Wrapped& wrapped() noexcept {
 /// The region of one call. It ends with this object, also if the thread is cancelled.
 class LibcCall {
 public:
-    LibcCall(const Wrapped& wrapped, const void* caller) noexcept
-        : routine_{wrapped.routine()}, begun_{bridge::begin_libc_call(routine_, caller)} {}
+    LibcCall(const Wrapped& wrapped, const void* caller, bool moves_data) noexcept
+        : routine_{wrapped.routine()}, begun_{
+                                           bridge::begin_libc_call(routine_, caller, moves_data)} {}
     LibcCall(const LibcCall&) = delete;
     LibcCall& operator=(const LibcCall&) = delete;
     ~LibcCall() {
@@ -94,7 +95,7 @@ private:
 template <Symbol symbol, class Size, class Function, class... Arguments>
 [[gnu::always_inline]] inline auto measured(Size size_of, Function* wrapper,
                                             Arguments... arguments) {
-    LibcCall call{wrapped<symbol>(), __builtin_return_address(0)};
+    LibcCall call{wrapped<symbol>(), __builtin_return_address(0), true};
     const auto result = wrapped<symbol>().next(wrapper)(arguments...);
     call.moved(static_cast<std::int64_t>(size_of(result)));
     return result;
@@ -103,7 +104,8 @@ template <Symbol symbol, class Size, class Function, class... Arguments>
 /// Makes a call that has no size.
 template <Symbol symbol, class Function, class... Arguments>
 [[gnu::always_inline]] inline auto timed(Function* wrapper, Arguments... arguments) {
-    return measured<symbol>([](auto /*result*/) { return kNoSize; }, wrapper, arguments...);
+    const LibcCall call{wrapped<symbol>(), __builtin_return_address(0), false};
+    return wrapped<symbol>().next(wrapper)(arguments...);
 }
 
 /// Makes a call that returns its size.

@@ -98,6 +98,10 @@ static void children(void) {
         _exit(close(STDIN_FILENO));
     }
     EXPECT(wait(&status) > 0 && status == 0);
+    if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) { /* No handler of fork() runs. */
+        _exit((int)write(STDOUT_FILENO, "", 0));
+    }
+    EXPECT(wait(&status) > 0 && status == 0);
     /* NOLINTBEGIN(*-vfork,*.Vfork,*-unsafe-functions): as Python's subprocess does it */
     if (vfork() == 0) {
         _exit(close(STDIN_FILENO));
