@@ -1,6 +1,8 @@
 add_executable(minimal minimal.c)
 target_link_libraries(minimal PRIVATE stepprof::stepprof)
 
+add_subdirectory(runtimes)
+
 add_executable(tau-relaxation tau/relaxation.cpp)
 target_link_libraries(tau-relaxation PRIVATE stepprof::tau)
 
