@@ -46,7 +46,10 @@ EfficiencyBuilder::uses_of(const std::vector<model::Path>& paths) {
     std::vector<Place> places(paths.size(), {.inside = !region});
     std::vector<Use> uses(paths.size(), region ? Use::Ignored : Use::Useful);
     for (std::size_t id = 1; id < paths.size(); ++id) {
-        Place& place = places[id] = places[static_cast<std::size_t>(paths[id].parent)];
+        const auto parent = static_cast<std::size_t>(paths[id].parent);
+        Place& place = places[id] = places[parent];
+        // What runs inside a wait of OpenMP's is a task.
+        place.waiting &= paths[parent].category != Category::OpenMpWait;
         place.waiting |= is_waiting(paths[id]);
         if (region && !place.inside) {
             place.inside = ends_in(paths, id, *region);
