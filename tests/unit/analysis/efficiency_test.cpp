@@ -72,6 +72,15 @@ TEST_CASE("efficiency is for each phase or for a region") {
     CHECK_THROWS_WITH(efficiency_of(work, {{}, false, "slove"}), test::has("did you mean 'solve'"));
 }
 
+TEST_CASE("a task that runs during an OpenMP wait is useful") {
+    model::Snapshot snapshot =
+        test::snapshot_of({}, {{"omp barrier", 30}, {"omp barrier/omp task", 70}});
+    snapshot.paths.at(1).category = Category::OpenMpWait;
+    analysis::EfficiencyBuilder builder{{}};
+    builder.add(snapshot);
+    CHECK_THAT(std::move(builder).finish().whole.communication.value(), near(0.7));
+}
+
 TEST_CASE("computation scaling is the useful time against that of a reference") {
     analysis::Efficiency result = efficiency_of(uneven_work);
     analysis::Efficiency reference;
