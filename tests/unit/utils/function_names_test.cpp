@@ -70,14 +70,14 @@ TEST_CASE("a name loses its template arguments but not the signs of an operator"
 }
 
 TEST_CASE("a list of names is split only at the commas between them") {
-    using Names = std::vector<std::string_view>;
-    CHECK(stepprof::split_names("dot") == Names{"dot"});
+    using Pieces = std::vector<std::string_view>;
+    CHECK(stepprof::split_names("dot") == Pieces{"dot"});
     CHECK(stepprof::split_names("dot, Map<int, int>::at,f(int, int)") ==
-          Names{"dot", "Map<int, int>::at", "f(int, int)"});
+          Pieces{"dot", "Map<int, int>::at", "f(int, int)"});
     CHECK(stepprof::split_names("A::operator<,A::operator(),A::operator[],dot") ==
-          Names{"A::operator<", "A::operator()", "A::operator[]", "dot"});
-    CHECK(stepprof::split_names("A::operator,(int),dot") == Names{"A::operator,(int)", "dot"});
-    CHECK(stepprof::split_names("operator+<A, B>,dot") == Names{"operator+<A, B>", "dot"});
+          Pieces{"A::operator<", "A::operator()", "A::operator[]", "dot"});
+    CHECK(stepprof::split_names("A::operator,(int),dot") == Pieces{"A::operator,(int)", "dot"});
+    CHECK(stepprof::split_names("operator+<A, B>,dot") == Pieces{"operator+<A, B>", "dot"});
 }
 
 TEST_CASE("a long name loses the contents of its inner brackets first") {
