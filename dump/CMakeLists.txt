@@ -4,11 +4,13 @@ add_library(stepprof_arena STATIC
 target_link_libraries(stepprof_arena PUBLIC stepprof_base Threads::Threads)
 
 add_library(stepprof_model STATIC
-    model/collector_mark.cpp model/path_table.cpp model/run_files.cpp model/snapshot.cpp)
+    model/collector_mark.cpp model/path_table.cpp model/run_files.cpp model/snapshot.cpp
+    model/trace.cpp)
 target_link_libraries(stepprof_model PUBLIC stepprof_base fmt::fmt)
 
 add_library(stepprof_hdf5 STATIC
-    hdf5/file_image.cpp hdf5/handle.cpp hdf5/packed_table.cpp hdf5/snapshot_file.cpp)
+    hdf5/file_image.cpp hdf5/handle.cpp hdf5/packed_table.cpp hdf5/snapshot_file.cpp
+    hdf5/stored_file.cpp hdf5/trace_file.cpp)
 target_link_libraries(stepprof_hdf5 PUBLIC stepprof_model PRIVATE ${STEPPROF_HDF5_TARGET})
 
 add_library(stepprof_collector STATIC

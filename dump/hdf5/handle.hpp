@@ -1,7 +1,7 @@
 #pragma once
 
 // Owning handles round libhdf5, and its failures as Errors. libhdf5 is not thread-safe, so all of
-// this is used under the lock in snapshot_file.cpp.
+// this is used under the lock in stored_file.hpp.
 
 #include <hdf5.h>
 

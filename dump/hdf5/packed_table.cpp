@@ -12,7 +12,6 @@ namespace {
 /// A table up to this size lies in its object header, under that header's checksum. Setting up the
 /// filters would cost more than everything else about it.
 constexpr std::size_t kCompactSize = std::size_t{8} << 10U;
-constexpr std::size_t kChunkSize = std::size_t{1} << 20U;
 
 /// Deflate cannot do better, so a table that claims more is damaged.
 constexpr std::size_t kBestCompression = 1100;
@@ -105,13 +104,14 @@ std::size_t PackedTable::row_size() const {
     return size;
 }
 
-void write_table(const Handle& file, const char* name, const PackedTable& table) {
+void write_table(const Handle& file, const char* name, const PackedTable& table,
+                 std::size_t chunk_size) {
     const hsize_t rows = table.bytes.size() / table.row_size();
     static const Handle compact = dataset_options(H5D_COMPACT);
     static const Handle chunked = dataset_options(H5D_CHUNKED);
     const Handle& options = table.bytes.size() <= kCompactSize ? compact : chunked;
     if (&options == &chunked) {
-        const hsize_t chunks = (table.bytes.size() + kChunkSize - 1) / kChunkSize;
+        const hsize_t chunks = (table.bytes.size() + chunk_size - 1) / chunk_size;
         const hsize_t chunk_rows = (rows + chunks - 1) / chunks;
         checked(H5Pset_chunk(chunked, 1, &chunk_rows));
     }
@@ -144,7 +144,7 @@ std::vector<std::string> StoredTable::column_names() const {
     return names;
 }
 
-PackedTable StoredTable::read(std::vector<Column> columns) const {
+PackedTable StoredTable::read(std::vector<Column> columns, std::optional<RowRange> range) const {
     for (Column& column : columns) {
         const int member = H5Tget_member_index(type_, column.name.c_str());
         if (member < 0) {
@@ -160,15 +160,22 @@ PackedTable StoredTable::read(std::vector<Column> columns) const {
         }
     }
     PackedTable table{std::move(columns), {}};
-    const auto rows = static_cast<std::size_t>(
-        checked(H5Sget_simple_extent_npoints(Handle{H5Dget_space(dataset_)})));
+    const Handle stored{H5Dget_space(dataset_)};
+    const auto rows = static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(stored)));
     if (rows > stored_size_ * kBestCompression / std::max(table.row_size(), H5Tget_size(type_))) {
         throw Error{"the table '" + name_ + "' claims more rows than the file can hold"};
     }
-    table.bytes.resize(rows * table.row_size());
-    if (rows > 0) {
+    const hsize_t first = range ? range->first : 0;
+    const hsize_t count = range ? range->count : rows;
+    if (H5Sget_simple_extent_ndims(stored) != 1 || first > rows || count > rows - first) {
+        throw Error{"the table '" + name_ + "' lacks rows that it should have"};
+    }
+    table.bytes.resize(count * table.row_size());
+    if (count > 0) {
+        checked(H5Sselect_hyperslab(stored, H5S_SELECT_SET, &first, nullptr, &count, nullptr));
+        const Handle wanted{H5Screate_simple(1, &count, nullptr)};
         checked(
-            H5Dread(dataset_, row_type(table), H5S_ALL, H5S_ALL, H5P_DEFAULT, table.bytes.data()));
+            H5Dread(dataset_, row_type(table), wanted, stored, H5P_DEFAULT, table.bytes.data()));
     }
     return table;
 }

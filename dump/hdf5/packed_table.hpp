@@ -5,6 +5,7 @@
 #include "dump/hdf5/handle.hpp"
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,14 @@ struct PackedTable {
     [[nodiscard]] std::size_t row_size() const;
 };
 
-void write_table(const Handle& file, const char* name, const PackedTable& table);
+struct RowRange {
+    std::size_t first;
+    std::size_t count;
+};
+
+/// A large table is compressed in chunks of about `chunk_size` bytes.
+void write_table(const Handle& file, const char* name, const PackedTable& table,
+                 std::size_t chunk_size = std::size_t{1} << 20U);
 
 /// A table of a file that is being read.
 class StoredTable {
@@ -38,7 +46,8 @@ public:
     [[nodiscard]] std::vector<std::string> column_names() const;
 
     /// Reads these columns, whatever others there are, and sets the widths of the texts.
-    [[nodiscard]] PackedTable read(std::vector<Column> columns) const;
+    [[nodiscard]] PackedTable read(std::vector<Column> columns,
+                                   std::optional<RowRange> range = {}) const;
 
 private:
     std::string name_;

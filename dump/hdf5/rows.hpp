@@ -13,9 +13,10 @@
 
 namespace stepprof::hdf5 {
 
-/// Enumerations are stored as words, which need no legend.
+/// Enumerations are stored as words, which need no legend. Events are too many for that.
 template <class Field>
-concept StoredAsText = std::is_enum_v<Field> || std::same_as<Field, std::string>;
+concept StoredAsText = (std::is_enum_v<Field> && !std::same_as<Field, model::EventKind>) ||
+                       std::same_as<Field, std::string>;
 
 template <StoredAsText Field>
 std::string_view text_of(const Field& field) {
@@ -83,8 +84,9 @@ PackedTable pack(const Schema& schema, const std::vector<Row>& rows, const Row& 
 }
 
 template <class Row>
-std::vector<Row> unpack(const Schema& schema, const StoredTable& stored, const Row& blank = {}) {
-    const PackedTable table = stored.read(columns_of(schema, blank));
+std::vector<Row> unpack(const Schema& schema, const StoredTable& stored, const Row& blank = {},
+                        std::optional<RowRange> range = {}) {
+    const PackedTable table = stored.read(columns_of(schema, blank), range);
     std::vector<Row> rows(table.bytes.size() / table.row_size(), blank);
     const char* cell = table.bytes.data();
     for (Row& row : rows) {

@@ -2,7 +2,7 @@
 
 // The columns of each table, declared once for writing and reading. docs/format.md explains them.
 
-#include "dump/model/snapshot.hpp"
+#include "dump/model/trace.hpp"
 
 #include <concepts>
 #include <string>
@@ -178,6 +178,37 @@ struct Schema {
         column("kind", row.kind);
         column("key", row.key);
         column("value", row.value);
+    }
+
+    void operator()(MaybeConst<model::Segment> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("interval", row.interval);
+        column("sequence", row.sequence);
+        column("begin_ns", row.begin);
+        column("end_ns", row.end);
+        column("lost", row.lost);
+        column("event_cost_ns", row.event_cost);
+        column("first_event", row.first_event);
+        column("events", row.events);
+        column("first_transfer", row.first_transfer);
+        column("transfers", row.transfers);
+    }
+
+    void operator()(MaybeConst<model::Event> auto& row, auto&& column) const {
+        column("time_ns", row.time);
+        column("kind", row.kind);
+        column("path", row.path);
+        column("site", row.site);
+    }
+
+    void operator()(MaybeConst<model::Transfer> auto& row, auto&& column) const {
+        column("peer", row.peer);
+        column("tag", row.tag);
+        column("communicator", row.communicator);
+        column("number", row.number);
+        column("bytes", row.bytes);
+        column("posted_ns", row.posted);
+        column("members", row.members);
     }
 };
 

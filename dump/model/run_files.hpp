@@ -11,7 +11,10 @@
 
 namespace stepprof::model {
 
-/// As in interval-000042.node3.h5.
+/// The folder of a run that holds its trace files.
+inline constexpr std::string_view kTraceFolder = "trace";
+
+/// As in interval-000042.node3.h5. A trace file is named likewise, within its folder.
 std::string snapshot_file_name(const Header& header);
 
 struct SnapshotName {

@@ -1,6 +1,6 @@
 #include "dump/model/snapshot.hpp"
 
-#include "utils/base/error.hpp"
+#include "dump/model/validation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,38 +9,6 @@
 
 namespace stepprof::model {
 namespace {
-
-constexpr std::int32_t kMostProcesses = 1 << 30;
-
-void require(bool condition, const char* fault) {
-    if (!condition) {
-        throw Error{fault};
-    }
-}
-
-void validate_header(const Header& header) {
-    constexpr Nanoseconds latest_start = Nanoseconds{1} << 62U;
-    require(0 < header.ranks && header.ranks <= kMaxRanks,
-            "it claims an impossible number of ranks");
-    require(is_figure(header.index), "its index is impossible");
-    require(0 <= header.started_unix && header.started_unix < latest_start &&
-                is_figure(header.every),
-            "its start or its period is impossible");
-    require(is_figure(header.clock_offset, -kLargestFigure) &&
-                is_figure(header.clock_error, kNotMeasured),
-            "its clock is impossibly far off");
-}
-
-void validate_paths(const std::vector<Path>& paths) {
-    require(!paths.empty() && paths.front().parent == -1, "the empty path is missing");
-    std::vector<std::size_t> depths(paths.size());
-    for (std::size_t id = 1; id < paths.size(); ++id) {
-        const auto parent = static_cast<std::size_t>(paths[id].parent);
-        require(parent < id, "its paths are not a tree: one does not come after its parent");
-        depths[id] = depths[parent] + 1;
-        require(depths[id] <= kDeepestPath, "a path is impossibly deep");
-    }
-}
 
 std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
     require(!snapshot.processes.empty(), "it holds no process");
@@ -115,6 +83,30 @@ void validate_estimates(const Snapshot& snapshot, const std::set<ProcessKey>& pr
 }
 
 } // namespace
+
+void validate_header(const Header& header) {
+    constexpr Nanoseconds latest_start = Nanoseconds{1} << 62U;
+    require(0 < header.ranks && header.ranks <= kMaxRanks,
+            "it claims an impossible number of ranks");
+    require(is_figure(header.index), "its index is impossible");
+    require(0 <= header.started_unix && header.started_unix < latest_start &&
+                is_figure(header.every),
+            "its start or its period is impossible");
+    require(is_figure(header.clock_offset, -kLargestFigure) &&
+                is_figure(header.clock_error, kNotMeasured),
+            "its clock is impossibly far off");
+}
+
+void validate_paths(const std::vector<Path>& paths) {
+    require(!paths.empty() && paths.front().parent == -1, "the empty path is missing");
+    std::vector<std::size_t> depths(paths.size());
+    for (std::size_t id = 1; id < paths.size(); ++id) {
+        const auto parent = static_cast<std::size_t>(paths[id].parent);
+        require(parent < id, "its paths are not a tree: one does not come after its parent");
+        depths[id] = depths[parent] + 1;
+        require(depths[id] <= kDeepestPath, "a path is impossibly deep");
+    }
+}
 
 void Estimate::add(const Estimate& other) {
     calls += other.calls;

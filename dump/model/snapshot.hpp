@@ -33,7 +33,7 @@ inline constexpr std::size_t kDeepestPath = 4 * kMaxDepth;
 
 using stepprof::Category;
 
-enum class Series { Interval, Tick, Open };
+enum class Series { Interval, Tick, Open, Trace };
 
 /// What ended a process's part of a snapshot.
 enum class Ending { Dump, Tick, Open, Exit, Death };

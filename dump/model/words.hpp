@@ -18,7 +18,7 @@ constexpr auto words(Direction /*unused*/) {
     return std::to_array<std::string_view>({"sent", "received"});
 }
 constexpr auto words(Series /*unused*/) {
-    return std::to_array<std::string_view>({"interval", "tick", "open"});
+    return std::to_array<std::string_view>({"interval", "tick", "open", "trace"});
 }
 constexpr auto words(Ending /*unused*/) {
     return std::to_array<std::string_view>({"dump", "tick", "open", "exit", "death"});
