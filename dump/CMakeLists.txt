@@ -1,6 +1,6 @@
 add_library(stepprof_arena STATIC
     arena/backlog.cpp arena/channel.cpp arena/cut.cpp arena/journal.cpp
-    arena/kept_descriptor.cpp arena/memory.cpp arena/spawn.cpp)
+    arena/kept_descriptor.cpp arena/memory.cpp arena/spawn.cpp arena/trace_ring.cpp)
 target_link_libraries(stepprof_arena PUBLIC stepprof_base Threads::Threads)
 
 add_library(stepprof_model STATIC
@@ -17,8 +17,8 @@ add_library(stepprof_collector STATIC
     collector/announcer.cpp collector/batcher.cpp collector/description.cpp collector/estimates.cpp
     collector/history.cpp collector/ledger.cpp collector/node.cpp collector/outlet.cpp
     collector/perf_rings.cpp collector/publisher.cpp collector/regions.cpp collector/sampler.cpp
-    collector/server.cpp collector/slice.cpp collector/snapshots.cpp collector/source.cpp
-    collector/symbols.cpp)
+    collector/segment_builder.cpp collector/server.cpp collector/slice.cpp collector/snapshots.cpp
+    collector/source.cpp collector/symbols.cpp collector/trace_source.cpp)
 target_link_libraries(stepprof_collector PUBLIC stepprof_arena stepprof_hdf5)
 if(LibDw_FOUND)
     target_sources(stepprof_collector PRIVATE collector/code_file_libdw.cpp)

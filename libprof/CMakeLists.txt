@@ -1,5 +1,5 @@
 add_library(stepprof_core STATIC
-    core/call_tree.cpp core/names.cpp core/recorder.cpp core/recorder_routes.cpp)
+    core/call_tree.cpp core/names.cpp core/recorder.cpp core/recorder_routes.cpp core/tracer.cpp)
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED

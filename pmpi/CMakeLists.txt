@@ -4,7 +4,7 @@ foreach(abi IN LISTS EveryMPI_ABIS)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${abi}")
     set(generated "${folder}/c.cpp" "${folder}/fortran.cpp")
     add_custom_command(OUTPUT ${generated} "${folder}/symbols.txt" VERBATIM
-        DEPENDS calls.txt generate_wrappers.cmake ${EveryMPI_${abi}_FILES}
+        DEPENDS calls.txt traced_calls.txt generate_wrappers.cmake ${EveryMPI_${abi}_FILES}
         COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_C_COMPILER}" "-DNM=${CMAKE_NM}"
                 "-DINCLUDES=${EveryMPI_${abi}_INCLUDES}" "-DFILES=${EveryMPI_${abi}_FILES}"
                 "-DSONAMES=${EveryMPI_${abi}_SONAMES}" "-DOUTPUT=${folder}"
@@ -15,7 +15,7 @@ foreach(abi IN LISTS EveryMPI_ABIS)
 
     set(target stepprof-${abi})
     add_library(${target} SHARED ${generated} clock_offset.cpp delegates.cpp from_fortran.cpp
-                sizes.cpp start_up.cpp world.cpp)
+                sizes.cpp start_up.cpp tracing.cpp world.cpp)
     add_library(stepprof::${abi} ALIAS ${target})
     add_dependencies(${target} stepprof_${abi}_sources)
     target_include_directories(${target} PRIVATE ${abi})

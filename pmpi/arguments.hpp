@@ -42,6 +42,7 @@ struct Handles {
 
 using Requests = Handles<MPI_Request>;
 using Types = Handles<MPI_Datatype>;
+using Communicators = Handles<MPI_Comm>;
 using Message = Handles<MPI_Message>;
 
 /// Where the call tells which requests it has completed.

@@ -72,6 +72,8 @@ public:
 
     [[nodiscard]] int result() const noexcept { return result_; }
 
+    [[nodiscard]] std::int64_t size() const noexcept { return bytes_; }
+
     /// Adds to the call's size.
     void moved(std::int64_t bytes) noexcept {
         if (std::exchange(holds_message_, false)) {
@@ -93,14 +95,6 @@ public:
         direction_ = direction;
         peer_ = peer;
         bytes_ = bytes;
-    }
-
-    /// Counts the message that a status describes, if there was one.
-    void received(const Peers* peers, const MPI_Status& status) noexcept {
-        if (status.MPI_SOURCE >=
-            0) { // Not MPI_PROC_NULL, nor the MPI_ANY_SOURCE of an empty status.
-            passed(Direction::Received, world_rank(peers, status.MPI_SOURCE), bytes_in(status));
-        }
     }
 
 private:

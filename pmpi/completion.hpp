@@ -109,6 +109,8 @@ private:
         if (!statuses_.are_ignored()) {
             if (const MPI_Status status = statuses_[status_position]; !is_cancelled(status)) {
                 count_received(call_, receive.pending, status);
+            } else if (is_tracing()) {
+                withdraw(receive.pending.envelope, receive.pending.peer);
             }
         }
         settle(receive);

@@ -26,6 +26,7 @@ struct FromC {
     static Count count(Count value) noexcept { return value; }
     static int length(int value) noexcept { return value; }
     static int rank(int value) noexcept { return value; }
+    static int tag(int value) noexcept { return value; }
     static MPI_Datatype type(MPI_Datatype handle) noexcept { return handle; }
     static MPI_Comm comm(MPI_Comm handle) noexcept { return handle; }
     static Partners everyone(MPI_Comm handle) noexcept { return {handle, false}; }
@@ -33,6 +34,7 @@ struct FromC {
     static Counts counts(const auto* values) noexcept { return Counts{values}; }
     static Types types(const MPI_Datatype* handles) noexcept { return {handles}; }
     static Requests requests(const MPI_Request* handles) noexcept { return {handles}; }
+    static Communicators communicators(const MPI_Comm* handles) noexcept { return {handles}; }
     static Message message(const MPI_Message* handle) noexcept { return {handle}; }
     static Statuses statuses(MPI_Status*& parameter) noexcept { return Statuses{parameter}; }
     static const int* output(const int* value) noexcept { return value; }

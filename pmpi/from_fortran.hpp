@@ -75,6 +75,7 @@ public:
 
     static int length(const MPI_Fint* value) noexcept { return *value; }
     static int rank(const MPI_Fint* value) noexcept { return *value; }
+    static int tag(const MPI_Fint* value) noexcept { return *value; }
     static MPI_Datatype type(const MPI_Fint* handle) noexcept { return types(handle)[0]; }
     static MPI_Comm comm(const MPI_Fint* handle) noexcept { return PMPI_Comm_f2c(*handle); }
     static Partners everyone(const MPI_Fint* handle) noexcept { return {comm(handle), false}; }
@@ -84,6 +85,9 @@ public:
     }
     static Requests requests(const MPI_Fint* handles) noexcept {
         return {nullptr, handles, [](MPI_Fint handle) { return PMPI_Request_f2c(handle); }};
+    }
+    static Communicators communicators(const MPI_Fint* handles) noexcept {
+        return {nullptr, handles, [](MPI_Fint handle) { return PMPI_Comm_f2c(handle); }};
     }
     static Message message(const MPI_Fint* handles) noexcept {
         return {nullptr, handles, [](MPI_Fint handle) { return PMPI_Message_f2c(handle); }};

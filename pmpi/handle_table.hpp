@@ -49,6 +49,8 @@ public:
             return &slot.value;
         }
 
+        [[nodiscard]] std::size_t size() const noexcept { return table_.size_; }
+
         /// For a value that find() has given.
         void erase(Value& value) const noexcept {
             table_.close_gap(reinterpret_cast<Slot*>(reinterpret_cast<std::byte*>(&value) -

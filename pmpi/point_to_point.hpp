@@ -13,13 +13,20 @@ using Kind = Pending::Kind;
 inline constinit HandleTable<MPI_Message, Pending> matched_messages;
 
 /// A receive, which holds its communicator's peers only if it has to.
-inline Pending receive_from(int from, MPI_Comm comm, Kind kind = Kind::Receive) {
+inline Pending receive_from(int from, int tag, MPI_Comm comm, Kind kind = Kind::Receive) {
     const Peers* peers = peers_of(comm);
     const bool any = from == MPI_ANY_SOURCE;
-    return {.kind = kind,
-            .receiving = kind == Kind::Receive,
-            .peer = any ? std::nullopt : std::optional{world_rank(peers, from)},
-            .peers = any ? Peers::hold(peers) : nullptr};
+    Pending receive{.kind = kind,
+                    .receiving = kind == Kind::Receive,
+                    .peer = any ? std::nullopt : std::optional{world_rank(peers, from)},
+                    .peers = any ? Peers::hold(peers) : nullptr};
+    if (is_tracing()) [[unlikely]] {
+        receive.envelope = envelope_for(comm, tag);
+        if (receive.receiving) {
+            post(receive.envelope, receive.peer);
+        }
+    }
+    return receive;
 }
 
 /// An entry that the handle still has is about to be settled by the thread that has completed it,
@@ -34,9 +41,16 @@ inline void remember(MPI_Request request, const Pending& pending) {
 }
 
 inline void count_posted(Call& call, Direction direction, Count count, MPI_Datatype type, int peer,
-                         MPI_Comm comm) {
-    if (peer >= 0) {
-        call.passed(direction, world_rank(peers_of(comm), peer), bytes_of(count, type));
+                         int tag, MPI_Comm comm) {
+    if (peer < 0) {
+        return;
+    }
+    const Rank rank = world_rank(peers_of(comm), peer);
+    const std::int64_t bytes = bytes_of(count, type);
+    call.passed(direction, rank, bytes);
+    if (is_tracing()) [[unlikely]] {
+        direction == Direction::Sent ? trace_send(envelope_for(comm, tag), rank, bytes)
+                                     : trace_receive(envelope_for(comm, tag), rank, tag, bytes);
     }
 }
 
@@ -53,65 +67,69 @@ inline Pending take_matched(const Message& message) {
     return message ? matched_messages.take(message[0]) : Pending{};
 }
 
-inline void send(Call& call, Count count, MPI_Datatype type, int to, MPI_Comm comm) {
+inline void send(Call& call, Count count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
     if (call.make()) {
-        count_posted(call, Direction::Sent, count, type, to, comm);
+        count_posted(call, Direction::Sent, count, type, to, tag, comm);
     }
 }
 
 inline void receive(Call& call, MPI_Comm comm, Statuses status) {
     if (MPI_Status room{}; make_with(call, status, room)) {
-        call.received(peers_of(comm), status[0]);
+        count_received(call,
+                       {.peer = std::nullopt,
+                        .peers = peers_of(comm),
+                        .envelope = is_tracing() ? envelope_for(comm, MPI_ANY_TAG) : Envelope{}},
+                       status[0]);
     }
 }
 
-inline void post_receive(Call& call, int from, MPI_Comm comm, const Requests& request) {
+inline void post_receive(Call& call, int from, int tag, MPI_Comm comm, const Requests& request) {
     if (call.make() && from != MPI_PROC_NULL) {
-        remember(request[0], receive_from(from, comm));
+        remember(request[0], receive_from(from, tag, comm));
     }
 }
 
-inline void exchange(Call& call, Count count, MPI_Datatype type, int to, MPI_Comm comm,
+inline void exchange(Call& call, Count count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
                      Statuses status) {
-    if (MPI_Status room{}; make_with(call, status, room)) {
-        call.received(peers_of(comm), status[0]);
-    }
+    receive(call, comm, status);
     if (call.has_succeeded()) {
-        count_posted(call, Direction::Sent, count, type, to, comm);
+        count_posted(call, Direction::Sent, count, type, to, tag, comm);
     }
 }
 
 /// MPICH leaves the status of such a request empty, so its receive counts as it is posted.
-inline void post_exchange(Call& call, Count count, MPI_Datatype type, int to, Count count_in,
-                          MPI_Datatype type_in, int from, MPI_Comm comm) {
+inline void post_exchange(Call& call, Count count, MPI_Datatype type, int to, int tag,
+                          Count count_in, MPI_Datatype type_in, int from, int tag_in,
+                          MPI_Comm comm) {
     if (call.make()) {
-        count_posted(call, Direction::Sent, count, type, to, comm);
-        count_posted(call, Direction::Received, count_in, type_in, from, comm);
+        count_posted(call, Direction::Sent, count, type, to, tag, comm);
+        count_posted(call, Direction::Received, count_in, type_in, from, tag_in, comm);
     }
 }
 
-inline void post_replacement(Call& call, Count count, MPI_Datatype type, int to, int from,
-                             MPI_Comm comm) {
-    post_exchange(call, count, type, to, count, type, from, comm);
+inline void post_replacement(Call& call, Count count, MPI_Datatype type, int to, int tag, int from,
+                             int tag_in, MPI_Comm comm) {
+    post_exchange(call, count, type, to, tag, count, type, from, tag_in, comm);
 }
 
-inline void prepare_send(Call& call, Count count, MPI_Datatype type, int to, MPI_Comm comm,
+inline void prepare_send(Call& call, Count count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
                          const Requests& request) {
     if (call.make() && to != MPI_PROC_NULL) {
         remember(request[0], {.kind = Kind::PersistentSend,
                               .peer = world_rank(peers_of(comm), to),
-                              .bytes = bytes_of(count, type)});
+                              .bytes = bytes_of(count, type),
+                              .envelope = is_tracing() ? envelope_for(comm, tag) : Envelope{}});
     }
 }
 
 inline void prepare_partitions(Call& call, int partitions, Count count, MPI_Datatype type, int to,
-                               MPI_Comm comm, const Requests& request) {
-    prepare_send(call, partitions * count, type, to, comm, request);
+                               int tag, MPI_Comm comm, const Requests& request) {
+    prepare_send(call, partitions * count, type, to, tag, comm, request);
 }
 
-inline void prepare_receive(Call& call, int from, MPI_Comm comm, const Requests& request) {
+inline void prepare_receive(Call& call, int from, int tag, MPI_Comm comm, const Requests& request) {
     if (call.make() && from != MPI_PROC_NULL) {
-        remember(request[0], receive_from(from, comm, Kind::PersistentReceive));
+        remember(request[0], receive_from(from, tag, comm, Kind::PersistentReceive));
     }
 }
 
@@ -120,6 +138,14 @@ inline void prepare_collective(Call& call, const Requests& request) {
     if (const std::int64_t bytes = call.take_size(); bytes != kNoSize) {
         remember(request[0],
                  {.kind = Kind::PersistentCollective, .peer = std::nullopt, .bytes = bytes});
+    }
+}
+
+inline void trace_start(Pending& pending) {
+    if (pending.kind == Kind::PersistentSend) {
+        trace_send(pending.envelope, pending.peer.value_or(kOutsideWorld), pending.bytes);
+    } else if (pending.kind == Kind::PersistentReceive) {
+        post(pending.envelope, pending.peer);
     }
 }
 
@@ -137,6 +163,9 @@ inline void start_all(Call& call, int length, const Requests& requests) {
             } else if (pending->kind == Kind::PersistentCollective) {
                 call.moved(pending->bytes);
             }
+            if (is_tracing()) [[unlikely]] {
+                trace_start(*pending);
+            }
         }
     }
 }
@@ -152,10 +181,10 @@ inline void free_request(Call& call, const Requests& request) {
     call.time();
 }
 
-inline void try_match(Call& call, int from, MPI_Comm comm, const int* found,
+inline void try_match(Call& call, int from, int tag, MPI_Comm comm, const int* found,
                       const Message& message) {
     if (call.make() && *found != 0 && from != MPI_PROC_NULL) {
-        const Pending receive = receive_from(from, comm);
+        const Pending receive = receive_from(from, tag, comm);
         MPI_Message handle = message[0];
         if (const auto table = matched_messages.access(); Pending* entry = table.add(handle)) {
             *entry = receive;
@@ -163,9 +192,9 @@ inline void try_match(Call& call, int from, MPI_Comm comm, const int* found,
     }
 }
 
-inline void match(Call& call, int from, MPI_Comm comm, const Message& message) {
+inline void match(Call& call, int from, int tag, MPI_Comm comm, const Message& message) {
     const int found = 1;
-    try_match(call, from, comm, &found, message);
+    try_match(call, from, tag, comm, &found, message);
 }
 
 inline void receive_matched(Call& call, const Message& message, Statuses status) {

@@ -63,6 +63,8 @@ public:
     static const Peers* hold(const Peers* peers) noexcept;
     static void release(const Peers* peers) noexcept;
 
+    mutable std::atomic<std::uint32_t> trace_id{0}; ///< The communicator's, once it has one.
+
 private:
     static constexpr Rank kBias = 1 - kOutsideWorld;
 

@@ -99,6 +99,7 @@ public:
                 thread.measured = position.measured.get();
                 thread.last_event = position.last_event.get();
                 thread.origin = position.origin.get();
+                thread.traced = position.traced.get();
             });
             read_nodes(slot, cut);
             read_cells<ValueCell>(slot.first_value, thread, cut.values, read_value);

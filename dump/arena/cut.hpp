@@ -72,6 +72,7 @@ struct ThreadReading {
     std::uint64_t check;
     Nanoseconds last_event;
     Nanoseconds origin;
+    std::uint64_t traced;
 };
 
 /// Holds only the records that changed in the thread's latest generation, or all of them if a new

@@ -1,11 +1,27 @@
 #pragma once
 
 #include "dump/arena/clock.hpp"
+#include "dump/arena/trace_ring.hpp"
 #include "utils/base/limits.hpp"
+#include "utils/base/selection.hpp"
 
 #include <cstdint>
 
 namespace stepprof::arena {
+
+/// What is to be kept of a process's trace.
+struct TracePlan {
+    std::int64_t ring = 0;  ///< The records of each thread's ring, or 0 if it is not traced.
+    std::int64_t limit = 0; ///< In bytes of records.
+    Range steps;
+    Range window; ///< In the run's time.
+
+    [[nodiscard]] bool is_possible() const noexcept {
+        return ring == 0 || (kLeastRing <= ring && ring <= kLargestRing &&
+                             std::has_single_bit(static_cast<std::uint64_t>(ring)) &&
+                             is_figure(limit) && window.first <= window.last);
+    }
+};
 
 /// What a process tells its collector when it hands over its arena.
 struct Identity {
@@ -26,6 +42,7 @@ struct Identity {
     double thinned_cost = 0;      ///< Of a call that is counted and not timed.
     double probe_bias = 0;        ///< How much more than that an empty region's probe measures.
     std::int64_t sample_rate = 0; ///< In hertz, if the collector is to sample it.
+    TracePlan trace = {};
 
     // Before it came to this collector:
     std::uint64_t warnings_given = 0;
@@ -36,7 +53,7 @@ struct Identity {
         return 0 <= rank && rank < ranks && ranks <= kMaxRanks && counters <= kMaxCounters &&
                is_figure(first_interval) && -kLargestFigure <= started && started < latest &&
                0 <= started_unix && started_unix < latest && 0 <= sample_rate &&
-               sample_rate <= kMaxSampleRate;
+               sample_rate <= kMaxSampleRate && trace.is_possible();
     }
 };
 

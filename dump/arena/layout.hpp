@@ -207,6 +207,7 @@ struct Position {
     Word<std::uint64_t> check; ///< See check_of().
     Word<Nanoseconds> origin;
     Word<std::uint32_t> measured; ///< Bit i is set while counter i is being read.
+    Word<std::uint64_t> traced;   ///< The records that have been written to the thread's ring.
 };
 
 /// Whether a cut takes a thread or leaves it to the next. The thread and any cutter race to decide,
@@ -249,6 +250,8 @@ struct alignas(kCacheLine) ThreadSlot {
     std::atomic<Offset> first_tally;
     std::atomic<Offset> first_thinning;
     std::array<Word<Offset>, kNodeBlocks> blocks;
+    Word<Offset> trace_ring;
+    std::atomic<std::uint64_t> trace_taken; ///< The records that a collector has taken from it.
 };
 
 // ---- The header ----
@@ -332,7 +335,8 @@ struct Header {
     Word<std::uint32_t> fenced; ///< Every event has a full fence, so cutters need no membarrier.
     std::atomic<Offset> first_entry;
     std::atomic<Offset> first_thread;
-    Word<std::uint32_t> workers; ///< The process's parallelism, as far as it has shown.
+    Word<std::uint32_t> workers;        ///< The process's parallelism, as far as it has shown.
+    std::atomic<std::uint32_t> tracing; ///< The collector clears it when it wants no more events.
     BacklogState backlog;
     Mailbox mailbox;
 };

@@ -107,6 +107,7 @@ public:
 
     [[nodiscard]] Header& header() const noexcept { return at<Header>(0); }
     [[nodiscard]] std::size_t capacity() const noexcept { return mapping_.bytes().size(); }
+    [[nodiscard]] std::size_t used() const noexcept { return used_; }
     [[nodiscard]] View view() const noexcept { return {mapping_.bytes(), writable_}; }
 
     /// The file behind the arena, to be sent to each collector. The mapping does not need it.

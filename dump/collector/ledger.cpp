@@ -41,6 +41,17 @@ void Ledger::check_time(Nanoseconds time) const {
             "a time is impossible");
 }
 
+Nanoseconds Ledger::checked_run_time(Nanoseconds time) const {
+    check_time(time);
+    return run_time(time);
+}
+
+Ledger::Place Ledger::place_of(std::uint32_t thread, arena::NodeIndex node) const {
+    const ThreadAccount& account = threads_[thread];
+    const model::PathId path = path_of(account, node);
+    return {path, account.nodes[node].kept && path != model::kEmptyPath};
+}
+
 Slice Ledger::account(const arena::Cut& cut, Nanoseconds latest) {
     latest_ = latest;
     check_time(cut.label.time);

@@ -29,6 +29,20 @@ public:
     /// A reading of the process's clock as a time in the run.
     [[nodiscard]] Nanoseconds run_time(Nanoseconds time) const { return time - started_ + began_; }
 
+    // The rest is for the trace, and covers what the cuts so far have shown. It throws Corrupt.
+
+    struct Place {
+        model::PathId path;
+        bool kept; ///< Otherwise the node has no calls of its own, and the path is its parent's.
+    };
+
+    [[nodiscard]] Nanoseconds checked_run_time(Nanoseconds time) const;
+    [[nodiscard]] Place place_of(std::uint32_t thread, arena::NodeIndex node) const;
+    [[nodiscard]] Nanoseconds end_of(std::uint32_t thread) const {
+        return threads_[thread].row.end;
+    }
+    model::SiteId site(arena::NameId id);
+
 private:
     struct NodeAccount {
         model::PathId path = -1; ///< Negative until the node has been seen.
@@ -86,7 +100,6 @@ private:
     void account_tallies(const arena::ThreadCut& thread, ThreadAccount& account, Slice& slice);
     void account_thinnings(const arena::ThreadCut& thread, ThreadAccount& account,
                            Slice& slice) const;
-    model::SiteId site(arena::NameId id);
     [[nodiscard]] static model::PathId path_of(const ThreadAccount& account, arena::NodeIndex node);
     [[nodiscard]] model::Sample blank_sample(const arena::ThreadReading& thread,
                                              const ThreadAccount& account,

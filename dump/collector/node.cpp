@@ -18,6 +18,11 @@ constexpr Nanoseconds kFirstHeartbeat = kSecond;
 /// For the node's other ranks, after a flush or a death. They often do the same within moments.
 constexpr Nanoseconds kShortWait = 250 * kMillisecond;
 
+// In events, which take 24 bytes each until they are written.
+constexpr std::size_t kFullTraceFile = std::size_t{1} << 19U;
+constexpr std::size_t kSlightLag = std::size_t{1} << 23U;
+constexpr std::size_t kHopelessLag = std::size_t{1} << 24U;
+
 } // namespace
 
 Node::Node(arena::CollectorSettings settings)
@@ -65,6 +70,9 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
         std::move(past.published));
     if (identity.sample_rate > 0) {
         member->source->start_sampling(sampler_, identity.sample_rate);
+    }
+    if (identity.trace.ring > 0) {
+        member->source->start_tracing(identity.trace, dictionary_.paths, traces_);
     }
     if (past.has_gaps) {
         member->source->add_warning(
@@ -146,6 +154,7 @@ Nanoseconds Node::advance() {
 
     now = monotonic_now();
     idle = std::min(idle, announce_warnings(now) - now);
+    publish_traces(kFullTraceFile);
     release(Series::Interval, now);
     if (release(Series::Tick, now) || heartbeat) {
         publish_open_interval();
@@ -227,6 +236,7 @@ bool Node::release(Series series, Nanoseconds now) {
         if (batches.empty()) {
             break;
         }
+        publish_traces(0);
         for (Batch& batch : batches) {
             for (const Slice& slice : batch.slices) {
                 accumulate(members_.at(slice.process.key)->released.of(series), slice);
@@ -240,7 +250,25 @@ bool Node::release(Series series, Nanoseconds now) {
     return released;
 }
 
+/// With 0 it comes before each snapshot, so whoever has read one can read its trace too.
+void Node::publish_traces(std::size_t least_events) {
+    std::size_t events = 0;
+    for (const TracePiece& piece : traces_.pieces) {
+        events += piece.rows.events.size();
+    }
+    const std::size_t behind = events + publisher_.queued_events();
+    using Lag = TraceQueue::Lag;
+    traces_.lag = behind < kSlightLag     ? Lag::None
+                  : behind < kHopelessLag ? Lag::Slight
+                                          : Lag::Hopeless;
+    if (!traces_.pieces.empty() && events >= least_events) {
+        publisher_.submit(assemble(header(Series::Trace, trace_files_++),
+                                   std::exchange(traces_.pieces, {}), dictionary_));
+    }
+}
+
 void Node::publish_open_interval() {
+    publish_traces(0);
     std::vector<Slice> slices;
     for (const auto& [key, member] : members_) {
         if (!member->source->has_ended()) {

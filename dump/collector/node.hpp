@@ -73,11 +73,14 @@ private:
     void post_failure(std::string text);
     bool release(model::Series series, Nanoseconds now);
     void publish_open_interval();
+    void publish_traces(std::size_t least_events);
 
     arena::CollectorSettings settings_;
     std::string cpu_;
     Dictionary dictionary_;
     Sampler sampler_{dictionary_};
+    TraceQueue traces_;
+    std::int64_t trace_files_ = 0;
     std::map<model::ProcessKey, std::unique_ptr<Member>> members_;
     History history_;
     std::set<Rank> ranks_seen_;

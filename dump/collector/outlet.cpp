@@ -1,6 +1,7 @@
 #include "dump/collector/outlet.hpp"
 
 #include "dump/hdf5/snapshot_file.hpp"
+#include "dump/hdf5/trace_file.hpp"
 #include "dump/model/run_files.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/file.hpp"
@@ -70,16 +71,28 @@ void Outlet::beat() {
     }
 }
 
-void Outlet::write(model::Snapshot& snapshot) {
+/// Returns the name of the file.
+std::string Outlet::complete(model::Header& header, std::vector<model::Site>& sites) {
     // An earlier try has put the name there already.
-    std::string& collector = snapshot.header.collector;
-    collector.replace(0, collector.find('+'), name());
-    snapshot.header.run = run_.id();
-    for (model::Site& site : snapshot.sites) {
+    header.collector.replace(0, header.collector.find('+'), name());
+    header.run = run_.id();
+    for (model::Site& site : sites) {
         symbols_.locate(site);
     }
+    return model::snapshot_file_name(header);
+}
 
-    const std::string file = model::snapshot_file_name(snapshot.header);
+void Outlet::write(Trace& trace) {
+    const std::string file = complete(trace.index.header, trace.index.sites);
+    const fs::path folder = run_.path / model::kTraceFolder;
+    if (std::error_code error; !fs::create_directory(folder, error) && error) {
+        throw system_failure("cannot create " + folder.string(), error.value());
+    }
+    replace_file(folder / file, hdf5::encode_trace(trace.index, trace.rows));
+}
+
+void Outlet::write(model::Snapshot& snapshot) {
+    const std::string file = complete(snapshot.header, snapshot.sites);
     replace_file(run_.path / file, hdf5::encode_snapshot(snapshot));
     if (first_file_.empty() && snapshot.header.series != model::Series::Open) {
         first_file_ = run_.path / file;

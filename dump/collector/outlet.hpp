@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dump/collector/symbols.hpp"
+#include "dump/collector/snapshots.hpp"
 #include "dump/model/collector_mark.hpp"
 #include "utils/base/run_directory.hpp"
 
@@ -32,11 +32,13 @@ public:
     /// The header gets the run's id, and the collector's name in front of whatever it holds for
     /// that.
     void write(model::Snapshot& snapshot);
+    void write(Trace& trace);
 
     void close(bool all_published);
 
 private:
     model::CollectorMark& mark();
+    std::string complete(model::Header& header, std::vector<model::Site>& sites);
     void note_end(const model::MarkEntry& end);
 
     RunDirectory run_;

@@ -15,7 +15,10 @@ constexpr std::ptrdiff_t kMostQueued = 3;
 constexpr std::chrono::milliseconds kRetryAfter{200};
 
 auto is_of(model::Series series) {
-    return [series](const model::Snapshot& snapshot) { return snapshot.header.series == series; };
+    return [series](const auto& file) {
+        const auto* snapshot = std::get_if<model::Snapshot>(&file);
+        return snapshot != nullptr && snapshot->header.series == series;
+    };
 }
 
 } // namespace
@@ -41,9 +44,27 @@ void Publisher::submit(model::Snapshot snapshot) {
                 std::remove_if(std::next(queue_.begin()), queue_.end(), is_of(model::Series::Open)),
                 queue_.end());
         }
-        queue_.push_back(std::move(snapshot));
+        queue_.emplace_back(std::move(snapshot));
     }
     wake_.notify_one();
+}
+
+void Publisher::submit(Trace trace) {
+    const std::scoped_lock lock{mutex_};
+    if (!news_.started_over) {
+        queue_.emplace_back(std::move(trace));
+        wake_.notify_one();
+    }
+}
+
+std::size_t Publisher::queued_events() const {
+    const std::scoped_lock lock{mutex_};
+    std::size_t events = 0;
+    for (const File& file : queue_) {
+        const auto* trace = std::get_if<Trace>(&file);
+        events += trace != nullptr ? trace->rows.events.size() : 0;
+    }
+    return events;
 }
 
 bool Publisher::is_short(model::Series series) const {
@@ -103,7 +124,7 @@ void Publisher::write_next(std::unique_lock<std::mutex>& lock) {
     const bool beat = std::exchange(beat_, false);
     const bool may_start_over = !winding_down_;
     const model::MarkEntry* arrival = arrivals_.empty() ? nullptr : &arrivals_.front();
-    model::Snapshot* next = queue_.empty() ? nullptr : &queue_.front();
+    File* next = queue_.empty() ? nullptr : &queue_.front();
     lock.unlock();
 
     if (outlet_.is_lost()) {
@@ -131,15 +152,18 @@ void Publisher::write_next(std::unique_lock<std::mutex>& lock) {
         arrivals_.pop_front();
     } else if (next != nullptr) {
         lock.unlock();
-        outlet_.write(*next);
+        std::visit([this](auto& file) { outlet_.write(file); }, *next);
         lock.lock();
         retire_front();
     }
 }
 
 void Publisher::retire_front() {
-    model::Snapshot& done = queue_.front();
     news_.failure.reset();
+    if (std::holds_alternative<Trace>(queue_.front())) {
+        return queue_.pop_front();
+    }
+    auto& done = std::get<model::Snapshot>(queue_.front());
     // Other news can wait: an application that cares keeps waking the collector itself.
     if (!is_short(done.header.series) || std::any_of(done.processes.begin(), done.processes.end(),
                                                      std::mem_fn(&model::Process::has_ended))) {

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <variant>
 
 namespace stepprof::collector {
 
@@ -35,6 +36,11 @@ public:
     /// Only the newest snapshot of the open interval is kept.
     void submit(model::Snapshot snapshot);
 
+    void submit(Trace trace);
+
+    /// The events of the traces that have been submitted and are not on disk.
+    [[nodiscard]] std::size_t queued_events() const;
+
     /// Whether the queue is short. What waits with the caller instead can still be merged.
     [[nodiscard]] bool has_room_for(model::Series series) const;
 
@@ -56,6 +62,8 @@ public:
     void close(bool all_published);
 
 private:
+    using File = std::variant<model::Snapshot, Trace>;
+
     void work();
     /// Is called and returns with the lock held, and releases it for the file system.
     void write_next(std::unique_lock<std::mutex>& lock);
@@ -68,7 +76,7 @@ private:
 
     mutable std::mutex mutex_;
     std::condition_variable wake_;
-    std::list<model::Snapshot> queue_; ///< The worker uses the front without the lock.
+    std::list<File> queue_; ///< The worker uses the front without the lock.
     std::list<model::MarkEntry> arrivals_;
     std::string name_;
     bool beat_ = true;

@@ -214,7 +214,7 @@ void Server::dismiss_satisfied_clients() {
 void Server::answer(const Client& client) {
     if (client.role == Client::Role::Process) {
         const auto& problem =
-            node_.is_published(client.key) ? node_.source(client.key).damage() : node_.failure();
+            node_.is_published(client.key) ? node_.source(client.key).last_word() : node_.failure();
         return tell(client.socket, problem.value_or(std::string{arena::kAllPublished}));
     }
     std::string text{recorded_ ? arena::kAllPublished : arena::kNothingRecorded};

@@ -30,39 +30,53 @@ void each_path(model::Snapshot& snapshot, const auto& visit) {
     }
 }
 
-/// Copies the paths that the snapshot uses, and their ancestors, and renumbers them.
-void take_paths(model::Snapshot& snapshot, const model::PathTable& table) {
+void each_path(Trace& trace, const auto& visit) {
+    for (model::Event& event : trace.rows.events) {
+        visit(event.path);
+    }
+}
+
+/// The paths that a file uses, and their ancestors. It renumbers them in the file.
+std::vector<model::Path> take_paths(auto& file, const model::PathTable& table) {
     std::vector<model::PathId> new_ids(table.all().size(), -1);
     const auto new_id = [&new_ids](model::PathId id) -> model::PathId& {
         return new_ids[static_cast<std::size_t>(id)];
     };
 
     new_id(model::kEmptyPath) = 0;
-    each_path(snapshot, [&](model::PathId id) {
+    each_path(file, [&](model::PathId id) {
         for (; new_id(id) < 0; id = table[id].parent) {
             new_id(id) = 0;
         }
     });
-    snapshot.paths.resize(1);
+    std::vector<model::Path> paths(1);
     for (model::PathId id = 1; id < std::ssize(new_ids); ++id) {
         if (new_id(id) == 0) {
-            new_id(id) = static_cast<model::PathId>(snapshot.paths.size());
-            snapshot.paths.push_back(table[id]);
-            snapshot.paths.back().parent = new_id(table[id].parent);
+            new_id(id) = static_cast<model::PathId>(paths.size());
+            paths.push_back(table[id]);
+            paths.back().parent = new_id(table[id].parent);
         }
     }
-    each_path(snapshot, [&](model::PathId& id) { id = new_id(id); });
+    each_path(file, [&](model::PathId& id) { id = new_id(id); });
+    return paths;
 }
 
-void take_sites(model::Snapshot& snapshot, const std::vector<model::Site>& sites) {
-    std::map<model::SiteId, model::SiteId> new_ids;
-    for (model::Calls& calls : snapshot.calls) {
-        const auto [id, added] = new_ids.try_emplace(calls.site, new_ids.size());
-        if (added) {
-            snapshot.sites.push_back(sites[static_cast<std::size_t>(calls.site)]);
+/// The same for the sites of some rows.
+template <class Row>
+std::vector<model::Site> take_sites(std::vector<Row>& rows, const std::vector<model::Site>& all) {
+    std::vector<model::Site> sites;
+    std::vector<model::SiteId> new_ids(all.size(), model::kNoSite);
+    for (Row& row : rows) {
+        if (row.site != model::kNoSite) {
+            const auto old_id = static_cast<std::size_t>(row.site);
+            if (new_ids[old_id] == model::kNoSite) {
+                new_ids[old_id] = static_cast<model::SiteId>(sites.size());
+                sites.push_back(all[old_id]);
+            }
+            row.site = new_ids[old_id];
         }
-        calls.site = id->second;
     }
+    return sites;
 }
 
 } // namespace
@@ -96,9 +110,27 @@ model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
         append(snapshot.estimates, slice.estimates);
         append(snapshot.hits, slice.hits);
     }
-    take_paths(snapshot, dictionary.paths);
-    take_sites(snapshot, dictionary.sites);
+    snapshot.paths = take_paths(snapshot, dictionary.paths);
+    snapshot.sites = take_sites(snapshot.calls, dictionary.sites);
     return snapshot;
+}
+
+Trace assemble(model::Header header, std::vector<TracePiece> pieces, const Dictionary& dictionary) {
+    Trace trace;
+    trace.index.header = std::move(header);
+    for (TracePiece& piece : pieces) {
+        trace.index.header.ranks = std::max(trace.index.header.ranks, piece.ranks);
+        for (model::Segment& segment : piece.segments) {
+            segment.first_event += std::ssize(trace.rows.events);
+            segment.first_transfer += std::ssize(trace.rows.transfers);
+        }
+        append(trace.index.segments, piece.segments);
+        append(trace.rows.events, piece.rows.events);
+        append(trace.rows.transfers, piece.rows.transfers);
+    }
+    trace.index.paths = take_paths(trace, dictionary.paths);
+    trace.index.sites = take_sites(trace.rows.events, dictionary.sites);
+    return trace;
 }
 
 std::vector<Slice> take_apart(model::Snapshot snapshot, Dictionary& dictionary) {

@@ -2,6 +2,7 @@
 
 // From slices to a file's snapshot, and back.
 
+#include "dump/collector/segment_builder.hpp"
 #include "dump/collector/slice.hpp"
 
 namespace stepprof::collector {
@@ -12,5 +13,13 @@ model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
 
 /// The slices of a valid snapshot, without their notes.
 std::vector<Slice> take_apart(model::Snapshot snapshot, Dictionary& dictionary);
+
+/// The contents of a trace file.
+struct Trace {
+    model::TraceIndex index;
+    model::Events rows;
+};
+
+Trace assemble(model::Header header, std::vector<TracePiece> pieces, const Dictionary& dictionary);
 
 } // namespace stepprof::collector

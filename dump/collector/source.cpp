@@ -64,6 +64,7 @@ void Source::guarded(Work&& work) {
         work();
     } catch (const arena::Corrupt& damage) {
         damage_ = std::string{damage.what()} + "; the rest of this process is lost";
+        view_.header().tracing = 0;
         description_.add_warning(*damage_);
         const Slice last = ledger_.empty_slice();
         intervals_.add(last);
@@ -78,6 +79,15 @@ void Source::start_sampling(Sampler& sampler, std::int64_t rate) {
         sampler_ = &sampler;
     } catch (const std::system_error& refusal) {
         sampling_error_ = refusal.code().value();
+    }
+}
+
+void Source::start_tracing(const arena::TracePlan& plan, const model::PathTable& paths,
+                           TraceQueue& queue) {
+    trace_.emplace(view_, plan, description_, ledger_, paths);
+    trace_queue_ = &queue;
+    if (resumed_) {
+        description_.add_warning("the trace lacks what the replaced collector had not published");
     }
 }
 
@@ -156,6 +166,9 @@ void Source::read_cuts(bool alive) {
     // If the application claims the cut first, it wakes us once its copy is in the backlog. It may
     // also die in between, and then the cut is still in place.
     const auto is_ours = [&] { return arena::claim_cut(view_.header(), epoch) || !alive; };
+    if (trace_) {
+        trace_->drain();
+    }
     arena::Cut cut;
     try {
         cut = arena::read_cut(view_, epoch, alive ? kPatience : 0);
@@ -185,6 +198,10 @@ void Source::apply(const arena::Cut& cut) {
     const Nanoseconds time = slice.process.end;
     add_hits(slice, monotonic_now() - (clock_.now() - label.time));
     const bool kept = keeps(slice, taking_over);
+    if (trace_) {
+        add_trace(cut, repeated);
+        slice.notes = description_.blank().notes;
+    }
     if (every_ > 0) {
         ticks_.add(slice, kept);
     }
@@ -218,6 +235,26 @@ void Source::add_hits(Slice& slice, Nanoseconds until) {
     if (sampler_->has_lost_samples() && !std::exchange(told_of_loss_, true)) {
         description_.add_warning("the collector has fallen behind, so some samples are lost");
     }
+}
+
+void Source::add_trace(const arena::Cut& cut, bool repeated) {
+    const arena::CutLabel& label = cut.label;
+    const bool dump = label.kind == arena::CutKind::Dump && !repeated;
+    trace_->add(cut, trace_queue_->lag == TraceQueue::Lag::Hopeless);
+    std::vector<TracePiece> pieces =
+        trace_->take(dump ? label.interval : current_interval(),
+                     dump ? std::optional{label.step} : std::nullopt, arena::is_last(label.kind));
+    append(trace_queue_->pieces, pieces);
+}
+
+Nanoseconds Source::tend_trace(Nanoseconds longest) {
+    if (trace_queue_->lag == TraceQueue::Lag::None) {
+        trace_->drain();
+    }
+    if (trace_->wants_cut()) {
+        cut_now();
+    }
+    return std::min(longest, trace_->pause());
 }
 
 /// A cut is made at each edge of the window, so a slice lies on one side of it but for moments.
@@ -266,6 +303,9 @@ void Source::finish(Series series, std::int64_t index, Ending ending) {
 Nanoseconds Source::keep_appointments(Nanoseconds longest) {
     if (until_timed_cut().value_or(1) <= 0) {
         cut_now();
+    }
+    if (trace_ && !ended_) {
+        longest = tend_trace(longest);
     }
     if (next_look_ && clock_.now() >= *next_look_) {
         next_look_.reset();

@@ -2,6 +2,7 @@
 
 #include "dump/collector/ledger.hpp"
 #include "dump/collector/sampler.hpp"
+#include "dump/collector/trace_source.hpp"
 
 #include <functional>
 #include <optional>
@@ -16,6 +17,16 @@ struct Totals {
     std::optional<Slice>& of(model::Series series) {
         return series == model::Series::Tick ? ticks : intervals;
     }
+};
+
+/// Where the traces of a node's processes wait to be put in files.
+struct TraceQueue {
+    /// How far the disk is behind. Slightly, the rings are left to fill, and the threads to wait.
+    /// Hopelessly, events are dropped.
+    enum class Lag { None, Slight, Hopeless };
+
+    std::vector<TracePiece> pieces;
+    Lag lag = Lag::None;
 };
 
 /// One application process, as its collector sees it. It reads the process's cuts and groups their
@@ -33,6 +44,9 @@ public:
 
     /// If the kernel refuses, the process is told why when it asks.
     void start_sampling(Sampler& sampler, std::int64_t rate);
+
+    void start_tracing(const arena::TracePlan& plan, const model::PathTable& paths,
+                       TraceQueue& queue);
 
     /// Reads the cuts that the process has made, and answers its question if it has one.
     void catch_up();
@@ -52,6 +66,11 @@ public:
 
     /// The warning, if damage has ended the source.
     [[nodiscard]] const std::optional<std::string>& damage() const { return damage_; }
+
+    /// What the process is to be told as it ends: of damage, or of what its trace lacks.
+    [[nodiscard]] std::optional<std::string> last_word() const {
+        return damage_ || !trace_ ? damage_ : trace_->trouble();
+    }
 
     [[nodiscard]] const Description& description() const { return description_; }
 
@@ -89,6 +108,8 @@ private:
     [[nodiscard]] std::optional<Nanoseconds> until_timed_cut() const;
     void answer();
     void add_hits(Slice& slice, Nanoseconds until);
+    void add_trace(const arena::Cut& cut, bool repeated);
+    Nanoseconds tend_trace(Nanoseconds longest);
     bool keeps(const Slice& slice, bool taking_over);
     void expect_dump();
     void read_cuts(bool alive);
@@ -114,6 +135,8 @@ private:
     std::shared_ptr<SampledProcess> sampled_;
     int sampling_error_ = 0;
     bool told_of_loss_ = false;
+    std::optional<TraceSource> trace_;
+    TraceQueue* trace_queue_ = nullptr;
     Progress intervals_;
     Progress ticks_;
     model::Ending death_ = model::Ending::Death;

@@ -3,17 +3,12 @@
 #include "dump/model/validation.hpp"
 
 namespace stepprof::model {
-namespace {
 
-void validate_transfer(const Transfer& transfer) {
-    require(kOutsideWorld <= transfer.peer && transfer.peer < kMaxRanks &&
-                is_figure(transfer.number, kNotMeasured) && is_figure(transfer.bytes) &&
-                is_figure(transfer.posted, -kLargestFigure) && 0 <= transfer.members &&
-                transfer.members <= kMaxRanks,
-            "a transfer is impossible");
+bool Transfer::is_possible() const {
+    return kOutsideWorld <= peer && peer < kMaxRanks && is_figure(number, kNotMeasured) &&
+           is_figure(bytes) && is_figure(posted, -kLargestFigure) && 0 <= members &&
+           members <= kMaxRanks;
 }
-
-} // namespace
 
 void validate(const TraceIndex& index) {
     validate_header(index.header);
@@ -57,7 +52,7 @@ void validate(const Events& rows, const Segment& segment, const TraceIndex& inde
     require(open == kEmptyPath, "a segment leaves a region open");
     require(transfers == rows.transfers.size(), "its events and transfers do not agree");
     for (const Transfer& transfer : rows.transfers) {
-        validate_transfer(transfer);
+        require(transfer.is_possible(), "a transfer is impossible");
     }
 }
 

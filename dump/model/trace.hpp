@@ -63,6 +63,7 @@ struct Transfer {
     Nanoseconds posted = 0;
     Rank members = 0; ///< For a collective, how many ranks take part.
 
+    [[nodiscard]] bool is_possible() const;
     bool operator==(const Transfer&) const = default;
 };
 

@@ -123,6 +123,22 @@ void end_call(const Routine& routine, const void* caller, Direction direction, R
     end(routine, {caller, bytes, flow_of(direction), peer});
 }
 
+constinit std::atomic<bool> tracing{false};
+
+void trace(const TracedTransfer& transfer) noexcept {
+    if (locals.usual != nullptr && !locals.usual->is_busy()) {
+        return locals.usual->add_transfer(transfer);
+    }
+    record(known(NameId::None), [&](const Entry& /*entry*/, Thread& thread, NameId /*region*/) {
+        thread.recorder.add_transfer(transfer);
+        return Mishap{};
+    });
+}
+
+Nanoseconds start_of_call() noexcept {
+    return locals.thread != nullptr ? locals.thread->recorder.start_of_call() : 0;
+}
+
 void suggest_place(const JobPlace& place) noexcept {
     runtime::suggest_place(place);
 }

@@ -36,6 +36,15 @@ void end_call(const Routine& routine, const void* caller, std::int64_t bytes) no
 void end_call(const Routine& routine, const void* caller, Direction direction, Rank peer,
               std::int64_t bytes) noexcept;
 
+/// Whether the process has a trace. It is settled before any call is recorded.
+extern constinit std::atomic<bool> tracing;
+
+/// Adds to the trace of the call that is under way.
+void trace(const TracedTransfer& transfer) noexcept;
+
+/// When the call that is under way began, for TracedTransfer::posted.
+Nanoseconds start_of_call() noexcept;
+
 /// Gives the process its rank, if no launcher has and nothing has been recorded yet.
 void suggest_place(const JobPlace& place) noexcept;
 

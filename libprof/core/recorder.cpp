@@ -15,9 +15,9 @@ struct StoppedClock {
 } // namespace
 
 Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& settings)
-    : epoch_{heap.header().epoch}, tree_{heap, settings.counters}, header_{heap.header()},
-      time_{time}, settings_{settings}, frames_{arena::Mapping::zeros((kMaxDepth + 1) *
-                                                                      sizeof(Frame))},
+    : epoch_{heap.header().epoch}, tree_{heap, settings.counters},
+      tracer_{heap, tree_.slot(), settings.trace_ring}, header_{heap.header()}, time_{time},
+      settings_{settings}, frames_{arena::Mapping::zeros((kMaxDepth + 1) * sizeof(Frame))},
       budget_{settings.budget, static_cast<std::uint64_t>(settings.origin)} {
     if (!frames_) {
         throw system_failure("cannot allocate a call stack");
@@ -29,6 +29,7 @@ Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& se
     position.running = 1;
     position.origin = settings.origin;
     position.last_event = settings.origin;
+    trace(Event{tree_.slot()}, Tracer::Kind::Start, arena::kRootNode, settings.origin);
 }
 
 Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
@@ -139,7 +140,24 @@ Mishap Recorder::add_tally(NodeIndex node, NameId site, const Tally& tally,
         cell->fields.live.shortest = time;
     }
     count(event, *cell, tally, time);
+    trace_site(event, *cell);
     return {};
+}
+
+void Recorder::add_transfer(const TracedTransfer& transfer) noexcept {
+    using Kind = Tracer::Kind;
+    constexpr std::array kinds{Kind::Send, Kind::Receive, Kind::Collective};
+    const Event event{tree_.slot()};
+    follow_epoch(event);
+    if (folded_.empty()) {
+        const std::uint64_t address =
+            std::uint64_t{transfer.communicator} << 32U | static_cast<std::uint32_t>(transfer.tag);
+        trace(event, kinds[static_cast<std::size_t>(transfer.kind)],
+              static_cast<std::uint32_t>(transfer.peer), transfer.bytes);
+        trace(event, Kind::Envelope, transfer.number, static_cast<std::int64_t>(address));
+        trace(event, Kind::Posted, static_cast<std::uint32_t>(transfer.members),
+              transfer.posted != 0 ? transfer.posted : top_->start);
+    }
 }
 
 void Recorder::catch_up() noexcept {
@@ -170,6 +188,7 @@ void Recorder::take_up(TeamRole role, CounterReader counters) noexcept {
         position.last_event += pause;
         position.origin += pause;
         position.running = 1;
+        trace(event, Tracer::Kind::Start, arena::kRootNode, position.last_event.get());
     }
 }
 
@@ -181,6 +200,7 @@ Mishap Recorder::retire() noexcept {
     choose_path();
     unwind_to(event, bottom_);
     event.position().running = 0;
+    trace(event, Tracer::Kind::Stop, arena::kRootNode, event.position().last_event.get());
     counters_ = {};
     return {inner == NameId::None ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
 }
@@ -192,7 +212,8 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
     for (const Frame& frame : parent.open_frames().subspan(1)) {
         const NameId region = frame.region.get();
         if (const NodeRef child = tree_.child(top_->index.get(), region, generation_)) {
-            push(event, child, region, token_of(region), StoppedClock{settings_.origin});
+            push(event, child, region, token_of(region), StoppedClock{settings_.origin},
+                 Tracer::Kind::Start);
             complete_begin(region);
             add_calls(event, *child.node, -1);
         }
@@ -230,7 +251,22 @@ void Recorder::follow_epoch(const Event& event) noexcept {
             }
         }
     }
+    if (tracer_.is_on()) {
+        tend_trace(event);
+    }
     choose_path();
+}
+
+void Recorder::tend_trace(const Event& event) noexcept {
+    if (header_.tracing.load(std::memory_order_relaxed) == 0) {
+        tracer_.turn_off();
+    } else if (tracer_.is_due()) {
+        const Nanoseconds began = time_.now();
+        if (tracer_.make_room(tree_.slot(), header_.tracing, settings_.trace_patience)) {
+            trace(event, Tracer::Kind::StallBegin, top_->node_index, began);
+            trace(event, Tracer::Kind::StallEnd, top_->node_index, time_.now());
+        }
+    }
 }
 
 /// Readies a node for changes in the current generation.
@@ -269,7 +305,8 @@ void Recorder::join_team(const Event& event) noexcept {
 /// Sends events down the usual path when that has all it takes, through the check of the epoch
 /// that it makes anyway.
 void Recorder::choose_path() noexcept {
-    const bool usual = settings_.counters == 0 && !settings_.fenced && folded_.empty();
+    const bool usual =
+        settings_.counters == 0 && !settings_.fenced && folded_.empty() && !tracer_.is_due();
     usual_epoch_ = usual ? seen_epoch_ : arena::kNoEpoch;
 }
 

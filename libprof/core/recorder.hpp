@@ -9,6 +9,8 @@
 #include "libprof/core/call_tree.hpp"
 #include "libprof/core/folded_calls.hpp"
 #include "libprof/core/meter.hpp"
+#include "libprof/core/tracer.hpp"
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -42,6 +44,8 @@ public:
         bool fenced = false;
         Nanoseconds origin = 0; ///< When the thread's time begins.
         const BudgetTerms* budget = nullptr;
+        std::uint32_t trace_ring = 0;             ///< In records; 0 for no trace.
+        Nanoseconds trace_patience = 2 * kSecond; ///< For room in the ring.
     };
 
     /// Throws an Error if memory has run out.
@@ -106,12 +110,16 @@ public:
         if (route == nullptr || route->countdown <= 0) [[unlikely]] {
             return false;
         }
-        --route->countdown;
         if (route->thinned != nullptr) [[likely]] {
+            --route->countdown;
             push_thinned(event, *route, Timing::None);
-        } else {
-            push(event, {route->node, route->index}, route->region, token, clock);
+            return true;
         }
+        if (route->epoch != usual_epoch_) [[unlikely]] {
+            return false;
+        }
+        --route->countdown;
+        push(event, {route->node, route->index}, route->region, token, clock);
         return true;
     }
 
@@ -145,6 +153,7 @@ public:
             return false;
         }
         count(event, *cell, tally, pop(event, clock.now()));
+        trace_site(event, *cell);
         return true;
     }
 
@@ -200,6 +209,12 @@ public:
 
     /// Counts the call of `region` that has just ended under the site that made it.
     Mishap add_ended_call(NameId region, NameId site, const Tally& tally) noexcept;
+
+    /// Traces a transfer of the innermost open region.
+    void add_transfer(const TracedTransfer& transfer) noexcept;
+
+    /// When the innermost open region began.
+    [[nodiscard]] Nanoseconds start_of_call() const noexcept { return top_->start; }
 
     /// Brings the time and counts of the innermost region up to the present.
     void catch_up() noexcept;
@@ -281,10 +296,28 @@ private:
         event.position().check += static_cast<std::uint64_t>(calls);
     }
 
+    [[gnu::always_inline]] void trace(const Event& event, Tracer::Kind kind, std::uint32_t narrow,
+                                      std::int64_t wide) noexcept {
+        if (tracer_.is_on()) [[unlikely]] {
+            tracer_.write(event.position(), kind, narrow, wide);
+            if (tracer_.is_due()) [[unlikely]] {
+                usual_epoch_ = arena::kNoEpoch;
+            }
+        }
+    }
+
+    [[gnu::always_inline]] void trace_site(const Event& event,
+                                           const arena::TallyCell& cell) noexcept {
+        if (tracer_.is_on() && cell.key.site != NameId::None) [[unlikely]] {
+            trace(event, Tracer::Kind::Site, static_cast<std::uint32_t>(cell.key.site), 0);
+        }
+    }
+
     /// The clock is read last, so that little has to be kept in registers meanwhile.
     template <class Clock>
     [[gnu::always_inline]] void push(const Event& event, NodeRef child, NameId region, Token token,
-                                     const Clock& clock) noexcept {
+                                     const Clock& clock,
+                                     Tracer::Kind kind = Tracer::Kind::Enter) noexcept {
         Frame* frame = top_ + 1;
         frame->node = child.node;
         frame->node_index = child.index;
@@ -296,13 +329,15 @@ private:
         const Nanoseconds now = clock.now();
         frame->start = charge(event, frame[-1].node->times.live, now);
         event.position().current = frame->node_index;
+        trace(event, kind, frame->node_index, frame->start);
     }
 
     /// Returns how long the call has taken.
     [[gnu::always_inline]] Nanoseconds pop(const Event& event, Nanoseconds now) noexcept {
         Frame* frame = top_;
         arena::Times& times = frame->node->times.live;
-        const Nanoseconds duration = arena::minus(charge(event, times, now), frame->start);
+        now = charge(event, times, now);
+        const Nanoseconds duration = arena::minus(now, frame->start);
         if (duration < times.shortest.get()) [[unlikely]] {
             times.shortest = duration;
         }
@@ -310,6 +345,7 @@ private:
             times.longest = duration;
         }
         event.position().current = frame[-1].node_index;
+        trace(event, Tracer::Kind::Exit, frame[-1].node_index, now);
         drop_frame();
         return duration;
     }
@@ -385,6 +421,7 @@ private:
     NameId move_anchor(NameId region) noexcept;
 
     void follow_epoch(const Event& event) noexcept;
+    void tend_trace(const Event& event) noexcept;
     void touch(const Event& event, arena::Node& node) const noexcept;
     [[gnu::always_inline]] inline void charge_counters(const Event& event) noexcept;
     void join_team(const Event& event) noexcept;
@@ -410,6 +447,7 @@ private:
     NodeIndex mirrored_anchor_ = arena::kRootNode;
     TeamRole role_;
     CallTree tree_;
+    Tracer tracer_;
 
     Frame* bottom_ = nullptr;
 

@@ -100,12 +100,14 @@ arena::Clock ClockCalibration::finish() const {
 }
 
 TimerCost measure_timer_cost(const arena::Clock& clock, CounterReader counters,
-                             const Recorder::Settings& settings) {
+                             Recorder::Settings settings) {
     constexpr int batches = 5;
     constexpr int pairs = 40;
     constexpr NameId region{2};
 
-    arena::Heap heap{std::size_t{64} << 10U};
+    settings.trace_ring = std::min(settings.trace_ring, arena::kLeastRing);
+    arena::Heap heap{std::size_t{settings.trace_ring > 0 ? 256U : 64U} << 10U};
+    heap.header().tracing = 1;
     const RealTime time{clock};
     Recorder recorder{heap, time, settings};
     recorder.take_up({}, counters);
@@ -135,7 +137,7 @@ ThinningCost measure_thinning_cost(const arena::Clock& clock, Recorder::Settings
     // Timing in full seems so dear that the first review thins the region.
     BudgetTerms terms{.share = 1, .timed_cost = kSecond, .probe_cost = kSecond};
     settings.budget = &terms;
-    settings.counters = 0;
+    settings.counters = settings.trace_ring = 0;
     arena::Heap heap{std::size_t{64} << 10U};
     const RealTime time{clock};
     Recorder recorder{heap, time, settings};

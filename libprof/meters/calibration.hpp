@@ -48,7 +48,7 @@ struct ThinningCost {
 
 /// Times empty regions on a recorder of its own, set up as the real ones will be.
 TimerCost measure_timer_cost(const arena::Clock& clock, CounterReader counters,
-                             const Recorder::Settings& settings);
+                             Recorder::Settings settings);
 
 ThinningCost measure_thinning_cost(const arena::Clock& clock, Recorder::Settings settings);
 

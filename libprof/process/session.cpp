@@ -1,5 +1,6 @@
 #include "libprof/process/session.hpp"
 
+#include "libprof/bindings/bridge.hpp"
 #include "libprof/process/openmp.hpp"
 #include "utils/base/host.hpp"
 #include "utils/base/job.hpp"
@@ -48,6 +49,23 @@ std::string command_line() {
 int cores_available() {
     // An OpenMP runtime may have bound this thread to one core already, but remembers the rest.
     return has_openmp() ? omp_get_num_procs() : usable_cores();
+}
+
+Range overlap(const Range& one, const Range& other) {
+    return {std::max(one.first, other.first), std::min(one.last, other.last)};
+}
+
+arena::TracePlan plan_trace(const RecordingOptions& options, Rank rank) {
+    const Filter& all = options.filter;
+    const Filter& traced = options.trace_filter;
+    const Range window = overlap(all.window(), traced.window());
+    if (!options.trace || !all.keeps_rank(rank) || !traced.keeps_rank(rank) ||
+        window.first > window.last) {
+        return {};
+    }
+    const auto bytes = static_cast<std::uint64_t>(options.trace_buffer);
+    return {static_cast<std::int64_t>(std::bit_floor(bytes / sizeof(arena::StoredTraceRecord))),
+            options.trace_limit, overlap(all.steps(), traced.steps()), window};
 }
 
 } // namespace
@@ -106,12 +124,15 @@ Recorder::Settings Session::recorder_settings(Nanoseconds began) const {
     return {.counters = counters_.names().size(),
             .fenced = fenced_,
             .origin = clock_.now() - (monotonic_now() - began),
-            .budget = &budget_};
+            .budget = &budget_,
+            .trace_ring = static_cast<std::uint32_t>(plan_trace(options_, place_.rank).ring)};
 }
 
 arena::Identity Session::describe_process(const Origin& origin) {
     heap_.header().counters = static_cast<std::uint32_t>(settings_.counters);
     heap_.header().fenced = fenced_ ? 1U : 0U;
+    heap_.header().tracing = settings_.trace_ring > 0 ? 1U : 0U;
+    bridge::tracing = settings_.trace_ring > 0;
     names_.note(EntryKind::Command, command_line());
     for (const std::string& counter : counters_.names()) {
         names_.note(EntryKind::Counter, counter);
@@ -145,6 +166,7 @@ arena::Identity Session::describe_process(const Origin& origin) {
         .thinned_cost = thinning.call,
         .probe_bias = thinning.probe_bias,
         .sample_rate = options_.sample && keeps_rank() ? options_.sample_rate : 0,
+        .trace = plan_trace(options_, place_.rank),
     };
 }
 

@@ -116,6 +116,34 @@ void set_sample_rate(RecordingOptions& options, std::string_view text) {
     options.sample_rate = rate;
 }
 
+std::int64_t size_within(std::string_view text, const char* least, const char* most) {
+    const std::int64_t size = parse_size(text);
+    if (size < parse_size(least) || size > parse_size(most)) {
+        throw Error{quote(text) + " is not a size from " + least + " to " + most};
+    }
+    return size;
+}
+
+void set_trace_limit(RecordingOptions& options, std::string_view text) {
+    options.trace_limit = size_within(text, "64kB", "1024TB");
+}
+
+void set_trace_buffer(RecordingOptions& options, std::string_view text) {
+    options.trace_buffer = size_within(text, "64kB", "256MB");
+}
+
+void set_trace_ranks(RecordingOptions& options, std::string_view text) {
+    options.trace_filter.add("ranks", text);
+}
+
+void set_trace_steps(RecordingOptions& options, std::string_view text) {
+    options.trace_filter.add("steps", text);
+}
+
+void set_trace_window(RecordingOptions& options, std::string_view text) {
+    options.trace_filter.add("window", text);
+}
+
 template <bool RecordingOptions::*member>
 void set_switch(RecordingOptions& options, std::string_view text) {
     options.*member = parse_switch(text);
@@ -153,6 +181,18 @@ constexpr auto kOptions = std::to_array<RecordingOption>({
      set_switch<&RecordingOptions::openmp>},
     {"io", 0, "", false, "Record calls of POSIX I/O", set_switch<&RecordingOptions::io>},
     {"locks", 0, "", false, "Record waits for pthread locks", set_switch<&RecordingOptions::locks>},
+    {"trace", 0, "", false, "Also record each entry, exit and message",
+     set_switch<&RecordingOptions::trace>},
+    {"trace-ranks", 0, "LIST", false, "With --trace, trace only these ranks", set_trace_ranks},
+    {"trace-steps", 0, "A:B", false, "With --trace, trace only the intervals of these steps",
+     set_trace_steps},
+    {"trace-window", 0, "A:B", false, "With --trace, trace only this time since the run began",
+     set_trace_window},
+    {"trace-limit", 0, "SIZE", false,
+     "With --trace, stop a process's trace at this size, 16 bytes an event; by default 256MB",
+     set_trace_limit},
+    {"trace-buffer", 0, "SIZE", false, "With --trace, the buffer of each thread; by default 4MB",
+     set_trace_buffer},
     {"select", 0, "FILE", false, "Rules for what to record: a TOML file, or TAU's lists",
      add_filter_file},
     {"include-name", 0, "PATTERN", true, "Only the functions and regions with such a name",
@@ -233,6 +273,10 @@ RecordingOptions read_recording_options(const char* const* environment,
     if (options.dump_stride > 1 && options.dump_after.empty()) {
         problems.emplace_back(
             "STEPPROF_DUMP_STRIDE: --dump-stride needs a region to count, from --dump-after");
+    }
+    if (!options.trace && !options.trace_filter.rules().empty()) {
+        const std::string name = "trace-" + options.trace_filter.rules().front().key;
+        problems.push_back(variable_of_option(name) + ": --" + name + " needs --trace");
     }
     return options;
 }

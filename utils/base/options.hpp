@@ -40,6 +40,10 @@ struct RecordingOptions {
     bool io = false;
     bool locks = false;
     Filter filter;
+    bool trace = false;
+    Filter trace_filter; ///< Its ranks, steps and window narrow the trace further.
+    std::int64_t trace_limit = std::int64_t{256} << 20U; ///< In bytes, for each process.
+    std::int64_t trace_buffer = std::int64_t{4} << 20U;  ///< In bytes, for each thread.
 
     [[nodiscard]] std::string node_name() const;
 };

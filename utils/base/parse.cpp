@@ -115,6 +115,22 @@ Nanoseconds parse_duration(std::string_view text) {
     throw Error{quote(text) + " is not a duration such as 500ms, 5s or 2min"};
 }
 
+std::int64_t parse_size(std::string_view text) {
+    constexpr double largest = 1e16;
+    const std::string word = lower_case(trimmed(text));
+    double size = 0;
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), size);
+    const std::string_view unit = trimmed(stop);
+    for (const std::string prefix : {"k", "m", "g", "t"}) {
+        size *= 1024;
+        if (error == std::errc{} && size >= 0 && size < largest &&
+            (unit == prefix || unit == prefix + "b" || unit == prefix + "ib")) {
+            return std::llround(size);
+        }
+    }
+    throw Error{quote(text) + " is not a size such as 512kB, 64MB or 2GB"};
+}
+
 double parse_percent(std::string_view text) {
     const std::string word{trimmed(text)};
     double number = 0;

@@ -34,6 +34,9 @@ bool parse_switch(std::string_view text);
 /// A number and a unit, as in "250ms" or "1.5 min". A bare number is in seconds.
 Nanoseconds parse_duration(std::string_view text);
 
+/// A number of bytes and a unit, as in "64MB" or "1.5 GiB". Both MB and MiB are 2^20.
+std::int64_t parse_size(std::string_view text);
+
 /// "5%" or "5", as a fraction of at least 0.
 double parse_percent(std::string_view text);
 

@@ -3,6 +3,7 @@
 // How messages are told apart, from the wrappers that count them to the reports.
 
 #include "utils/base/job.hpp"
+#include "utils/base/time.hpp"
 
 #include <bit>
 #include <cstdint>
@@ -33,5 +34,23 @@ constexpr std::int64_t least_size_of(SizeClass size) {
 constexpr std::int64_t greatest_size_of(SizeClass size) {
     return size > 0 ? least_size_of(size) + (least_size_of(size) - 1) : 0;
 }
+
+/// For a message or collective call whose place among its like is not known.
+inline constexpr std::uint32_t kNoNumber = ~std::uint32_t{0};
+
+/// What the wrappers give a trace of a message, or of a rank's part in a collective call. The
+/// model's Transfer explains the fields.
+struct TracedTransfer {
+    enum class Kind : std::uint32_t { Send, Receive, Collective };
+
+    Kind kind = Kind::Send;
+    Rank peer = kOutsideWorld;
+    std::int32_t tag = 0;
+    std::uint32_t communicator = 0;
+    std::uint32_t number = kNoNumber;
+    Rank members = 0;
+    std::int64_t bytes = 0;
+    Nanoseconds posted = 0; ///< On the process's clock; 0 for the start of the call under way.
+};
 
 } // namespace stepprof
