@@ -12,7 +12,7 @@ namespace {
 bool qualifies(const Row& row, const model::Path& region, const ProposalTerms& terms) {
     return row.path != model::kEmptyPath && region.category == Category::User &&
            row.calls >= std::max<std::int64_t>(terms.least_calls, 1) &&
-           row.inclusive / row.calls < terms.longest_mean;
+           (row.inclusive + row.inclusive_error) / row.calls < terms.longest_mean;
 }
 
 bool can_be_named(const std::string& name) {

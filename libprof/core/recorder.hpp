@@ -397,7 +397,7 @@ private:
     static void restart_probes(Route& route) noexcept;
     void push_probe(const Event& event, Route& route) noexcept;
     [[nodiscard]] Nanoseconds host_clock(const Event& event, Nanoseconds now) const noexcept;
-    void add_probe(Route& route, Nanoseconds time) noexcept;
+    void add_probe(Route& route, Nanoseconds time, Nanoseconds host_time) noexcept;
 
     static inline const arena::Word<NodeIndex> kNoAnchor{};
 
@@ -422,6 +422,7 @@ private:
     FoldedCalls folded_;
     RecordTable<Route> routes_;
     Budget budget_;
+    std::int32_t thinned_routes_ = 0; ///< Those that are, or ever were.
     CounterReader counters_;
     std::array<long long, kMaxCounters> counter_totals_{}; ///< At the latest event.
 

@@ -14,15 +14,22 @@ namespace stepprof::runtime {
 namespace {
 
 /// A probe's time by its weight. One that has lost its core would swamp the rest, so an unusual
-/// probe adds only a small part of the total so far. Long calls that keep coming soon raise that
-/// limit, and the variance takes in what has been cut off.
-Nanoseconds weighted(Nanoseconds time, const Route& route, Nanoseconds total) noexcept {
+/// probe adds only a small part of the total so far. The variance takes in what has been cut off,
+/// which raises the limit for the next: long calls that keep coming count in full.
+Nanoseconds weighted(Nanoseconds time, const Route& route,
+                     const arena::ThinningFields& before) noexcept {
     constexpr double usual_multiple = 8;
     constexpr double largest_part = 1.0 / 32;
     const auto own = static_cast<double>(time);
-    const double limit = std::max(route.weight * usual_multiple * route.time,
-                                  own + largest_part * static_cast<double>(total));
+    const double limit =
+        std::max({route.weight * usual_multiple * route.time,
+                  own + largest_part * static_cast<double>(before.weighted_time.get()),
+                  2 * std::sqrt(std::fmax(0, before.variance.get()))});
     return nearest_time(std::min(route.weight * own, limit));
+}
+
+double mean_of(Nanoseconds total, std::int64_t calls) noexcept {
+    return static_cast<double>(total) / static_cast<double>(std::max<std::int64_t>(calls, 1));
 }
 
 } // namespace
@@ -108,6 +115,7 @@ void Recorder::review(Route& route) noexcept {
         // The bottom of a worker's stack stands for a path that has no time of its own.
         const NodeIndex payer = top_ == bottom_ ? arena::kRootNode : route.key.parent;
         route.cell = tree_.add_thinning(route.index, payer, generation_);
+        ++thinned_routes_;
     }
     if (route.cell != 0) {
         route.thinned = &tree_.thinning_at(route.cell);
@@ -151,11 +159,11 @@ bool Recorder::try_end_probe(Token token) noexcept {
         return false;
     }
     follow_epoch(event);
-    const Nanoseconds time =
-        std::max(Nanoseconds{0}, arena::minus(host_clock(event, now), top_->start));
+    const Nanoseconds host_time = host_clock(event, now);
+    const Nanoseconds time = std::max(Nanoseconds{0}, arena::minus(host_time, top_->start));
     drop_frame();
     if (Route* route = find_route(token); route != nullptr && route->thinned != nullptr) {
-        add_probe(*route, time);
+        add_probe(*route, time, host_time);
     }
     return true;
 }
@@ -166,7 +174,7 @@ Nanoseconds Recorder::host_clock(const Event& event, Nanoseconds now) const noex
                        arena::minus(now, event.position().last_event.get()));
 }
 
-void Recorder::add_probe(Route& route, Nanoseconds time) noexcept {
+void Recorder::add_probe(Route& route, Nanoseconds time, Nanoseconds host_time) noexcept {
     if (!route.thinned->fields.is_in(generation_)) {
         route.thinned->fields.advance_to(generation_);
         restart_probes(route);
@@ -174,8 +182,8 @@ void Recorder::add_probe(Route& route, Nanoseconds time) noexcept {
     arena::ThinningFields& fields = route.thinned->fields.live;
     const double weight = route.weight;
     const double deviation = static_cast<double>(time) - route.time;
+    fields.weighted_time += weighted(time, route, fields);
     fields.variance += weight * (weight - 1) * deviation * deviation;
-    fields.weighted_time += weighted(time, route, fields.weighted_time.get());
     fields.weight += route.weight;
     fields.probes += 1;
 
@@ -188,7 +196,12 @@ void Recorder::add_probe(Route& route, Nanoseconds time) noexcept {
         route.time = static_cast<double>(route.node->times.live.exclusive.get());
         return;
     }
-    route.period = budget_.next_period(route.period, route.time);
+    // The latest probes know nothing of long calls that come rarely, or in bursts. Their time is in
+    // the host's, which therefore pays for probes too.
+    const double mean =
+        std::max({route.time, mean_of(fields.weighted_time.get(), fields.weight.get()),
+                  mean_of(host_time, fields.calls.get()) / thinned_routes_});
+    route.period = budget_.next_period(route.period, mean);
     route.countdown = budget_.gap(route.period);
     route.weight = static_cast<std::uint16_t>(route.countdown + 1);
 }

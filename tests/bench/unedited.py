@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import LONE_RANK, SHAPES, Bench, show, show_pairs
+from harness import LONE_RANK, SHAPES, Bench, Launch, show, show_pairs
 
 SOURCE = Path(__file__).resolve().parents[2]
 MELT = Path("/usr/share/lammps/examples/melt/in.melt")
@@ -25,6 +25,14 @@ def instrument(bench: Bench, source: str, name: str, *options: object) -> str:
     return str(bench.scratch / name)
 
 
+def full_and_thinned(bench: Bench, launch: Launch, *options: str) -> tuple[int, int]:
+    times = {row["estimated"]: row["inclusive_ns"]
+             for row in bench.stepprof("report", launch.run, *options)["rows"] if row["path"]}
+    if len(times) != 2:
+        sys.exit("the budget has thinned nothing")
+    return times[False], times[True]
+
+
 def budget(bench: Bench) -> None:
     count, rounds = 100_000, 31
     launches = [bench.launch("tests/bench/bench-pairs", count, rounds, *SHAPES,
@@ -39,18 +47,16 @@ def budget(bench: Bench) -> None:
         for _ in range(5):
             launch = bench.launch("tests/bench/bench-estimates", steps, 15_000 // steps)
             bench.check_calls(launch, 2 * launch.figures["calls"][0])
-            rows = [row for row in bench.stepprof("report", launch.run, "--compensate")["rows"]
-                    if row["path"]]
-            full, thinned = sorted(rows, key=lambda row: row["estimated"])
-            if not thinned["estimated"]:
-                sys.exit("the budget has thinned nothing")
+            full, thinned = full_and_thinned(bench, launch)
+            net = full_and_thinned(bench, launch, "--compensate")
             bare = launch.figures["bare_ns"][0]
-            offs.append((thinned["inclusive_ns"] / full["inclusive_ns"] - 1,
-                         thinned["inclusive_ns"] / bare - 1))
-            means.append(bare / full["calls"])
-        of_full, of_bare = (statistics.median(column) for column in zip(*offs))
+            offs.append((thinned / full - 1, net[0] / bare - 1, net[1] / bare - 1))
+            means.append(bare / launch.figures["calls"][0])
+        off, *compensated = (statistics.median(column) for column in zip(*offs))
         show(f"estimate against full timing, {statistics.median(means):.0f} ns calls",
-             f"{of_full:+.1%}  ({of_bare:+.1%} against no timer)", abs(of_full) <= 0.05, "5%")
+             f"{off:+.1%}", abs(off) <= 0.05, "5%")
+        show("    compensated, against no timer",
+             "full timing {:+.1%}, estimate {:+.1%}".format(*compensated))
 
 
 def hooks(bench: Bench) -> None:

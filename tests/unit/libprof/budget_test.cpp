@@ -126,6 +126,18 @@ TEST_CASE_METHOD(Budgeted, "one probe that loses its core does not swamp an esti
     CHECK_THAT(mean_of(published(process.dump()).at("hot")), test::near(20, 2));
 }
 
+TEST_CASE_METHOD(Budgeted, "long calls among many short ones are not lost to the estimate") {
+    const bool in_bursts = GENERATE(true, false);
+    CAPTURE(in_bursts);
+    for (int done = 0; done < 400'000; ++done) {
+        const bool slow = in_bursts ? done % 20'000 >= 19'900 : random() % 200 == 0;
+        call("uneven", slow ? 200'000 : 10);
+    }
+    const collector::Slice& slice = process.dump();
+    REQUIRE(slice.estimates.size() == 1);
+    CHECK(published(slice).at("uneven").exclusive > slice.threads.at(0).elapsed / 10 * 8);
+}
+
 TEST_CASE_METHOD(Budgeted, "a new collector carries on from files that hold estimates") {
     run(50'000);
     const collector::Slice first = process.dump();
