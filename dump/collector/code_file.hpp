@@ -35,6 +35,10 @@ public:
     /// Where the byte at this position in the file is loaded.
     [[nodiscard]] virtual std::optional<std::int64_t> address_of(std::int64_t position) const = 0;
 
+    /// Whether the debugging information has come from a package of the system's. It is compressed,
+    /// and unpacking the C library's takes tens of milliseconds. It comes after functions().
+    [[nodiscard]] virtual bool has_packaged_debugging() const = 0;
+
     // These need debugging information, and give an empty result without.
 
     virtual Line line_at(std::int64_t address) = 0;

@@ -73,6 +73,12 @@ public:
         return std::nullopt;
     }
 
+    [[nodiscard]] bool has_packaged_debugging() const override {
+        const char* file = nullptr;
+        dwfl_module_info(module_, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, &file);
+        return file != nullptr && std::string_view{file}.starts_with("/usr/lib/debug/");
+    }
+
     Line line_at(std::int64_t address) override {
         const auto [unit, within] = unit_at(address);
         return unit != nullptr ? described(dwarf_getsrc_die(unit, within)) : Line{};

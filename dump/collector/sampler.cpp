@@ -53,6 +53,8 @@ void SampledProcess::add(const PerfRecord& record) {
 
 void SampledProcess::map(std::uint64_t address, Stretch stretch) {
     code_.erase(code_.lower_bound(address), code_.lower_bound(address + stretch.size));
+    std::error_code ignored;
+    stretch.written = std::filesystem::last_write_time(stretch.file, ignored);
     code_[address] = std::move(stretch);
     functions_.clear();
 }
@@ -64,7 +66,7 @@ model::PathId SampledProcess::function_at(std::uint64_t address) {
         const auto& [start, stretch] = *--next;
         if (address - start < stretch.size && !stretch.file.empty() &&
             !stretch.file.starts_with("//")) {
-            Module& module = dictionary_.symbols.module(stretch.file);
+            Module& module = dictionary_.symbols.module_as_of(stretch.file, stretch.written);
             function = module.function_round(
                 static_cast<std::int64_t>(address - start + stretch.position));
             where = module.name();

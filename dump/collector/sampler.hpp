@@ -29,6 +29,7 @@ private:
         std::uint64_t size;
         std::uint64_t position;
         std::string file;
+        std::filesystem::file_time_type written = {}; ///< The file, as of when it was mapped.
     };
 
     struct Hit {

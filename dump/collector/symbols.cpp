@@ -11,6 +11,12 @@ namespace {
 /// Text columns are as wide as their longest cell, and a template's name has no limit.
 constexpr std::size_t kLongestFunctionOfSite = 512;
 
+model::Path path_for(const CodeFile::Symbol& symbol, const CodeFile::Line& line) {
+    return {.name = readable_name(symbol.name, line.file).substr(0, kMaxTextSize),
+            .file = line.file,
+            .line = line.number};
+}
+
 } // namespace
 
 Module::Module(const std::string& path, std::string_view build_id)
@@ -57,16 +63,18 @@ std::optional<model::Path> Module::function_at(std::int64_t address) {
     if (symbol == nullptr || symbol->address != address) {
         return std::nullopt;
     }
-    CodeFile::Line line = file_->line_of_function(address);
-    return model::Path{.name = readable_name(symbol->name, line.file).substr(0, kMaxTextSize),
-                       .file = std::move(line.file),
-                       .line = line.number};
+    return path_for(*symbol, file_->line_of_function(address));
 }
 
 std::optional<model::Path> Module::function_round(std::int64_t position) {
     const auto address = file_ ? file_->address_of(position) : std::nullopt;
     const CodeFile::Symbol* symbol = address ? symbol_round(*address) : nullptr;
-    return symbol != nullptr ? function_at(symbol->address) : std::nullopt;
+    if (symbol == nullptr) {
+        return std::nullopt;
+    }
+    return path_for(*symbol, file_->has_packaged_debugging()
+                                 ? CodeFile::Line{}
+                                 : file_->line_of_function(symbol->address));
 }
 
 std::vector<std::int64_t> Module::addresses_of(std::string_view name) {
@@ -98,6 +106,11 @@ void Module::locate(model::Site& site) {
     site.function = readable_name(function, line.file).substr(0, kLongestFunctionOfSite);
     site.file = std::move(line.file);
     site.line = line.number;
+}
+
+Module& Symbols::module_as_of(const std::string& path, std::filesystem::file_time_type written) {
+    const std::string version = "written " + std::to_string(written.time_since_epoch().count());
+    return modules_.try_emplace({path, version}, path, "").first->second;
 }
 
 void Symbols::locate(model::Site& site) {

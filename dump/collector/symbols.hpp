@@ -4,6 +4,7 @@
 
 #include "dump/collector/code_file.hpp"
 
+#include <filesystem>
 #include <map>
 
 namespace stepprof::collector {
@@ -44,6 +45,9 @@ public:
     Module& module(const std::string& path, const std::string& build_id = {}) {
         return modules_.try_emplace({path, build_id}, path, build_id).first->second;
     }
+
+    /// For a caller that knows no build id, and so tells a rebuilt file by when it was written.
+    Module& module_as_of(const std::string& path, std::filesystem::file_time_type written);
 
     /// As Module::locate(), and remembers the result.
     void locate(model::Site& site);

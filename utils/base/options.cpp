@@ -234,6 +234,9 @@ RecordingOptions read_recording_options(const char* const* environment,
         problems.emplace_back(
             "STEPPROF_DUMP_STRIDE: --dump-stride needs a region to count, from --dump-after");
     }
+    if (options.sample_rate != RecordingOptions{}.sample_rate && !options.sample) {
+        problems.emplace_back("STEPPROF_SAMPLE_RATE: --sample-rate needs --sample");
+    }
     return options;
 }
 
