@@ -36,6 +36,7 @@ Dumper::Dumper(arena::Heap& heap, const arena::Clock& clock, Channel& channel, W
 
 void Dumper::attach(const arena::Identity& identity) {
     identity_ = identity;
+    memory_status_.keep(open_memory_status(identity.pid));
     send_arena();
 }
 
@@ -118,7 +119,9 @@ void Dumper::finish() {
 int Dumper::cut(const Lock& lock, arena::CutLabel label, Nanoseconds patience) {
     // An attempt fails only if the collector makes a timed cut at the same moment, or is replaced.
     constexpr int attempts = 16;
-    label.resident = resident_bytes(identity_.pid).value_or(-1);
+    const int status = memory_status_.get();
+    label.resident =
+        (status >= 0 ? resident_bytes_in(status) : resident_bytes(identity_.pid)).value_or(-1);
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const arena::Epoch epoch = header_.epoch.load();
         const bool keeping_up = header_.consumed.load() >= epoch;

@@ -33,6 +33,9 @@ public:
     /// Makes the last cut, and waits until everything is published and the collector has let go.
     void finish();
 
+    /// In a forked child. Safe between fork() and exec().
+    void let_go() noexcept { memory_status_.close(); }
+
     /// Gives a warning if the collector has had new trouble with the file system.
     void look_for_failure() {
         if (header_.mailbox.failures.load(std::memory_order_relaxed) !=
@@ -61,6 +64,7 @@ private:
     arena::Clock clock_;
     arena::Channel& channel_;
     Warnings& warnings_;
+    arena::KeptDescriptor memory_status_;
     std::atomic<Link> link_{Link::Open};
     std::atomic<std::int64_t> intervals_cut_{0};
     std::atomic<std::uint32_t> failures_seen_{0};

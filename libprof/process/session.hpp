@@ -68,6 +68,7 @@ public:
     /// In a forked child, for the parent's session. Safe between fork() and exec().
     void let_go() noexcept {
         channel_.close();
+        dumper_.let_go();
         heap_.file().close();
     }
 

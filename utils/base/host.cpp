@@ -77,10 +77,18 @@ std::string pid_space() {
 }
 
 std::optional<std::int64_t> resident_bytes(std::int32_t pid) noexcept {
+    return resident_bytes_in(open_memory_status(pid).get());
+}
+
+Descriptor open_memory_status(std::int32_t pid) noexcept {
     std::array<char, 64> text{};
     static_cast<void>(std::snprintf(text.data(), text.size(), "/proc/%d/statm", pid));
-    const Descriptor file{open(text.data(), O_RDONLY | O_CLOEXEC)};
-    const ssize_t size = file ? read(file.get(), text.data(), text.size()) : 0;
+    return clear_of_standard_streams(Descriptor{open(text.data(), O_RDONLY | O_CLOEXEC)});
+}
+
+std::optional<std::int64_t> resident_bytes_in(int status) noexcept {
+    std::array<char, 64> text{};
+    const ssize_t size = pread(status, text.data(), text.size(), 0);
     // The pages of its address space come first, and then those that are resident.
     const char* end = text.data() + std::max<ssize_t>(size, 0);
     const char* blank = std::find(text.cbegin(), end, ' ');

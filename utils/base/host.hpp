@@ -1,5 +1,7 @@
 #pragma once
 
+#include "utils/base/file.hpp"
+
 // Facts about this machine and its processes.
 
 #include <cstdint>
@@ -28,6 +30,10 @@ std::optional<std::int64_t> process_start(std::int64_t pid);
 
 /// How much of a process's memory is in RAM, shared memory included. It does not call malloc().
 std::optional<std::int64_t> resident_bytes(std::int32_t pid) noexcept;
+
+/// The same in two steps. Opening the file takes most of the time, and it can be read many times.
+Descriptor open_memory_status(std::int32_t pid) noexcept;
+std::optional<std::int64_t> resident_bytes_in(int status) noexcept;
 
 /// The path of one of stepprof's helper files. It is found relative to the program or library
 /// that holds this code, `from_here` away, so that an installation can be moved.
