@@ -14,8 +14,9 @@ using arena::split_pair;
 
 } // namespace
 
-Description::Description(const arena::Identity& identity, model::Process process)
-    : counters_{identity.counters}, warnings_printed_{identity.warnings_given} {
+Description::Description(const arena::Identity& identity, model::Process process, Reword reword)
+    : reword_{std::move(reword)}, counters_{identity.counters}, warnings_printed_{
+                                                                    identity.warnings_given} {
     process.end = process.begin;
     process.pid = identity.pid;
     process.cores = identity.cores;
@@ -50,9 +51,9 @@ void Description::take_in(const arena::JournalText& entry) {
     } else if (entry.kind == EntryKind::Counter) {
         blank_.counters.push_back(printable(entry.text));
     } else if (entry.kind == EntryKind::Warning) {
-        add_warning(entry.text);
+        add_warning(reword_(entry.text));
         if (++warnings_read_ > warnings_printed_) {
-            new_warnings_.push_back(entry.text);
+            new_warnings_.push_back(blank_.notes.back().value);
         }
     } else if (entry.kind == EntryKind::Rule) {
         add_rule(first, second);

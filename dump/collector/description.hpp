@@ -5,6 +5,8 @@
 #include "dump/collector/slice.hpp"
 #include "utils/base/filter.hpp"
 
+#include <functional>
+
 namespace stepprof::collector {
 
 /// How far the node's real-time clock is ahead of that of the job's first node.
@@ -21,14 +23,18 @@ struct Question {
 /// What a process has said of itself, in its identity and its journal.
 class Description {
 public:
+    using Reword = std::function<std::string(std::string warning)>;
+
     /// `process` describes it as far as it does not itself.
-    Description(const arena::Identity& identity, model::Process process);
+    Description(const arena::Identity& identity, model::Process process, Reword reword);
 
     /// Takes in the journal's new entries. Throws Corrupt.
     void read_journal(const arena::View& view);
 
     /// Throws Corrupt.
     [[nodiscard]] const arena::JournalText& name(arena::NameId id) const;
+
+    [[nodiscard]] const std::vector<arena::JournalText>& names() const { return names_; }
 
     /// The module and the offset that the name of a call site stands for. Throws Corrupt.
     [[nodiscard]] std::pair<std::string, std::int64_t> call_site(arena::NameId id) const;
@@ -52,6 +58,7 @@ private:
     void add_rule(const std::string& key, const std::string& value);
     void set_note(model::NoteKind kind, const std::string& key, const std::string& value);
 
+    Reword reword_;
     std::size_t counters_;
     std::uint64_t warnings_printed_;
     std::uint64_t warnings_read_ = 0;

@@ -1,6 +1,7 @@
 #include "dump/collector/regions.hpp"
 
 #include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
 
 #include <fmt/format.h>
 
@@ -45,6 +46,17 @@ model::Path Regions::name_code(const std::string& text) {
             ? fallback
             : fmt::format("{}:{}", site.file.substr(site.file.rfind('/') + 1), site.line);
     return {.name = fmt::format("{} ({})", construct, where), .file = site.file, .line = site.line};
+}
+
+std::string Regions::with_names(std::string warning) {
+    for (const arena::JournalText& name : description_.names()) {
+        const std::string unnamed =
+            name.kind == arena::EntryKind::Code ? quote(arena::split_pair(name.text).first) : "";
+        if (const auto at = warning.find(unnamed); !unnamed.empty() && at != std::string::npos) {
+            warning.insert(at + unnamed.size(), " (" + printable(name_code(name.text).name) + ")");
+        }
+    }
+    return warning;
 }
 
 std::vector<std::int64_t> Regions::answer(const std::string& question) {

@@ -16,6 +16,10 @@ public:
     /// As a path with no parent yet. Nothing if the filter leaves it out. Throws Corrupt.
     const std::optional<model::Path>& find(arena::NameId id);
 
+    /// A warning of the process's, which knows its functions only by module and offset, with their
+    /// names. Throws Corrupt.
+    std::string with_names(std::string warning);
+
     /// The addresses that the text of a Question asks for. Throws Corrupt.
     std::vector<std::int64_t> answer(const std::string& question);
 

@@ -49,7 +49,9 @@ void Source::Progress::add(Slice slice, bool kept) {
 Source::Source(const arena::View& view, const arena::Identity& identity, model::Process process,
                Dictionary& dictionary, Nanoseconds every, Deliver deliver, Totals published)
     : view_{view}, clock_{identity.clock},
-      description_{identity, std::move(process)}, regions_{description_, dictionary.symbols},
+      description_{identity, std::move(process),
+                   [this](std::string warning) { return regions_.with_names(std::move(warning)); }},
+      regions_{description_, dictionary.symbols},
       ledger_{description_, regions_, identity.started, dictionary}, every_{every},
       deliver_(std::move(deliver)), first_interval_{identity.first_interval},
       resumed_{identity.resumed != 0}, intervals_{std::move(published.intervals)},

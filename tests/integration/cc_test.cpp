@@ -144,6 +144,24 @@ TEST_CASE_METHOD(Compiling, "unloaded libraries keep their names though they sha
     CHECK(calls() == "start=3 start/one=2 start/two=1");
 }
 
+TEST_CASE_METHOD(Compiling, "the Fortran module gets no hooks of its own") {
+    here.write("marked.f90", "use stepprof\ncall stepprof_begin('advance')\ncall work()\n"
+                             "call stepprof_end('advance')\nend\nsubroutine work()\nend\n");
+    cc("-- gfortran $SOURCE/include/stepprof/stepprof.f90 marked.f90 $BUILD/lib*/libstepprof.so");
+    CHECK(launch("LD_LIBRARY_PATH=$(dirname $BUILD/lib*/libstepprof.so) ./a.out").empty());
+    CHECK_THAT(calls(), has("MAIN__/advance/work=1") && !has("stepprof"));
+}
+
+TEST_CASE_METHOD(Compiling, "a stored warning names the functions that it is about") {
+    here.write("jump.c",
+               "#include <setjmp.h>\njmp_buf back;\nvoid bail(void) { longjmp(back, 1); }\n"
+               "int main(void) { if (!setjmp(back)) bail(); }\n");
+    cc("-- gcc jump.c");
+    run("STEPPROF_OUTPUT=run ./a.out");
+    CHECK_THAT(json("info run")["warnings"].dump(),
+               has("(bail) was still open") && has("(main) ended"));
+}
+
 TEST_CASE_METHOD(Compiling, "a function of a stripped program is named by module and offset") {
     cc("-- gcc -O2 -fPIE -pie length.c vectors.c -o length");
     const std::string offset = run("printf %x 0x$(nm length | sed -n 's/ t dot$//p')").out;

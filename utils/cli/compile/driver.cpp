@@ -125,7 +125,9 @@ private:
         if (line.links && family_ == Family::Clang) {
             line.options.emplace_back("-Qunused-arguments");
         }
-        const Choice choice{filter_, files_of(source)};
+        SourceFiles files = files_of(source);
+        files.own.insert(source.path); // Fortran's may not have been preprocessed.
+        const Choice choice{filter_, std::move(files)};
         const Unit unit{line, source, choice, object};
         (family_ == Family::Gcc ? compile_with_gcc : compile_with_clang)(unit, workshop_);
     }
