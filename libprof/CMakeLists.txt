@@ -3,9 +3,10 @@ add_library(stepprof_core STATIC
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
-    bindings/bridge.cpp bindings/c_api.cpp bindings/hooks.cpp meters/calibration.cpp
-    meters/counters.cpp process/dumper.cpp process/entry.cpp process/modules.cpp
-    process/session.cpp process/threads.cpp process/warnings.cpp)
+    bindings/bridge.cpp bindings/bridge_libc.cpp bindings/bridge_openmp.cpp bindings/c_api.cpp
+    bindings/hooks.cpp meters/calibration.cpp meters/counters.cpp process/dumper.cpp
+    process/entry.cpp process/library_extent.cpp process/modules.cpp process/session.cpp
+    process/team.cpp process/threads.cpp process/warnings.cpp)
 add_library(stepprof::stepprof ALIAS stepprof)
 target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -21,8 +22,6 @@ set_target_properties(stepprof PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
 add_dependencies(stepprof stepprof-collector)
 stepprof_install(stepprof "${CMAKE_INSTALL_LIBDIR}" EXPORT stepprof)
 
-target_sources(stepprof PRIVATE bindings/bridge_libc.cpp bindings/bridge_openmp.cpp
-                                process/library_extent.cpp process/team.cpp)
 add_subdirectory(runtimes)
 
 if(PAPI_FOUND)

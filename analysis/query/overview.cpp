@@ -28,6 +28,8 @@ void OverviewBuilder::add(const model::Snapshot& snapshot) {
     overview_.started_unix = snapshot.header.started_unix;
     overview_.every = snapshot.header.every;
     overview_.measured = snapshot.measured;
+    overview_.sampled |= !snapshot.hits.empty();
+    overview_.thinned |= !snapshot.estimates.empty();
     overview_.counters.insert(snapshot.counters.begin(), snapshot.counters.end());
 
     for (const model::Process& process : snapshot.processes) {

@@ -57,6 +57,8 @@ struct Overview {
     std::set<std::string> hosts;
     std::map<std::string, NodeClock> clocks; ///< Of the hosts for which it has been measured.
     model::Measured measured;
+    bool sampled = false;
+    bool thinned = false; ///< The budget has made estimates of some times.
     std::set<std::string> counters;
     std::map<std::string, std::string> metadata; ///< Where ranks differ, the lowest one's.
     std::map<std::string, std::string> params;

@@ -76,6 +76,7 @@ TEST_CASE_METHOD(Shell, "sampling finds the functions of each interval on any th
         CHECK_FALSE(flat.contains(phase == "first" ? "(anonymous namespace)::spin_second()"
                                                    : "(anonymous namespace)::spin_first()"));
     }
+    CHECK_THAT(run("stepprof diff run run").err, has("sampled functions are left out"));
     CHECK(run("$PYTHON $SOURCE/tests/integration/undocumented_names.py run").out.empty());
 }
 

@@ -1,15 +1,14 @@
 add_executable(stepprof_cli
     child.cpp collector_hold.cpp commands.cpp console.cpp experiment.cpp main.cpp mpi_launch.cpp
-    program_file.cpp shared_options.cpp
-    cc.cpp
-    changes.cpp comm.cpp counters.cpp diff.cpp efficiency.cpp export.cpp info.cpp report.cpp run.cpp
-    select.cpp speedup.cpp watch.cpp)
+    preload.cpp program_file.cpp runtime_launch.cpp shared_options.cpp
+    cc.cpp changes.cpp comm.cpp counters.cpp diff.cpp efficiency.cpp export.cpp info.cpp report.cpp
+    run.cpp select.cpp speedup.cpp watch.cpp)
 add_executable(stepprof::cli ALIAS stepprof_cli)
 set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)
 target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena CLI11::CLI11)
 add_subdirectory(compile)
 target_link_libraries(stepprof_cli PRIVATE stepprof_compile)
-add_dependencies(stepprof_cli stepprof)
+add_dependencies(stepprof_cli stepprof stepprof-io stepprof-locks)
 stepprof_install(stepprof_cli "${CMAKE_INSTALL_BINDIR}" EXPORT stepprof)
 
 set(wrapped "")
@@ -22,12 +21,9 @@ list(JOIN wrapped "," wrapped)
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(stepprof_cli PRIVATE
     STEPPROF_VERSION="${PROJECT_VERSION}" STEPPROF_WRAPPED_MPIS="${wrapped}"
-    STEPPROF_BIN_TO_HELPERS="${STEPPROF_BIN_TO_HELPERS}" STEPPROF_BIN_TO_LIB="${bin_to_lib}")
+    STEPPROF_BIN_TO_HELPERS="${STEPPROF_BIN_TO_HELPERS}" STEPPROF_BIN_TO_LIB="${bin_to_lib}"
+    STEPPROF_LIBOMP="${OMPT_RUNTIME}" STEPPROF_LIBRARY="$<TARGET_SONAME_FILE_NAME:stepprof>")
 
-target_sources(stepprof_cli PRIVATE preload.cpp runtime_launch.cpp)
-target_compile_definitions(stepprof_cli PRIVATE STEPPROF_LIBOMP="${OMPT_RUNTIME}"
-                                                STEPPROF_LIBRARY="$<TARGET_SONAME_FILE_NAME:stepprof>")
-add_dependencies(stepprof_cli stepprof-io stepprof-locks)
 if(OMPT_FOUND)
     add_dependencies(stepprof_cli stepprof-openmp)
 endif()

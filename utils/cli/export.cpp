@@ -36,7 +36,9 @@ public:
 
 private:
     void write_folded(const std::string& path) const {
-        const analysis::Profile profile = input_.read(path, query_).profile;
+        const analysis::Reading reading = input_.read(path, query_);
+        const analysis::Profile& profile = reading.profile;
+        tell_of_estimates(path, reading.overview);
         const std::string text = foreign::folded_stacks(
             profile, about(path, [&] { return profile.figure_named(counter_); }));
         write_output(output_, text);
@@ -60,6 +62,7 @@ private:
                 tree.add(snapshot);
                 flat.add(snapshot);
             });
+        tell_of_estimates(path, overview);
         foreign::write_tau(
             {std::move(overview), std::move(tree).finish()}, std::move(flat).finish(),
             [this](const fs::path& name, std::string_view contents) {

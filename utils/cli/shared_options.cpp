@@ -232,7 +232,19 @@ std::vector<analysis::Reading> Input::read_repeats(const std::string& path,
                              word_for(state)));
         }
     }
+    tell_of_estimates(path, readings.front().overview);
     return readings;
+}
+
+void tell_of_estimates(const std::string& path, const analysis::Overview& overview) {
+    if (overview.thinned) {
+        tell(path + ": the times of its hottest regions are estimates; `stepprof report` gives "
+                    "their errors");
+    }
+    if (overview.sampled) {
+        tell(path +
+             ": its sampled functions are left out here; `stepprof report --flat` shows them");
+    }
 }
 
 void check_repeats(const std::string& path, const std::vector<const analysis::Reading*>& repeats) {

@@ -107,6 +107,9 @@ void write_output(const std::filesystem::path& path, const std::string& text);
 /// Says so if runs that count as repeats were not made in the same way.
 void check_repeats(const std::string& path, const std::vector<const analysis::Reading*>& repeats);
 
+/// For the commands whose results do not mark what is estimated, and have no sampled functions.
+void tell_of_estimates(const std::string& path, const analysis::Overview& overview);
+
 /// --by phase
 void declare_by_phase(Arguments& arguments, bool& by_phase);
 
