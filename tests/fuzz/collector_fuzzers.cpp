@@ -33,6 +33,10 @@ void check_publishable(const std::deque<collector::Slice>& series,
 class Program {
 public:
     explicit Program(Input input) : input_{input} {
+        // A process gives its rules before its first event.
+        if (input_.below(2) == 1) {
+            process.names.note(arena::EntryKind::Rule, arena::pair_of("exclude-name", "b"));
+        }
         add_thread();
         while (!input_.empty() && !process.source->has_ended()) {
             try {
@@ -80,11 +84,9 @@ private:
 
     void note() {
         using enum arena::EntryKind;
-        constexpr std::array kinds{Metadata, Param, ClockOffset, Warning, Rule};
+        constexpr std::array kinds{Metadata, Param, ClockOffset, Warning};
         const arena::EntryKind kind = kinds[input_.below(kinds.size())];
-        process.names.note(kind, kind == Rule
-                                     ? arena::pair_of("exclude-name", "b")
-                                     : arena::pair_of(std::to_string(input_.number()), "1"));
+        process.names.note(kind, arena::pair_of(std::to_string(input_.number()), "1"));
     }
 
     /// Enough calls to be thinned, of which the last stays open.
