@@ -274,6 +274,9 @@ RecordingOptions read_recording_options(const char* const* environment,
         problems.emplace_back(
             "STEPPROF_DUMP_STRIDE: --dump-stride needs a region to count, from --dump-after");
     }
+    if (options.sample_rate != RecordingOptions{}.sample_rate && !options.sample) {
+        problems.emplace_back("STEPPROF_SAMPLE_RATE: --sample-rate needs --sample");
+    }
     if (!options.trace && !options.trace_filter.rules().empty()) {
         const std::string name = "trace-" + options.trace_filter.rules().front().key;
         problems.push_back(variable_of_option(name) + ": --" + name + " needs --trace");
