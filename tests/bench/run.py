@@ -36,6 +36,23 @@ def pairs(bench: Bench) -> None:
             show_pairs(label, launches, shape, 1.25)
 
 
+def tracing(bench: Bench) -> None:
+    count, rounds = 20_000, 31
+    launches = [bench.launch("tests/bench/bench-pairs", count, rounds, *SHAPES, STEPPROF_TRACE="1")
+                for _ in range(5)]
+    calls = count * rounds * (len(SHAPES) + 1)
+    for launch in launches:
+        bench.check_calls(launch, calls)
+        if warnings := bench.stepprof("info", launch.run)["warnings"]:
+            sys.exit(warnings[0])
+    for shape in SHAPES:
+        show_pairs("traced pair", launches, shape, 1.6)
+    cpu = statistics.median(launch.collector_cpu_s for launch in launches)
+    size = sum(file.stat().st_size for file in launches[0].run.glob("trace/*"))
+    show("    for each event", f"{cpu * 1e9 / (2 * calls):.0f} ns in the collector, "
+         f"{size / (2 * calls):.1f} B on disk")
+
+
 def counters(bench: Bench) -> None:
     working = {row["name"] for row in bench.stepprof("counters")["rows"]}
     for events in [("PAPI_TOT_INS", "PAPI_TOT_CYC"), ("perf::TASK-CLOCK", "perf::PAGE-FAULTS")]:
@@ -161,7 +178,7 @@ def scale(bench: Bench) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi, scale,
-                                         budget, hooks, selection, sampling]}
+                                         budget, hooks, selection, sampling, tracing]}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     # A collector is an orphan. Adopting it lets us wait for it and learn what it used.

@@ -16,6 +16,14 @@ using arena::CutKind;
 constexpr test::ScriptedProcess::Settings kSettings{
     .counters = 1, .every = 100, .arena_size = std::size_t{64} << 10U};
 
+/// There is room for the rings of two threads.
+constexpr test::ScriptedProcess::Settings kTracedSettings{
+    .counters = 1,
+    .every = 100,
+    .arena_size = std::size_t{320} << 10U,
+    .trace = {
+        .ring = arena::kLeastRing, .limit = kLargestFigure, .steps = {}, .window = {50, 5000}}};
+
 /// A file that any process has spoilt would cost the node's other processes their data.
 void check_publishable(const std::deque<collector::Slice>& series,
                        const collector::Dictionary& dictionary) {
@@ -32,7 +40,8 @@ void check_publishable(const std::deque<collector::Slice>& series,
 
 class Program {
 public:
-    explicit Program(Input input) : input_{input} {
+    explicit Program(Input input)
+        : process{input.below(2) == 0 ? kSettings : kTracedSettings}, input_{input} {
         // A process gives its rules before its first event.
         if (input_.below(2) == 1) {
             process.names.note(arena::EntryKind::Rule, arena::pair_of("exclude-name", "b"));
@@ -48,7 +57,7 @@ public:
         process.source->close(model::Ending::Death);
     }
 
-    test::ScriptedProcess process{kSettings};
+    test::ScriptedProcess process;
     bool scribbled = false;
 
 private:
@@ -114,7 +123,10 @@ private:
         } else if (action == 14) {
             thread.add_value(process.names.intern(arena::EntryKind::Value, name), 1);
         } else {
-            process.call(thread, name, 1);
+            process.begin(thread, name);
+            process.pass(1);
+            thread.add_transfer({.peer = 1, .bytes = tally.bytes});
+            process.end(thread, name);
             thread.add_ended_call(process.region(name),
                                   process.names.intern(arena::EntryKind::CallSite, name), tally);
         }
@@ -151,8 +163,12 @@ std::optional<arena::Received> pass_through_socket(std::span<const std::byte> by
 } // namespace
 
 bool fuzz_arena(Input input) {
-    const Program program{input};
-    const test::ScriptedProcess& process = program.process;
+    Program program{input};
+    test::ScriptedProcess& process = program.process;
+    const collector::Trace trace = process.take_trace();
+    for (const model::Segment& segment : trace.index.segments) {
+        test::rows_of(trace, segment);
+    }
     check_publishable(process.intervals, process.dictionary);
     check_publishable(process.ticks, process.dictionary);
     require(program.scribbled || !process.source->damage(), process.source->damage().value_or(""));

@@ -11,6 +11,7 @@ ScriptedProcess::ScriptedProcess(const Settings& settings)
     for (std::size_t counter = 0; counter < settings.counters; ++counter) {
         names.note(arena::EntryKind::Counter, "counter" + std::to_string(counter));
     }
+    heap.header().tracing = settings.trace.ring > 0 ? 1 : 0;
     attach(false);
 }
 
@@ -31,6 +32,9 @@ void ScriptedProcess::attach(bool resumed) {
             (series == model::Series::Tick ? ticks : intervals).push_back(std::move(slice));
         },
         std::move(published));
+    if (settings_.trace.ring > 0) {
+        source->start_tracing(settings_.trace, dictionary.paths, traces_);
+    }
 }
 
 void ScriptedProcess::replace_collector() {
@@ -42,10 +46,11 @@ void ScriptedProcess::replace_collector() {
 
 runtime::Recorder& ScriptedProcess::add_thread(runtime::TeamRole role,
                                                runtime::CounterReader counters) {
-    runtime::Recorder& recorder = threads_.emplace_back(
-        heap, clock,
-        runtime::Recorder::Settings{settings_.counters, heap.header().fenced.get() != 0,
-                                    clock.now(), &budget});
+    runtime::Recorder& recorder =
+        threads_.emplace_back(heap, clock,
+                              runtime::Recorder::Settings{
+                                  settings_.counters, heap.header().fenced.get() != 0, clock.now(),
+                                  &budget, static_cast<std::uint32_t>(settings_.trace.ring), 0});
     list_.add(recorder.tree().slot());
     recorder.take_up(role, counters);
     return recorder;
@@ -104,6 +109,21 @@ std::map<std::string, model::Sample> ScriptedProcess::samples(const collector::S
         }
     }
     return result;
+}
+
+collector::Trace ScriptedProcess::take_trace() {
+    collector::Trace trace = collector::assemble({}, std::exchange(traces_.pieces, {}), dictionary);
+    model::validate(trace.index);
+    return trace;
+}
+
+model::Events rows_of(const collector::Trace& trace, const model::Segment& segment) {
+    const auto events = trace.rows.events.begin() + segment.first_event;
+    const auto transfers = trace.rows.transfers.begin() + segment.first_transfer;
+    model::Events rows{{events, events + segment.events},
+                       {transfers, transfers + segment.transfers}};
+    model::validate(rows, segment, trace.index);
+    return rows;
 }
 
 } // namespace stepprof::test

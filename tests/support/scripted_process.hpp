@@ -2,6 +2,7 @@
 
 #include "dump/arena/backlog.hpp"
 #include "dump/arena/thread_list.hpp"
+#include "dump/collector/snapshots.hpp"
 #include "dump/collector/source.hpp"
 #include "libprof/core/names.hpp"
 #include "libprof/core/recorder.hpp"
@@ -42,6 +43,7 @@ public:
         std::size_t counters = 0;
         Nanoseconds every = 0;
         std::size_t arena_size = std::size_t{256} << 20U;
+        arena::TracePlan trace = {}; ///< A thread never waits for room.
     };
 
     ScriptedProcess() : ScriptedProcess{Settings{}} {}
@@ -77,6 +79,9 @@ public:
     /// The collector dies, and another carries on from what `intervals` and `ticks` hold.
     void replace_collector();
 
+    /// The segments since the last call, as a file would have them.
+    collector::Trace take_trace();
+
     /// A thread's samples by their paths, as in "outer/inner".
     [[nodiscard]] std::map<std::string, model::Sample> samples(const collector::Slice& slice,
                                                                int thread = 0) const;
@@ -94,11 +99,15 @@ private:
     void attach(bool resumed);
 
     Settings settings_;
+    collector::TraceQueue traces_;
     arena::CutLabel latest_label_;
     arena::ThreadList list_{heap};
     arena::BacklogWriter backlog_{heap};
     std::deque<runtime::Recorder> threads_;
     std::int64_t next_interval_ = 0;
 };
+
+/// Throws an Error unless they are valid.
+model::Events rows_of(const collector::Trace& trace, const model::Segment& segment);
 
 } // namespace stepprof::test

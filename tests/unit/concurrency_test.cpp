@@ -11,7 +11,8 @@ using test::ScriptedProcess;
 
 TEST_CASE("cuts stay consistent against threads that never pause") {
     constexpr int cuts = 10'000;
-    ScriptedProcess process;
+    // Nothing waits for room, so the rings are also written over while they are read.
+    ScriptedProcess process{{.trace = {arena::kLeastRing, std::int64_t{16} << 20U, {}, {}}}};
     const arena::NameId outer = process.region("outer");
     const arena::NameId inner = process.region("inner");
     const arena::NameId value = process.names.intern(arena::EntryKind::Value, "two");
@@ -44,6 +45,11 @@ TEST_CASE("cuts stay consistent against threads that never pause") {
     threads.clear();
     process.dump();
     REQUIRE(process.intervals.size() == cuts + 1);
+    const collector::Trace trace = process.take_trace();
+    for (const model::Segment& segment : trace.index.segments) {
+        test::rows_of(trace, segment);
+    }
+    CHECK_THAT(process.source->last_word().value_or(""), !test::has("damaged"));
 
     for (int thread = 0; thread < std::ssize(laps); ++thread) {
         std::map<std::string, model::Sample> total;

@@ -38,7 +38,8 @@ add_library(skewed-clock MODULE programs/skewed_clock.c)
 target_link_libraries(skewed-clock PRIVATE ${CMAKE_DL_LIBS})
 
 stepprof_add_tests(mpi
-    SOURCES languages_test.cpp launch_test.cpp messages_test.cpp nodes_test.cpp real_programs_test.cpp
+    SOURCES envelopes_test.cpp languages_test.cpp launch_test.cpp messages_test.cpp nodes_test.cpp
+            real_programs_test.cpp
     LIBRARIES test_shell)
 list(JOIN EveryMPI_ABIS "," abis)
 target_compile_definitions(mpi-tests PRIVATE STEPPROF_ABIS="${abis}")

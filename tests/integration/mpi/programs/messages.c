@@ -192,3 +192,38 @@ void threads(int number) {
         pthread_join(team[thread], NULL);
     }
 }
+
+/* For 2 ranks. Each message has a size of its own, so ends that are paired wrongly differ. */
+void crossed(int number) {
+    start();
+    MPI_Comm twins[2];
+    MPI_Request requests[2];
+    MPI_Comm_dup(WORLD, &twins[0]);
+    MPI_Comm_dup(WORLD, &twins[1]);
+    if (rank == 0) {
+        MPI_Isend(out, 1, MPI_BYTE, 1, 0, twins[0], &requests[0]);
+        MPI_Isend(out, 2, MPI_BYTE, 1, 0, twins[1], &requests[1]);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+        MPI_Barrier(twins[0]);
+        send_to(1, 3, 0, twins[0]);
+        send_to(1, 4, 0, twins[0]);
+        stepprof_dump("cross", 1);
+        send_to(1, 5, 0, twins[0]);
+    } else {
+        MPI_Irecv(in[0], 100, MPI_BYTE, 0, 0, twins[1], &requests[0]);
+        MPI_Recv(in[1], 100, MPI_BYTE, 0, 0, twins[0], MPI_STATUS_IGNORE);
+        MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+        MPI_Irecv(in[0], 100, MPI_BYTE, 0, 0, twins[0], &requests[0]);
+        MPI_Cancel(&requests[0]);
+        MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+        MPI_Barrier(twins[0]);
+        MPI_Irecv(in[0], 100, MPI_BYTE, 0, 0, twins[0], &requests[0]);
+        MPI_Irecv(in[1], 100, MPI_BYTE, 0, 0, twins[0], &requests[1]);
+        MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
+        stepprof_dump("cross", 1);
+        MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+        MPI_Recv(in, 100, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, twins[0], MPI_STATUS_IGNORE);
+    }
+    stepprof_dump("cross", 2);
+    MPI_Bcast(&number, 1, MPI_INT, 1, twins[1]);
+}
