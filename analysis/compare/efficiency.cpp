@@ -1,5 +1,6 @@
 #include "analysis/compare/efficiency.hpp"
 
+#include "analysis/query/waiting.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
@@ -9,12 +10,6 @@
 
 namespace stepprof::analysis {
 namespace {
-
-bool is_waiting(const model::Path& path) {
-    return is_mpi(path.category) || path.category == Category::Lock ||
-           path.category == Category::OpenMpWait ||
-           (path.category == Category::Io && path.name.starts_with("MPI_"));
-}
 
 /// A name may hold a slash itself, so it is matched from the end, a region at a time.
 bool ends_in(const std::vector<model::Path>& paths, std::size_t id, std::string_view wanted) {
@@ -37,27 +32,20 @@ std::optional<double> fraction(Nanoseconds part, Nanoseconds whole) {
 
 std::vector<EfficiencyBuilder::Use>
 EfficiencyBuilder::uses_of(const std::vector<model::Path>& paths) {
-    struct Place {
-        bool inside = false;
-        bool waiting = false;
-    };
     const std::optional<std::string>& region = result_.query.region;
     const std::vector<bool> in_start_up = start_up_paths(paths);
-    std::vector<Place> places(paths.size(), {.inside = !region});
+    const std::vector<Waiting> waiting = waiting_paths(paths);
+    std::vector<bool> inside(paths.size(), !region);
     std::vector<Use> uses(paths.size(), region ? Use::Ignored : Use::Useful);
     for (std::size_t id = 1; id < paths.size(); ++id) {
-        const auto parent = static_cast<std::size_t>(paths[id].parent);
-        Place& place = places[id] = places[parent];
-        // What runs inside a wait of OpenMP's is a task.
-        place.waiting &= paths[parent].category != Category::OpenMpWait;
-        place.waiting |= is_waiting(paths[id]);
-        if (region && !place.inside) {
-            place.inside = ends_in(paths, id, *region);
-            found_region_ |= place.inside;
+        inside[id] = inside[static_cast<std::size_t>(paths[id].parent)];
+        if (region && !inside[id]) {
+            inside[id] = ends_in(paths, id, *region);
+            found_region_ |= inside[id];
             names_.insert(paths[id].name);
         }
-        if (place.inside && !in_start_up[id]) {
-            uses[id] = place.waiting ? Use::Waiting : Use::Useful;
+        if (inside[id] && !in_start_up[id]) {
+            uses[id] = waiting[id] == Waiting::No ? Use::Useful : Use::Waiting;
         } else {
             uses[id] = Use::Ignored;
         }

@@ -7,8 +7,11 @@
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <optional>
 
 namespace stepprof::render {
@@ -29,6 +32,15 @@ inline std::string path_name(std::vector<std::string> path) {
 
 inline Cell path_cell(const std::vector<std::string>& path) {
     return {path_name(path), path.empty() ? Style::Dim : Style::Plain};
+}
+
+/// As in "halo.c:42", or without a line as in "solver+0x1a2b".
+inline std::string place_of(const model::Site& site) {
+    const auto name = [](const std::string& path) {
+        return printable(std::filesystem::path{path}.filename().string());
+    };
+    return site.line > 0 ? fmt::format("{}:{}", name(site.file), site.line)
+                         : fmt::format("{}+{:#x}", name(site.module), site.offset);
 }
 
 /// A ratio as in "+12.3%", or from ten times on as in "×25".

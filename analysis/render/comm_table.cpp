@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 namespace stepprof::render {
 namespace {
 
@@ -20,14 +18,6 @@ std::string size_range(SizeClass size) {
     const int least = 1 << ((size - 1) % 10);
     const auto unit = static_cast<std::size_t>(size - 1) / 10;
     return fmt::format("{}-{} {}", least, 2 * least - (unit == 0 ? 1 : 0), units.at(unit));
-}
-
-std::string place_of(const model::Site& site) {
-    const auto name = [](const std::string& path) {
-        return printable(std::filesystem::path{path}.filename().string());
-    };
-    return site.line > 0 ? fmt::format("{}:{}", name(site.file), site.line)
-                         : fmt::format("{}+{:#x}", name(site.module), site.offset);
 }
 
 std::string pairs_table(const Traffic& traffic, std::size_t rows, const Terminal& terminal) {

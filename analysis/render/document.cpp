@@ -1,8 +1,6 @@
 #include "analysis/render/document.hpp"
 
-#include "utils/base/text.hpp"
-
-#include <nlohmann/json.hpp>
+#include "analysis/render/json_values.hpp"
 
 #include <utility>
 
@@ -78,10 +76,6 @@ std::string cell(const Json& row, const Keys& keys) {
         return text_cell(value->get_ref<const std::string&>());
     }
     return value->is_null() ? "" : value->dump();
-}
-
-std::string json_text(const Json& value) {
-    return printable_json(value.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 /// Writes what has gathered, once that is worth a system call.

@@ -127,12 +127,9 @@ Json with_calls(Json fields, const model::Calls& calls) {
 }
 
 Json site_fields(const std::string& routine, const model::Site& site) {
-    return {{"call", routine},
-            {"function", if_known(site.function)},
-            {"file", if_known(site.file)},
-            {"line", if_known(site.line)},
-            {"module", if_known(site.module)},
-            {"offset", site.offset}};
+    Json fields{{"call", routine}};
+    fields.update(site_object(site));
+    return fields;
 }
 
 Json counter_row(const CounterList::Counter& counter) {
