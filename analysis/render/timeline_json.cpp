@@ -1,0 +1,193 @@
+#include "analysis/render/json_values.hpp"
+#include "analysis/render/traces.hpp"
+#include "dump/model/words.hpp"
+
+#include <cmath>
+
+namespace stepprof::render {
+namespace {
+
+using trace::Timeline;
+
+/// Makes a table of column arrays from rows.
+class Columns {
+public:
+    Columns(std::initializer_list<const char*> names) : names_{names}, values_(names.size()) {}
+
+    /// A value for each column.
+    void add(const auto&... values) {
+        auto column = values_.begin();
+        ((column++)->emplace_back(values), ...);
+    }
+
+    Json finish() && {
+        Json table = Json::object();
+        for (std::size_t i = 0; i < names_.size(); ++i) {
+            table[names_[i]] = std::move(values_[i]);
+        }
+        return table;
+    }
+
+private:
+    std::vector<const char*> names_;
+    std::vector<Json::array_t> values_;
+};
+
+/// To three decimals, which is finer than a screen shows.
+Json rounded(const std::vector<double>& series) {
+    Json values = Json::array();
+    for (const double value : series) {
+        const std::int64_t thousandths = std::llround(value * 1000);
+        values.push_back(thousandths % 1000 == 0 ? Json(thousandths / 1000)
+                                                 : Json(static_cast<double>(thousandths) / 1000));
+    }
+    return values;
+}
+
+Json path_columns(const Timeline& timeline) {
+    Columns table{"parent", "name", "category", "file", "line"};
+    for (const model::Path& path : timeline.paths) {
+        table.add(path.parent, path.name, model::word_for(path.category), path.file, path.line);
+    }
+    return std::move(table).finish();
+}
+
+Json site_columns(const Timeline& timeline) {
+    Columns table{"function", "file", "line", "module", "offset"};
+    for (const model::Site& site : timeline.sites) {
+        table.add(site.function, site.file, site.line, site.module, site.offset);
+    }
+    return std::move(table).finish();
+}
+
+Json thread_list(const Timeline& timeline) {
+    Json threads = Json::array();
+    for (const Timeline::Row& row : timeline.threads) {
+        Columns bars{"duration", "path", "state"};
+        for (const auto& [duration, activity] : row.bars) {
+            bars.add(duration, activity.path, static_cast<int>(activity.state));
+        }
+        threads.push_back({{"rank", row.key.owner.rank},
+                           {"process", row.key.owner.process},
+                           {"thread", row.key.thread},
+                           {"node", row.node},
+                           {"resolution", row.resolution},
+                           {"bars", std::move(bars).finish()}});
+    }
+    return threads;
+}
+
+Json message_columns(const Timeline& timeline) {
+    Columns table{"from",         "send_time",    "send_path",    "send_site", "to",
+                  "receive_time", "receive_path", "receive_site", "tag",       "bytes"};
+    for (const auto& [from, to, sent, received, tag, bytes] : timeline.messages) {
+        table.add(from.thread, sent, from.path, from.site, to.thread, received, to.path, to.site,
+                  tag, bytes);
+    }
+    return std::move(table).finish();
+}
+
+Json wait_columns(const Timeline& timeline) {
+    Columns table{"kind", "thread",       "begin",      "end",       "path",
+                  "site", "cause_thread", "cause_path", "cause_site"};
+    for (const auto& [kind, begin, call, cause] : timeline.waits) {
+        table.add(static_cast<int>(kind), call.thread, begin, cause.begin, call.path, call.site,
+                  cause.thread, cause.path, cause.site);
+    }
+    return std::move(table).finish();
+}
+
+Json interval_columns(const Timeline& timeline) {
+    Columns table{"index", "phase", "step", "begin", "end"};
+    for (const auto& [interval, begin, end] : timeline.intervals) {
+        table.add(interval.index, or_null(interval.phase), or_null(interval.step), begin, end);
+    }
+    return std::move(table).finish();
+}
+
+Json routine_names(const Timeline::Load& load) {
+    Json names = Json::array();
+    for (const auto& name : load.routines) {
+        names.push_back(or_null(name));
+    }
+    return names;
+}
+
+Json utilisation_series(const Timeline::Load& load) {
+    Json busy = Json::array();
+    for (const std::vector<double>& series : load.busy) {
+        busy.push_back(rounded(series));
+    }
+    return {{"width", load.slots.width}, {"busy", std::move(busy)}};
+}
+
+Json grid_series(const Timeline::Load& load) {
+    Columns table{"rank", "utilisation", "pending"};
+    for (const auto& [rank, utilisation, pending] : load.grid) {
+        table.add(rank, rounded(utilisation), pending);
+    }
+    Json grid = std::move(table).finish();
+    grid["width"] = load.grid_slots.width;
+    return grid;
+}
+
+Json ncpu_columns(const Timeline::Load& load) {
+    Columns table{"routine", "k", "time"};
+    for (std::size_t routine = 0; routine < load.ncpu.size(); ++routine) {
+        for (std::size_t k = 1; k < load.ncpu[routine].size(); ++k) {
+            if (load.ncpu[routine][k] > 0) {
+                table.add(routine, k, load.ncpu[routine][k]);
+            }
+        }
+    }
+    return std::move(table).finish();
+}
+
+/// A '<' can only be inside a string, where its escape means the same.
+std::string without_tags(const std::string& json) {
+    std::string text;
+    std::size_t done = 0;
+    for (auto tag = json.find('<'); tag != std::string::npos; tag = json.find('<', done)) {
+        text.append(json, done, tag - done).append("\\u003c");
+        done = tag + 1;
+    }
+    return text.append(json, done);
+}
+
+} // namespace
+
+void write_timeline_json(const Timeline& timeline, const Document::Write& write) {
+    // A field at a time, since a tree of JSON takes several times the room of its text.
+    char before = '{';
+    const auto field = [&](const char* name, const Json& value) {
+        write(std::exchange(before, ',') + json_text(name) + ":" + without_tags(json_text(value)));
+    };
+    const Timeline::Reduced& reduced = timeline.reduced;
+    field("begin", timeline.summary.begin);
+    field("end", timeline.summary.end);
+    field("ranks", timeline.ranks);
+    field("compensated", timeline.compensated);
+    field("running", timeline.running);
+    field("summary", summary_object(timeline.summary));
+    field("reduced", {{"bars", reduced.bars},
+                      {"messages", reduced.messages},
+                      {"waits", reduced.waits},
+                      {"intervals", reduced.intervals},
+                      {"routines", reduced.routines}});
+    field("states", trace::kStateWords);
+    field("wait_kinds", trace::kWaitWords);
+    field("paths", path_columns(timeline));
+    field("sites", site_columns(timeline));
+    field("threads", thread_list(timeline));
+    field("messages", message_columns(timeline));
+    field("waits", wait_columns(timeline));
+    field("wait_count", timeline.wait_count);
+    field("intervals", interval_columns(timeline));
+    field("routines", routine_names(timeline.load));
+    field("utilisation", utilisation_series(timeline.load));
+    field("grid", grid_series(timeline.load));
+    field("ncpu", ncpu_columns(timeline.load));
+    write("}\n");
+}
+
+} // namespace stepprof::render
