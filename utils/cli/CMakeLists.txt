@@ -1,12 +1,12 @@
 add_executable(stepprof_cli
     child.cpp collector_hold.cpp commands.cpp console.cpp experiment.cpp main.cpp mpi_launch.cpp
-    program_file.cpp shared_options.cpp
+    program_file.cpp shared_options.cpp trace_options.cpp
     cc.cpp
     changes.cpp comm.cpp counters.cpp diff.cpp efficiency.cpp export.cpp info.cpp report.cpp run.cpp
-    select.cpp speedup.cpp watch.cpp)
+    select.cpp speedup.cpp waits.cpp watch.cpp)
 add_executable(stepprof::cli ALIAS stepprof_cli)
 set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)
-target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena CLI11::CLI11)
+target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_trace stepprof_arena CLI11::CLI11)
 add_subdirectory(compile)
 target_link_libraries(stepprof_cli PRIVATE stepprof_compile)
 add_dependencies(stepprof_cli stepprof)

@@ -49,13 +49,20 @@ std::span<const CommandRow> commands() {
          "stepprof comm base\n"
          "stepprof comm base --phase solve --shade messages --by size",
          make_comm},
+        {"waits", "Show from a trace which MPI calls waited, and for which",
+         "stepprof waits traced\n"
+         "stepprof waits traced --ranks 0 --steps 10:20 --compensate",
+         make_waits},
         {"select", "Propose a selection file that leaves out the tiny, hot functions",
          "stepprof select first -o hot.toml\n"
          "stepprof select first second --max-mean 5us",
          make_select},
-        {"export", "Write a run for ParaProf, or for a flame graph",
+        {"export",
+         "Write a run for ParaProf or a flame graph, or its trace for Perfetto or as OTF2",
          "stepprof export base --to tau -o base-tau\n"
-         "stepprof export base --to folded -o - | flamegraph.pl > base.svg",
+         "stepprof export base --to folded -o - | flamegraph.pl > base.svg\n"
+         "stepprof export traced --to perfetto --window 2s:3s -o trace.json\n"
+         "stepprof export traced --to otf2 -o traced-otf2",
          make_export},
         {"cc", "Compile C, C++ or Fortran with every function instrumented",
          "stepprof cc -- gfortran -O2 solver.f90 -o solver\n"

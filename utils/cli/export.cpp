@@ -1,7 +1,8 @@
 #include "analysis/foreign/exporters.hpp"
+#include "analysis/foreign/trace_exporters.hpp"
 #include "utils/base/file.hpp"
 #include "utils/cli/console.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/trace_options.hpp"
 
 namespace stepprof::cli {
 namespace {
@@ -12,29 +13,70 @@ class Export final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run", paths_, 1);
-        arguments.option("--to", "FORMAT", "tau, for ParaProf; or folded, for a flame graph",
-                         [this](const auto& word) {
-                             to_tau_ = choose(word, {"tau", "folded"}) == 0;
-                         });
-        arguments.option("-o,--output", "PATH",
-                         "A new directory for tau; a file, or - for standard output, for folded",
-                         [this](const auto& word) { output_ = word; });
+        arguments.option(
+            "--to", "FORMAT",
+            "tau, for ParaProf; folded, for a flame graph; perfetto or otf2, of a trace",
+            [this](const auto& word) {
+                format_ = static_cast<Format>(choose(word, {"tau", "folded", "perfetto", "otf2"}));
+            });
+        arguments.option(
+            "-o,--output", "PATH",
+            "A new directory for tau and otf2; otherwise a file, or - for standard output",
+            [this](const auto& word) { output_ = word; });
         arguments.option("--counter", "NAME",
                          "Weigh the folded stacks by this counter rather than the time",
                          [this](const auto& word) { counter_ = word; });
         declare_selection(arguments, query_.selection);
+        trace_options_.declare(arguments);
         input_.declare(arguments);
     }
 
     int run() override {
-        if (!to_tau_ || output_.empty()) {
+        if (!format_ || output_.empty()) {
             throw Error{"export needs a format and a place, as in: --to tau -o DIR"};
         }
-        *to_tau_ ? write_tau(paths_.front()) : write_folded(paths_.front());
+        if (counter_ && format_ != Format::Folded) {
+            throw Error{"--counter goes with --to folded; TAU's files get every counter, and a "
+                        "trace has none"};
+        }
+        if (format_ == Format::Perfetto || format_ == Format::Otf2) {
+            write_trace(paths_.front());
+        } else if (trace_options_.were_given()) {
+            throw Error{"--window and --compensate go with --to perfetto and --to otf2"};
+        } else {
+            format_ == Format::Tau ? write_tau(paths_.front()) : write_folded(paths_.front());
+        }
         return kSuccess;
     }
 
 private:
+    enum class Format { Tau, Folded, Perfetto, Otf2 };
+
+    void require_new_directory() const {
+        if (fs::exists(output_) && !(fs::is_directory(output_) && fs::is_empty(output_))) {
+            throw Error{output_.string() +
+                        " exists and is not an empty directory; the files of two "
+                        "profiles must not mix"};
+        }
+    }
+
+    void write_trace(const std::string& path) const {
+        if (format_ == Format::Otf2) {
+            foreign::require_otf2();
+            require_new_directory();
+        }
+        const trace::Trace trace = trace_options_.open(path, query_.selection, input_);
+        trace::Summary summary;
+        if (format_ == Format::Otf2) {
+            summary = foreign::write_otf2(trace, output_);
+        } else {
+            stream_output(output_, [&](const render::Document::Write& write) {
+                summary = foreign::write_perfetto(trace, write);
+            });
+        }
+        tell_of_gaps(path, trace, summary);
+    }
+
     void write_folded(const std::string& path) const {
         const analysis::Profile profile = input_.read(path, query_).profile;
         const std::string text = foreign::folded_stacks(
@@ -43,14 +85,7 @@ private:
     }
 
     void write_tau(const std::string& path) {
-        if (counter_) {
-            throw Error{"--counter goes with --to folded; TAU's files get every counter"};
-        }
-        if (fs::exists(output_) && !(fs::is_directory(output_) && fs::is_empty(output_))) {
-            throw Error{output_.string() +
-                        " exists and is not an empty directory; the files of two "
-                        "profiles must not mix"};
-        }
+        require_new_directory();
         query_.by.process = query_.by.thread = true;
         analysis::ProfileBuilder tree{query_};
         query_.flat = true;
@@ -75,9 +110,10 @@ private:
 
     std::vector<std::string> paths_;
     analysis::Query query_;
-    std::optional<bool> to_tau_;
+    std::optional<Format> format_;
     fs::path output_;
     std::optional<std::string> counter_;
+    TraceOptions trace_options_;
     Input input_;
 };
 

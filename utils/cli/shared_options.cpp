@@ -8,6 +8,9 @@
 
 #include <fmt/format.h>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 namespace stepprof::cli {
 namespace {
 
@@ -105,6 +108,27 @@ difference_among(const std::vector<const analysis::Reading*>& readings) {
     return std::nullopt;
 }
 
+/// A rename would replace a device or a link to one, rather than write to it.
+bool is_device(const std::filesystem::path& path) {
+    std::error_code ignored;
+    const std::filesystem::file_status status = symlink_status(path, ignored);
+    return exists(status) && !is_regular_file(status) && !is_regular_file(path, ignored);
+}
+
+/// An error speaks of `name`.
+void stream_to(const std::filesystem::path& path, int flags, const std::string& name,
+               const std::function<void(const render::Document::Write&)>& make) {
+    const auto require = [&name](bool succeeded) {
+        if (!succeeded) {
+            throw system_failure("cannot write " + name);
+        }
+    };
+    Descriptor file{open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666)};
+    require(static_cast<bool>(file));
+    make([&](std::string_view text) { require(write_all(file.get(), text)); });
+    require(close(file.release()) == 0);
+}
+
 } // namespace
 
 void Output::declare(Arguments& arguments, bool with_markdown) {
@@ -153,17 +177,34 @@ void Output::show(const std::function<std::string(const render::Terminal&)>& tab
 }
 
 void write_output(const std::filesystem::path& path, const std::string& text) {
-    namespace fs = std::filesystem;
-    // A rename would replace a device or a link rather than write to it.
-    std::error_code ignored;
-    const fs::file_status status = fs::symlink_status(path, ignored);
     if (path == "-") {
         print(text);
-    } else if (fs::exists(status) && !fs::is_regular_file(status) &&
-               !fs::is_regular_file(path, ignored)) {
+    } else if (is_device(path)) {
         append_to_file(path, text);
     } else {
-        replace_file(fs::weakly_canonical(path), text);
+        replace_file(std::filesystem::weakly_canonical(path), text);
+    }
+}
+
+void stream_output(const std::filesystem::path& path,
+                   const std::function<void(const render::Document::Write&)>& make) {
+    namespace fs = std::filesystem;
+    if (path == "-") {
+        return make(print);
+    }
+    if (is_device(path)) {
+        return stream_to(path, O_APPEND, path, make);
+    }
+    const fs::path target = fs::weakly_canonical(path);
+    const fs::path draft = target.parent_path() / (".draft-" + unique_name());
+    try {
+        stream_to(draft, O_CREAT | O_EXCL, path, make);
+        if (std::rename(draft.c_str(), target.c_str()) != 0) {
+            throw system_failure("cannot write " + path.string());
+        }
+    } catch (...) {
+        unlink(draft.c_str());
+        throw;
     }
 }
 

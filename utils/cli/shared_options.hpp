@@ -104,6 +104,10 @@ private:
 /// Writes what -o names: a file, a device, or with "-" standard output.
 void write_output(const std::filesystem::path& path, const std::string& text);
 
+/// The same for text that `make` gives a piece at a time. A file appears only once it is whole.
+void stream_output(const std::filesystem::path& path,
+                   const std::function<void(const render::Document::Write&)>& make);
+
 /// Says so if runs that count as repeats were not made in the same way.
 void check_repeats(const std::string& path, const std::vector<const analysis::Reading*>& repeats);
 

@@ -21,6 +21,7 @@ build  zlib1g-dev          has_header zlib.h
 build  libpapi-dev         has_header papi.h
 build  libdw-dev           has_header elfutils/libdwfl.h
 build  libomp-dev          compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp-tools.h' || has_header omp-tools.h
+build  libotf2-trace-dev   has_header otf2/otf2.h
 demo   libopenmpi-dev      command -v mpicc
 demo   openmpi-bin         command -v mpiexec
 test   libopenmpi-dev      command -v mpicc.openmpi
@@ -34,6 +35,7 @@ test   python3-mpi4py      has_module mpi4py
 test   lammps              command -v lmp
 test   lammps-examples     test -e /usr/share/lammps/examples/melt/in.melt
 test   scalapack-mpi-test  compgen -G '/usr/lib/*/scalapack/mpich-tests/xdlu'
+test   otf2-tools          command -v otf2-print
 test   locales             test -e /usr/share/i18n/locales/de_DE
 test   git                 command -v git
 test   catch2              has_header catch2/catch.hpp || has_header catch2/catch_all.hpp
