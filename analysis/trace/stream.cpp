@@ -1,5 +1,7 @@
 #include "analysis/trace/stream.hpp"
 
+#include <algorithm>
+
 namespace stepprof::trace {
 namespace {
 
@@ -9,6 +11,29 @@ bool goes_on(const Piece& before, const Piece& after) {
 
 bool is_ghost_at(const Event& event, Event::Kind kind, Nanoseconds time) {
     return event.ghost && event.kind == kind && event.time == time;
+}
+
+/// The latest Enter of `path`, or the end if that is not among the last few events. An MPI call has
+/// few inside it, and the limit bounds what is held for one that has many.
+std::vector<Event>::iterator entry_of(std::vector<Event>& events, PathId path) {
+    const auto stop = events.rbegin() + std::min(std::ssize(events), model::kSegmentEvents);
+    const auto found = std::find_if(events.rbegin(), stop, [path](const Event& event) {
+        return event.kind == Event::Kind::Enter && event.path == path;
+    });
+    return found == stop ? events.end() : std::prev(found.base());
+}
+
+/// For the last event, a Send. It is recorded once its call has returned, so it comes after any
+/// seam, stall or region within that call, by when its message may long have arrived.
+void move_to_start_of_call(std::vector<Event>& events) {
+    const auto entry = entry_of(events, events.back().path);
+    if (entry != events.end()) {
+        events.back().time = entry->time;
+        const auto place = std::find_if(entry + 1, events.end() - 1, [](const Event& event) {
+            return event.kind != Event::Kind::Send;
+        });
+        std::rotate(place, events.end() - 1, events.end());
+    }
 }
 
 } // namespace
@@ -34,13 +59,21 @@ void Stream::refill() {
             mark(Event::Kind::Pause, piece.end, piece, model::kEmptyPath);
             continue;
         }
-        auto ghosts = events_.end();
-        while (ghosts != events_.begin() && is_ghost_at(ghosts[-1], Event::Kind::Exit, piece.end)) {
-            --ghosts;
-        }
-        held_back_.assign(ghosts, events_.end());
-        events_.erase(ghosts, events_.end());
+        hold_back(piece.end);
     }
+}
+
+void Stream::hold_back(Nanoseconds seam) {
+    auto first = events_.end();
+    PathId call = model::kEmptyPath;
+    for (; first != events_.begin() && is_ghost_at(first[-1], Event::Kind::Exit, seam); --first) {
+        if (item(trace_->paths(), first[-1].path).category == Category::MpiPointToPoint) {
+            call = first[-1].path;
+        }
+    }
+    first = call == model::kEmptyPath ? first : std::min(first, entry_of(events_, call));
+    held_back_.assign(first, events_.end());
+    events_.erase(first, events_.end());
 }
 
 void Stream::begin_piece(const Piece& piece) {
@@ -48,6 +81,7 @@ void Stream::begin_piece(const Piece& piece) {
     std::span<const Event> rest = read;
     PathId open = model::kEmptyPath;
     while (!held_back_.empty() && !rest.empty() && rest.front().path == held_back_.back().path &&
+           is_ghost_at(held_back_.back(), Event::Kind::Exit, piece.begin) &&
            is_ghost_at(rest.front(), Event::Kind::Enter, piece.begin)) {
         open = rest.front().path;
         rest = rest.subspan(1);
@@ -77,6 +111,9 @@ void Stream::append(std::span<const Event> events, const Piece& piece) {
         Event& added = events_.emplace_back(event);
         added.thread = thread_;
         added.interval = piece.interval;
+        if (event.kind == Event::Kind::Send) {
+            move_to_start_of_call(events_);
+        }
     }
 }
 

@@ -7,7 +7,8 @@
 namespace stepprof::trace {
 
 /// One thread's events in order, a segment at a time, with the times as recorded. Where a segment
-/// goes on from the one before, the ghosts at the seam are left out.
+/// goes on from the one before, the ghosts at the seam are left out. A Send follows its call's
+/// Enter.
 class Stream {
 public:
     Stream(const Trace& trace, ThreadId thread);
@@ -24,6 +25,7 @@ public:
 
 private:
     void refill();
+    void hold_back(Nanoseconds seam);
     void begin_piece(const Piece& piece);
     void mark(Event::Kind kind, Nanoseconds time, const Piece& piece, PathId path);
     void append(std::span<const Event> events, const Piece& piece);
@@ -34,7 +36,8 @@ private:
     std::vector<Event> events_;
     std::size_t position_ = 0;
     double event_cost_ = 0;
-    /// The ghosts that end the latest piece, if the next goes on from it. The outermost is last.
+    /// The end of the latest piece, if the next goes on from it: its ghosts, the outermost last,
+    /// and before them any unfinished call that may turn out to have a Send.
     std::vector<Event> held_back_;
 };
 

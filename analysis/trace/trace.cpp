@@ -40,12 +40,12 @@ bool is_selected(const Selection& selection, const Interval& interval) {
 }
 
 Error no_trace_in(const analysis::Run& run) {
-    const std::string path = run.path().string();
-    if (!has_trace(run)) {
-        return Error{path + ": it has no trace; record one with: stepprof run --trace -- CMD..."};
+    const bool running = run.listing().running;
+    if (has_trace(run) && !running) {
+        return Error{run.path().string() + ": its trace has no file that can be read"};
     }
-    return Error{path + (run.listing().running ? ": nothing of its trace has been published yet"
-                                               : ": its trace has no file that can be read")};
+    return Error{run.path().string() + ": it has no trace" + (running ? " so far" : "") +
+                 "; record one with: stepprof run --trace -- CMD..."};
 }
 
 } // namespace

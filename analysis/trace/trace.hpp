@@ -29,7 +29,7 @@ struct Thread {
     std::vector<Piece> pieces; ///< In order.
 };
 
-/// Whether a run has a folder for a trace, which may still be empty.
+/// Whether a run has a folder for a trace, which comes with its first file.
 bool has_trace(const analysis::Run& run);
 
 /// The selected part of a run's trace, as it stood when it was opened. It holds no events; merge()
