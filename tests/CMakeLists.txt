@@ -58,6 +58,12 @@ stepprof_add_tests(unit
             unit/utils/function_names_test.cpp
     LIBRARIES test_models)
 
+stepprof_add_tests(merging
+    SOURCES fuzz/trace_fuzzer.cpp integration/trace_commands_test.cpp support/scripted_trace.cpp
+            unit/analysis/trace/clock_test.cpp unit/analysis/trace/reader_test.cpp
+            unit/analysis/trace/timeline_test.cpp unit/analysis/trace/waits_test.cpp
+    LIBRARIES stepprof_trace test_models test_shell)
+
 add_subdirectory(integration)
 add_subdirectory(bench)
 add_executable(ordering-stress long/ordering_stress.cpp)

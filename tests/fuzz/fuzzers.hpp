@@ -64,6 +64,9 @@ bool fuzz_message(Input input);
 /// A snapshot is changed, and analysed in every way if it still passes for valid.
 bool fuzz_snapshot(Input input);
 
+/// The same for the files of a trace.
+bool fuzz_trace(Input input);
+
 // A file of another tool is edited, and analysed in every way if it can still be read.
 
 bool fuzz_tau(Input input);

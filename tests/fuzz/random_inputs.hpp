@@ -11,8 +11,7 @@
 namespace stepprof::fuzz {
 
 /// Also checks that the inputs reach both sides of the fuzzer's verdict.
-inline void try_random_inputs(bool (&fuzzer)(Input), std::size_t longest) {
-    constexpr unsigned inputs = 500;
+inline void try_random_inputs(bool (&fuzzer)(Input), std::size_t longest, unsigned inputs = 500) {
     unsigned noticed = 0;
     for (unsigned seed = 1; seed <= inputs; ++seed) {
         std::mt19937 random{seed};

@@ -32,6 +32,11 @@ foreach(abi IN LISTS EveryMPI_ABIS)
         endif()
         target_link_libraries(${target} PRIVATE EveryMPI::${abi} Threads::Threads)
     endforeach()
+
+    add_executable(waiting-${abi} programs/waiting.c)
+    set_target_properties(waiting-${abi} PROPERTIES OUTPUT_NAME waiting RUNTIME_OUTPUT_DIRECTORY "${folder}")
+    target_compile_options(waiting-${abi} PRIVATE -O0 -g)
+    target_link_libraries(waiting-${abi} PRIVATE stepprof::${abi} EveryMPI::${abi})
 endforeach()
 
 add_library(skewed-clock MODULE programs/skewed_clock.c)
@@ -39,6 +44,7 @@ target_link_libraries(skewed-clock PRIVATE ${CMAKE_DL_LIBS})
 
 stepprof_add_tests(mpi
     SOURCES languages_test.cpp launch_test.cpp messages_test.cpp nodes_test.cpp real_programs_test.cpp
-    LIBRARIES test_shell)
+            waits_test.cpp
+    LIBRARIES stepprof_trace test_shell)
 list(JOIN EveryMPI_ABIS "," abis)
 target_compile_definitions(mpi-tests PRIVATE STEPPROF_ABIS="${abis}")
