@@ -10,10 +10,12 @@ namespace {
 using render::json_text;
 using trace::item;
 
+/// It writes no complete events ("X"). With any of those in a file, Perfetto reorders the events of
+/// equal times, and a receive would come after the end of its call.
 class PerfettoWriter {
 public:
     PerfettoWriter(const trace::Trace& trace, const std::function<void(std::string_view)>& write)
-        : trace_{trace}, write_{write}, shift_{shift_of(trace)}, paused_(trace.threads().size()) {
+        : trace_{trace}, write_{write}, shift_{shift_of(trace)}, breaks_(trace.threads().size()) {
         for (const model::Path& path : trace.paths()) {
             names_.push_back(fmt::format(R"(,"name":{},"cat":"{}")", json_text(path.name),
                                          model::word_for(path.category)));
@@ -28,6 +30,7 @@ public:
 
     void add(const trace::Event& event, const trace::Links& links) {
         using enum trace::Event::Kind;
+        end_break(event);
         switch (event.kind) {
         case Enter:
             return put('B', event, item(names_, event.path));
@@ -37,17 +40,15 @@ public:
         case Receive:
             return put_message(event, links);
         case StallBegin:
-            return put('B', event, R"j(,"name":"(trace buffer full)","cat":"profiler")j");
-        case StallEnd:
-            return put('E', event, "");
+            item(breaks_, event.thread) = {event.time, "(trace buffer full)"};
+            return;
         case Pause:
-            item(paused_, event.thread) = event.time;
+            item(breaks_, event.thread) = {event.time, "(not traced)"};
             return;
         case Resume:
-            put_gap(event);
-            return put_interval(event);
         case NextInterval:
             return put_interval(event);
+        case StallEnd:
         case Collective:
             return;
         }
@@ -56,6 +57,12 @@ public:
     void finish() { write_(text_ + "\n]}\n"); }
 
 private:
+    /// A stall or a gap.
+    struct Break {
+        Nanoseconds since;
+        std::string_view name;
+    };
+
     /// Perfetto takes the ids for Linux's: none is 0, no two threads share one, and a process has
     /// that of its first thread.
     void describe_threads() {
@@ -93,11 +100,11 @@ private:
         }
     }
 
-    void put_gap(trace::Event event) {
-        if (const std::optional<Nanoseconds> since = item(paused_, event.thread)) {
-            const Nanoseconds until = std::exchange(event.time, *since);
-            put('B', event, R"j(,"name":"(not traced)","cat":"profiler")j");
-            event.time = until;
+    /// Any event ends it, since a window may have cut off the one that should.
+    void end_break(const trace::Event& event) {
+        if (const auto ended = std::exchange(item(breaks_, event.thread), std::nullopt)) {
+            put('B', {.time = ended->since, .thread = event.thread},
+                fmt::format(R"(,"name":"{}","cat":"profiler")", ended->name));
             put('E', event, "");
         }
     }
@@ -131,7 +138,7 @@ private:
     const trace::Trace& trace_;
     const std::function<void(std::string_view)>& write_;
     Nanoseconds shift_;
-    std::vector<std::optional<Nanoseconds>> paused_; ///< For each thread.
+    std::vector<std::optional<Break>> breaks_; ///< For each thread.
     // Fields as JSON, for each path, site and thread.
     std::vector<std::string> names_;
     std::vector<std::string> sites_;

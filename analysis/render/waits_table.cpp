@@ -55,6 +55,7 @@ std::string places_table(const Waits& waits, const Terminal& terminal) {
                  {"to call", Column::Kind::Path},
                  {"at", Column::Kind::Path}}};
     for (const Waits::Row& row : waits.rows) {
+        const bool alike = row.cause.path == row.waiter.path;
         table.add({{kind_name(row.kind)},
                    duration_cell(row.time),
                    {format_count(row.count)},
@@ -63,7 +64,7 @@ std::string places_table(const Waits& waits, const Terminal& terminal) {
                    path_cell(row.waiter.path),
                    site_cell(row.waiter.site),
                    {std::to_string(row.cause.rank)},
-                   path_cell(row.cause.path),
+                   alike ? Cell{"the same", Style::Dim} : path_cell(row.cause.path),
                    site_cell(row.cause.site)});
     }
     return table.render(terminal);

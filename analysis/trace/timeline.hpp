@@ -48,9 +48,9 @@
 
 namespace stepprof::trace {
 
-/// The most of each thing. With these the JSON stays under 15 MB, apart from the names.
+/// The most of each thing. With these the JSON has at most about 15 MB, apart from the paths.
 struct TimelineLimits {
-    std::size_t bars = 450'000; ///< Of all threads together.
+    std::size_t bars = 400'000; ///< Of all threads together.
     std::size_t messages = 50'000;
     std::size_t waits = 30'000;
     std::size_t intervals = 10'000;

@@ -94,6 +94,12 @@ TEST_CASE_METHOD(ScriptedShell, "a damaged trace is refused by name, or read in 
     CHECK(json("waits run --skip-damaged")["summary"]["events"] > 0);
 }
 
+TEST_CASE_METHOD(ScriptedShell, "a live run is read as far as its files have appeared") {
+    model::CollectorMark::claim(script.directory.path(), "node1", {});
+    run("rm run/trace/trace-000000.node1.h5");
+    CHECK_THAT(run("stepprof waits run").err, has("still running") && has("2 sends"));
+}
+
 TEST_CASE_METHOD(ScriptedShell, "a run without a trace is told how to get one") {
     run("rm -r run/trace");
     check_refused("waits run", "it has no trace; record one with: stepprof run --trace");
@@ -125,6 +131,8 @@ TEST_CASE_METHOD(ScriptedShell, "the export for Perfetto has tracks, balanced sl
     CHECK(joined(seen, ", ") == "1 rank 0, 1 thread 0, 1 thread 1, 3 rank 1, 3 thread 0, "
                                 "s1 MPI_Send 3.0, f1 MPI_Recv 3.05");
     CHECK(open == std::map<int, std::vector<std::string>>{{1, {}}, {2, {}}, {3, {}}});
+    const std::string cut = "stepprof export run --to perfetto --ranks 0 --window 1.2us: -o - | ";
+    CHECK(run(cut + "grep -c '\"B\"'").out == run(cut + "grep -c '\"E\"'").out);
     check_refused("export run --to perfetto -o none/t.json", "cannot write none/t.json");
     check_refused("export run --to perfetto -o /dev/full", "No space left");
 }
