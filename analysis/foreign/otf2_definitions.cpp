@@ -162,10 +162,10 @@ void Otf2Definitions::write_code() {
 }
 
 void Otf2Definitions::write_communicators() {
-    const auto write_group = [this](OTF2_GroupRef group, OTF2_GroupType type, OTF2_GroupFlag flags,
+    const auto write_group = [this](OTF2_GroupRef self, OTF2_GroupType type, OTF2_GroupFlag flags,
                                     const std::vector<std::uint64_t>& members) {
         archive_->check(OTF2_GlobalDefWriter_WriteGroup(
-            writer_, group, text(""), type, OTF2_PARADIGM_MPI, flags,
+            writer_, self, text(""), type, OTF2_PARADIGM_MPI, flags,
             static_cast<std::uint32_t>(members.size()), members.data()));
     };
     write_group(0, OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_GROUP_FLAG_NONE, first_locations_);

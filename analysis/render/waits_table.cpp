@@ -96,7 +96,7 @@ std::string waits_table(const Waits& waits, std::size_t hidden_rows, const Termi
     }
     return terminal.paragraph(
                fmt::format("{} of waiting, summed over ranks: {} of the traced time, and {} of "
-                           "that in communication",
+                           "the time in communication calls",
                            format_duration(waits.time),
                            format_percent(ratio(waits.time, waits.traced)),
                            format_percent(ratio(waits.time, waits.in_mpi))),

@@ -85,8 +85,9 @@ public:
 
     std::vector<Timeline::Message> finish() && {
         // These are left only where the trace contradicts itself.
-        for (auto lost = on_the_way_.rbegin(); lost != on_the_way_.rend(); ++lost) {
-            kept_.erase(kept_.begin() + static_cast<std::ptrdiff_t>(lost->second));
+        while (!on_the_way_.empty()) {
+            const auto latest = on_the_way_.extract(std::prev(on_the_way_.end()));
+            kept_.erase(kept_.begin() + static_cast<std::ptrdiff_t>(latest.mapped()));
         }
         return std::move(kept_);
     }

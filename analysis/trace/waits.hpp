@@ -27,7 +27,7 @@ struct Waits {
     /// The sum of the rows that have something in common.
     template <class Key>
     struct Total {
-        Key key;
+        Key key = {};
         std::int64_t count = 0;
         Nanoseconds time = 0;
     };
