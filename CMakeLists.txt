@@ -7,6 +7,8 @@ set(STEPPROF_WITH_LIBDW AUTO CACHE STRING "Name functions and find source lines:
 set(STEPPROF_WITH_OMPT AUTO CACHE STRING "Build the recording of OpenMP: ON, OFF or AUTO")
 set_property(CACHE STEPPROF_WITH_PAPI STEPPROF_WITH_MPI STEPPROF_WITH_LIBDW STEPPROF_WITH_OMPT
              PROPERTY STRINGS AUTO ON OFF)
+set(STEPPROF_WITH_HTTPLIB AUTO CACHE STRING "Build the server of the viewer: ON, OFF or AUTO")
+set_property(CACHE STEPPROF_WITH_HTTPLIB PROPERTY STRINGS AUTO ON OFF)
 option(STEPPROF_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(STEPPROF_BUILD_TESTS "Build the tests and the benchmark" OFF)
 option(STEPPROF_JOIN_FILES "Compile the files of each target in batches" ON)
@@ -29,6 +31,7 @@ add_subdirectory(dump)
 add_subdirectory(libprof)
 add_subdirectory(libprof/tau)
 add_subdirectory(analysis)
+add_subdirectory(analysis/viewer)
 add_subdirectory(utils/cli)
 set(CMAKE_UNITY_BUILD OFF)
 

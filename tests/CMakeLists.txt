@@ -60,5 +60,6 @@ stepprof_add_tests(unit
 
 add_subdirectory(integration)
 add_subdirectory(bench)
+add_subdirectory(viewer)
 add_executable(ordering-stress long/ordering_stress.cpp)
 target_link_libraries(ordering-stress PRIVATE stepprof_core)

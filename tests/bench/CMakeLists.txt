@@ -36,6 +36,10 @@ foreach(name dumps estimates gaps scale)
     target_include_directories(bench-${name} PRIVATE "${PROJECT_SOURCE_DIR}")
 endforeach()
 
+# It writes a run of any size, for the viewer's benchmark and its tests.
+add_executable(bench-synthetic-run synthetic_run.cpp)
+target_link_libraries(bench-synthetic-run PRIVATE stepprof_hdf5)
+
 # As uftrace needs it. The benchmark also builds it with `stepprof cc`.
 add_executable(bench-hooks hooks.cpp)
 target_compile_options(bench-hooks PRIVATE -finstrument-functions)

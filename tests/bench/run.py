@@ -2,8 +2,8 @@
 """Measures what stepprof costs, as ratios within one run. docs/performance.md gives the method.
 
 Usage: tests/bench/run.py BUILD_DIR [PART ...]
-The parts are pairs, counters, stall, memory, solver, mpi, scale, budget, hooks, selection and
-sampling.
+The parts are pairs, counters, stall, memory, solver, mpi, scale, budget, hooks, selection,
+sampling and view.
 
 It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
 can miss any.
@@ -20,6 +20,7 @@ from typing import Any, Callable
 
 from harness import LONE_RANK, SHAPES, Bench, Launch, show, show_pairs
 from unedited import budget, hooks, sampling, selection
+from viewer import view
 
 PR_SET_CHILD_SUBREAPER = 36
 PATHS = 10_000
@@ -161,7 +162,7 @@ def scale(bench: Bench) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi, scale,
-                                         budget, hooks, selection, sampling]}
+                                         budget, hooks, selection, sampling, view]}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     # A collector is an orphan. Adopting it lets us wait for it and learn what it used.

@@ -35,6 +35,7 @@ const std::map<std::string, Prefixes>& may_include() {
          {"analysis/", "dump/model/", "dump/hdf5/snapshot_file", "utils/base/", "fmt/",
           "nlohmann/"}},
         {"analysis/foreign/tau_packed", {"analysis/foreign/", "utils/base/", "fmt/", "zlib.h"}},
+        {"analysis/viewer/server_httplib", {"analysis/viewer/server", "utils/base/", "httplib.h"}},
         {"utils/cli/",
          {"utils/", "analysis/", "dump/arena/channel", "dump/model/", "fmt/", "CLI/"}},
         {"examples/", {"stepprof/", "mpi.h"}},
@@ -61,7 +62,7 @@ const Prefixes* row_for(const std::string& file) {
 TEST_CASE("each folder includes only what the architecture allows") {
     const Prefixes governed{"analysis/", "dump/",     "libprof/", "utils/",  "tests/", "stepprof/",
                             "fmt/",      "nlohmann/", "CLI/",     "hdf5.h",  "papi.h", "mpi.h",
-                            "pmpi/",     "elfutils/", "zlib.h",   "toml++/", "../"};
+                            "pmpi/",     "elfutils/", "zlib.h",   "toml++/", "../",    "httplib.h"};
     int includes = 0;
     for (const char* top :
          {"include", "utils", "dump", "libprof", "pmpi", "analysis", "examples"}) {

@@ -9,6 +9,8 @@ set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME c
 target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena CLI11::CLI11)
 add_subdirectory(compile)
 target_link_libraries(stepprof_cli PRIVATE stepprof_compile)
+target_sources(stepprof_cli PRIVATE view.cpp)
+target_link_libraries(stepprof_cli PRIVATE stepprof_viewer)
 add_dependencies(stepprof_cli stepprof)
 stepprof_install(stepprof_cli "${CMAKE_INSTALL_BINDIR}" EXPORT stepprof)
 

@@ -73,6 +73,7 @@ std::unique_ptr<Command> make_speedup();
 std::unique_ptr<Command> make_efficiency();
 std::unique_ptr<Command> make_changes();
 std::unique_ptr<Command> make_comm();
+std::unique_ptr<Command> make_view();
 std::unique_ptr<Command> make_select();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_cc();

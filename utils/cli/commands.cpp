@@ -49,6 +49,11 @@ std::span<const CommandRow> commands() {
          "stepprof comm base\n"
          "stepprof comm base --phase solve --shade messages --by size",
          make_comm},
+        {"view", "Show runs in a browser, from one file or while they are recorded",
+         "stepprof view base -o base.html\n"
+         "stepprof view ranks-1 ranks-2 ranks-4 --phase solve -o scaling.html\n"
+         "stepprof view base --serve",
+         make_view},
         {"select", "Propose a selection file that leaves out the tiny, hot functions",
          "stepprof select first -o hot.toml\n"
          "stepprof select first second --max-mean 5us",

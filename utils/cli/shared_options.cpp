@@ -79,9 +79,7 @@ analysis::Overview survey_run(const analysis::Run& run,
 
 analysis::Reading read_selected(const analysis::Run& run, const analysis::Query& query) {
     analysis::Reading reading = analysis::read_run(run, query);
-    if (reading.profile.sections.empty()) {
-        throw nothing_selected(run.path(), reading.overview, query);
-    }
+    require_selected(run, reading);
     tell_of_shortfalls(run.path(), run, reading.overview, query);
     return reading;
 }
@@ -149,6 +147,12 @@ void Output::show(const std::function<std::string(const render::Terminal&)>& tab
     } else {
         print(result.csv_heading());
         result.write_csv_rows(print);
+    }
+}
+
+void require_selected(const analysis::Run& run, const analysis::Reading& reading) {
+    if (reading.profile.sections.empty()) {
+        throw nothing_selected(run.path(), reading.overview, reading.profile.query);
     }
 }
 

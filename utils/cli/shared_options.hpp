@@ -101,6 +101,9 @@ private:
     bool skip_damaged_ = false;
 };
 
+/// Throws an Error that says why, if the query has selected nothing of the run.
+void require_selected(const analysis::Run& run, const analysis::Reading& reading);
+
 /// Writes what -o names: a file, a device, or with "-" standard output.
 void write_output(const std::filesystem::path& path, const std::string& text);
 

@@ -33,6 +33,7 @@ macro(stepprof_find_optional package wanted)
 endmacro()
 
 stepprof_find_optional(PAPI "${STEPPROF_WITH_PAPI}")
+stepprof_find_optional(Httplib "${STEPPROF_WITH_HTTPLIB}")
 stepprof_find_optional(LibDw "${STEPPROF_WITH_LIBDW}")
 stepprof_find_optional(OMPT "${STEPPROF_WITH_OMPT}")
 stepprof_find_optional(EveryMPI "${STEPPROF_WITH_MPI}")

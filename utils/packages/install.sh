@@ -18,6 +18,7 @@ build  libcli11-dev        has_header CLI/Version.hpp
 build  nlohmann-json3-dev  has_header nlohmann/json_fwd.hpp
 build  libtomlplusplus-dev has_header toml++/toml.h
 build  zlib1g-dev          has_header zlib.h
+build  libcpp-httplib-dev  has_header httplib.h
 build  libpapi-dev         has_header papi.h
 build  libdw-dev           has_header elfutils/libdwfl.h
 build  libomp-dev          compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp-tools.h' || has_header omp-tools.h
@@ -39,6 +40,9 @@ test   git                 command -v git
 test   catch2              has_header catch2/catch.hpp || has_header catch2/catch_all.hpp
 test   python3-h5py        has_module h5py
 test   python3-pandas      has_module pandas
+test   chromium            command -v chromium
+test   nodejs              command -v node
+test   npm                 command -v npm
 fuzz   clang-22            command -v clang++-22
 fuzz   libclang-rt-22-dev  compgen -G '/usr/lib/llvm-22/lib/clang/*/lib/linux/libclang_rt.fuzzer*'
 lint   clang-format-14     command -v clang-format-14

@@ -1,0 +1,129 @@
+#include "analysis/viewer/page.hpp"
+#include "analysis/viewer/page_data.hpp"
+#include "analysis/viewer/site.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
+#include "utils/base/units.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/shared_options.hpp"
+
+#include <set>
+
+namespace stepprof::cli {
+namespace {
+
+int parse_port(const std::string& word) {
+    const std::int64_t port = to_integer(word).value_or(0);
+    if (port < 1 || port > 65535) {
+        throw Error{quote(word) + " is not a port from 1 to 65535"};
+    }
+    return static_cast<int>(port);
+}
+
+/// The end of each path, or where those do not differ the paths as they were given.
+std::vector<std::string> run_labels(const std::vector<std::string>& paths) {
+    std::vector<std::string> labels;
+    for (const std::string& path : paths) {
+        const auto whole = std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
+        labels.push_back((whole.has_filename() ? whole : whole.parent_path()).filename());
+    }
+    return std::set(labels.begin(), labels.end()).size() == labels.size() ? labels : paths;
+}
+
+class View final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("RUN", "Runs or sets of repeats; the others are compared with the first",
+                           paths_, 0);
+        arguments.option("-o,--output", "FILE.html", "Write one page that opens offline",
+                         [this](const auto& word) { output_ = word; });
+        arguments.flag("--serve", "Serve the page on loopback, and follow a live run", serve_);
+        arguments.option("--port", "PORT", "Serve on this port rather than on any free one",
+                         [this](const auto& word) { port_ = parse_port(word); });
+        arguments.flag("--weak", "For the speedup: the work grows with the workers", weak_);
+        arguments.option("--over", "WHAT",
+                         "For the speedup: workers (the default), ranks, threads or a parameter",
+                         [this](const auto& word) { over_ = word; });
+        declare_selection(arguments, query_.selection);
+        input_.declare(arguments);
+    }
+
+    int run() override {
+        if (output_.has_value() == serve_) {
+            throw Error{"give either -o FILE.html or --serve"};
+        }
+        if (port_ && !serve_) {
+            throw Error{"--port goes with --serve"};
+        }
+        if (weak_ || over_) {
+            query_.scaling = {.weak = weak_, .over = over_.value_or("workers")};
+        }
+        if (output_) {
+            write(*output_);
+        } else {
+            serve();
+        }
+        return kSuccess;
+    }
+
+private:
+    void write(const std::string& file) {
+        const std::string page = viewer::offline_page(data_of(open()));
+        write_output(file, page);
+        if (file != "-") {
+            tell("wrote " + file + " (" + format_bytes(std::ssize(page)) + ")");
+        }
+    }
+
+    void serve() {
+        viewer::require_server();
+        viewer::LiveData data{[this] { return open(); },
+                              [this](const auto& operands) { return data_of(operands); }};
+        const viewer::Site site{data};
+        viewer::serve(
+            port_.value_or(0), [&site](const auto& request) { return site.answer(request); },
+            [&site](int port) {
+                print("http://127.0.0.1:" + std::to_string(port) + site.root() + "\n");
+                tell("serving until Ctrl-C; whoever has this address can read the run");
+            });
+    }
+
+    std::vector<viewer::Operand> open() {
+        // A run is read more than once, but each problem is told once.
+        const auto on_damage = [this, report = input_.on_damage()](const std::string& problem) {
+            if (!told_.contains(problem)) {
+                report(problem);
+                told_.insert(problem);
+            }
+        };
+        const std::vector<std::string> labels = run_labels(paths_);
+        std::vector<viewer::Operand> operands;
+        operands.reserve(paths_.size());
+        for (std::size_t i = 0; i < paths_.size(); ++i) {
+            operands.push_back({labels[i], analysis::Run::open_repeats(paths_[i], on_damage)});
+        }
+        return operands;
+    }
+
+    [[nodiscard]] std::string data_of(const std::vector<viewer::Operand>& operands) const {
+        return viewer::page_data(viewer::read_figures(operands, query_, require_selected));
+    }
+
+    std::vector<std::string> paths_;
+    std::optional<std::string> output_;
+    bool serve_ = false;
+    std::optional<int> port_;
+    bool weak_ = false;
+    std::optional<std::string> over_;
+    viewer::PageQuery query_;
+    Input input_;
+    std::set<std::string> told_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_view() {
+    return std::make_unique<View>();
+}
+
+} // namespace stepprof::cli
