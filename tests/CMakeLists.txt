@@ -66,5 +66,6 @@ stepprof_add_tests(merging
 
 add_subdirectory(integration)
 add_subdirectory(bench)
+add_subdirectory(viewer)
 add_executable(ordering-stress long/ordering_stress.cpp)
 target_link_libraries(ordering-stress PRIVATE stepprof_core)

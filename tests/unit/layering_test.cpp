@@ -37,6 +37,7 @@ const std::map<std::string, Prefixes>& may_include() {
         {"analysis/foreign/tau_packed", {"analysis/foreign/", "utils/base/", "fmt/", "zlib.h"}},
         {"analysis/foreign/otf2_", {"analysis/", "utils/base/", "otf2/"}},
         {"analysis/trace/", {"analysis/", "dump/model/", "dump/hdf5/trace_file", "utils/base/"}},
+        {"analysis/viewer/server_httplib", {"analysis/viewer/server", "utils/base/", "httplib.h"}},
         {"utils/cli/",
          {"utils/", "analysis/", "dump/arena/channel", "dump/model/", "fmt/", "CLI/"}},
         {"examples/", {"stepprof/", "mpi.h"}},
@@ -61,9 +62,10 @@ const Prefixes* row_for(const std::string& file) {
 } // namespace
 
 TEST_CASE("each folder includes only what the architecture allows") {
-    const Prefixes governed{"analysis/", "dump/",     "libprof/", "utils/",  "tests/", "stepprof/",
-                            "fmt/",      "nlohmann/", "CLI/",     "hdf5.h",  "papi.h", "mpi.h",
-                            "pmpi/",     "elfutils/", "zlib.h",   "toml++/", "otf2/",  "../"};
+    const Prefixes governed{"analysis/", "dump/", "libprof/",  "utils/",    "tests/",
+                            "stepprof/", "fmt/",  "nlohmann/", "CLI/",      "hdf5.h",
+                            "papi.h",    "mpi.h", "pmpi/",     "elfutils/", "zlib.h",
+                            "toml++/",   "otf2/", "httplib.h", "../"};
     int includes = 0;
     for (const char* top :
          {"include", "utils", "dump", "libprof", "pmpi", "analysis", "examples"}) {

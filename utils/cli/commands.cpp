@@ -53,6 +53,11 @@ std::span<const CommandRow> commands() {
          "stepprof waits traced\n"
          "stepprof waits traced --ranks 0 --steps 10:20 --compensate",
          make_waits},
+        {"view", "Show runs in a browser, from one file or while they are recorded",
+         "stepprof view base -o base.html\n"
+         "stepprof view ranks-1 ranks-2 ranks-4 --phase solve -o scaling.html\n"
+         "stepprof view base --serve",
+         make_view},
         {"select", "Propose a selection file that leaves out the tiny, hot functions",
          "stepprof select first -o hot.toml\n"
          "stepprof select first second --max-mean 5us",
