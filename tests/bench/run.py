@@ -3,7 +3,7 @@
 
 Usage: tests/bench/run.py BUILD_DIR [PART ...]
 The parts are pairs, counters, stall, memory, solver, mpi, scale, budget, hooks, selection,
-sampling and view.
+sampling, tracing and view.
 
 It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
 can miss any.
