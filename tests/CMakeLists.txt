@@ -58,11 +58,15 @@ stepprof_add_tests(unit
             unit/utils/function_names_test.cpp
     LIBRARIES test_models)
 
+add_library(test_traces STATIC support/scripted_trace.cpp)
+target_link_libraries(test_traces PUBLIC stepprof_trace test_models)
+target_compile_options(test_traces PRIVATE -O0)
+
 stepprof_add_tests(merging
-    SOURCES fuzz/trace_fuzzer.cpp integration/trace_commands_test.cpp support/scripted_trace.cpp
+    SOURCES fuzz/trace_fuzzer.cpp integration/trace_commands_test.cpp
             unit/analysis/trace/clock_test.cpp unit/analysis/trace/reader_test.cpp
             unit/analysis/trace/timeline_test.cpp unit/analysis/trace/waits_test.cpp
-    LIBRARIES stepprof_trace test_models test_shell)
+    LIBRARIES test_traces test_shell)
 
 add_subdirectory(integration)
 add_subdirectory(bench)

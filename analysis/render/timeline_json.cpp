@@ -63,9 +63,9 @@ Json site_columns(const Timeline& timeline) {
 Json thread_list(const Timeline& timeline) {
     Json threads = Json::array();
     for (const Timeline::Row& row : timeline.threads) {
-        Columns bars{"duration", "path", "state"};
+        Columns bars{"duration", "path", "state", "site"};
         for (const auto& [duration, activity] : row.bars) {
-            bars.add(duration, activity.path, static_cast<int>(activity.state));
+            bars.add(duration, activity.path, static_cast<int>(activity.state), activity.site);
         }
         threads.push_back({{"rank", row.key.owner.rank},
                            {"process", row.key.owner.process},
@@ -143,51 +143,36 @@ Json ncpu_columns(const Timeline::Load& load) {
     return std::move(table).finish();
 }
 
-/// A '<' can only be inside a string, where its escape means the same.
-std::string without_tags(const std::string& json) {
-    std::string text;
-    std::size_t done = 0;
-    for (auto tag = json.find('<'); tag != std::string::npos; tag = json.find('<', done)) {
-        text.append(json, done, tag - done).append("\\u003c");
-        done = tag + 1;
-    }
-    return text.append(json, done);
-}
-
 } // namespace
 
-void write_timeline_json(const Timeline& timeline, const Document::Write& write) {
-    // A field at a time, since a tree of JSON takes several times the room of its text.
-    char before = '{';
-    const auto field = [&](const char* name, const Json& value) {
-        write(std::exchange(before, ',') + json_text(name) + ":" + without_tags(json_text(value)));
-    };
+Json timeline_object(const Timeline& timeline) {
+    Json object = Json::object();
     const Timeline::Reduced& reduced = timeline.reduced;
-    field("begin", timeline.summary.begin);
-    field("end", timeline.summary.end);
-    field("ranks", timeline.ranks);
-    field("compensated", timeline.compensated);
-    field("running", timeline.running);
-    field("summary", summary_object(timeline.summary));
-    field("reduced", {{"bars", reduced.bars},
-                      {"messages", reduced.messages},
-                      {"waits", reduced.waits},
-                      {"intervals", reduced.intervals},
-                      {"routines", reduced.routines}});
-    field("states", trace::kStateWords);
-    field("wait_kinds", trace::kWaitWords);
-    field("paths", path_columns(timeline));
-    field("sites", site_columns(timeline));
-    field("threads", thread_list(timeline));
-    field("messages", message_columns(timeline));
-    field("waits", wait_columns(timeline));
-    field("wait_count", timeline.wait_count);
-    field("intervals", interval_columns(timeline));
-    field("routines", routine_names(timeline.load));
-    field("utilisation", utilisation_series(timeline.load));
-    field("grid", grid_series(timeline.load));
-    field("ncpu", ncpu_columns(timeline.load));
-    write("}\n");
+    object["begin"] = timeline.summary.begin;
+    object["end"] = timeline.summary.end;
+    object["ranks"] = timeline.ranks;
+    object["compensated"] = timeline.compensated;
+    object["running"] = timeline.running;
+    object["summary"] = summary_object(timeline.summary);
+    object["reduced"] = {{"bars", reduced.bars},
+                         {"messages", reduced.messages},
+                         {"waits", reduced.waits},
+                         {"intervals", reduced.intervals},
+                         {"routines", reduced.routines}};
+    object["states"] = trace::kStateWords;
+    object["wait_kinds"] = trace::kWaitWords;
+    object["paths"] = path_columns(timeline);
+    object["sites"] = site_columns(timeline);
+    object["threads"] = thread_list(timeline);
+    object["messages"] = message_columns(timeline);
+    object["waits"] = wait_columns(timeline);
+    object["wait_count"] = timeline.wait_count;
+    object["intervals"] = interval_columns(timeline);
+    object["routines"] = routine_names(timeline.load);
+    object["utilisation"] = utilisation_series(timeline.load);
+    object["grid"] = grid_series(timeline.load);
+    object["ncpu"] = ncpu_columns(timeline.load);
+    return object;
 }
 
 } // namespace stepprof::render

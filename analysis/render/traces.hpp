@@ -14,9 +14,8 @@ std::string waits_table(const trace::Waits& waits, std::size_t hidden_rows,
                         const Terminal& terminal);
 Document waits_document(const trace::Waits& waits);
 
-/// One line, in the form that analysis/trace/timeline.hpp describes. It has no '<', so it may stand
-/// inside a script element.
-void write_timeline_json(const trace::Timeline& timeline, const Document::Write& write);
+/// In the form that analysis/trace/timeline.hpp describes.
+Json timeline_object(const trace::Timeline& timeline);
 
 Json summary_object(const trace::Summary& summary);
 

@@ -49,7 +49,8 @@ Listing list_directory(const fs::path& directory) {
     // This second look comes after the collectors' states, so it has every file of those that
     // had finished.
     for (const fs::path& entry : entries_of(directory)) {
-        if (const auto name = model::parse_snapshot_file_name(entry.filename().string())) {
+        if (const auto name = model::parse_snapshot_file_name(entry.filename().string());
+            name && name->series != model::Series::Trace) {
             listing.files.push_back({entry, *name});
         } else if (holds_a_run(entry)) {
             listing.repeats.push_back(entry);

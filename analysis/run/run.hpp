@@ -27,6 +27,7 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] bool is_imported() const { return importer_ != nullptr; }
     [[nodiscard]] const Listing& listing() const { return listing_; }
+    [[nodiscard]] const OnDamage& on_damage() const { return on_damage_; }
 
 private:
     struct Found {

@@ -24,6 +24,7 @@ inline constexpr auto kStateWords = std::to_array<std::string_view>(
 struct Activity {
     PathId path = model::kEmptyPath; ///< The innermost.
     State state = State::Untraced;
+    SiteId site = model::kNoSite; ///< Of an MPI call. It is known only once a stretch has ended.
 
     auto operator<=>(const Activity&) const = default;
 };

@@ -12,13 +12,22 @@ void BarBuilder::add(Nanoseconds from, Nanoseconds to, Activity activity) {
         in_slot_[activity] += overlap;
         filled_ += overlap;
         if (filled_ == slots_->length_of(slot)) {
-            const auto most = std::max_element(
-                in_slot_.begin(), in_slot_.end(),
-                [](const auto& left, const auto& right) { return left.second < right.second; });
-            extend(std::exchange(filled_, 0), most->first);
-            in_slot_.clear();
+            close_slot();
         }
     });
+}
+
+void BarBuilder::close_slot() {
+    for (auto& [activity, time] : in_slot_) {
+        time = owed_[activity] += time;
+    }
+    const auto less_owed = [](const auto& left, const auto& right) {
+        return left.second < right.second;
+    };
+    const Activity shown = std::max_element(in_slot_.begin(), in_slot_.end(), less_owed)->first;
+    owed_[shown] -= filled_;
+    extend(std::exchange(filled_, 0), shown);
+    in_slot_.clear();
 }
 
 void BarBuilder::extend(Nanoseconds duration, Activity activity) {

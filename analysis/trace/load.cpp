@@ -26,7 +26,9 @@ LoadBuilder::LoadBuilder(const Trace& trace, const Summary& span, const std::vec
     choose_routines(busy,
                     std::max<std::size_t>(std::min(limits.routines, limits.cells / ranks), 1));
 
-    load_.slots = Slots::over(span.begin, span.end, limits.slots);
+    load_.slots = Slots::over(
+        span.begin, span.end,
+        std::min(limits.slots, limits.points / std::max<std::size_t>(load_.routines.size(), 1)));
     load_.grid_slots =
         Slots::over(span.begin, span.end, std::min(limits.slots, limits.cells / ranks));
     load_.busy.assign(load_.routines.size(), std::vector<double>(load_.slots.count()));

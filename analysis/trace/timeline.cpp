@@ -22,20 +22,20 @@ template <class Take, class Also>
 Survey follow(const Trace& trace, Take take, Also also) {
     Activities activities{trace};
     std::vector<Stretches> threads(trace.threads().size(), Stretches{trace.begin()});
-    const auto change = [&](ThreadId thread, Nanoseconds time, Activity next) {
+    const auto change = [&](ThreadId thread, Nanoseconds time, SiteId site, Activity next) {
         item(threads, thread)
-            .change(time, next, [&](Nanoseconds from, Nanoseconds to, Activity activity) {
+            .change(time, site, next, [&](Nanoseconds from, Nanoseconds to, Activity activity) {
                 take(thread, from, to, activity);
             });
     };
     Survey survey;
     survey.summary = merge(trace, [&](const Event& event, const Links& links) {
         const Activity activity = activities.add(event);
-        change(event.thread, event.time, activity);
+        change(event.thread, event.time, event.site, activity);
         also(event, links, activity);
     });
     for (ThreadId thread = 0; thread < std::ssize(threads); ++thread) {
-        change(thread, survey.summary.end, {});
+        change(thread, survey.summary.end, model::kNoSite, {});
         survey.bars.push_back(item(threads, thread).count());
     }
     return survey;

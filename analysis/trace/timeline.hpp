@@ -2,7 +2,7 @@
 
 // What the views of a trace draw, in a bounded size.
 //
-// render::write_timeline_json() writes it as one object. A table is an object of arrays of equal
+// render::timeline_object() makes JSON of it. There a table is an object of arrays of equal
 // length, and an id is a position in such a table. Times are integer nanoseconds since the run
 // began, and may be negative. Names are any text: in HTML they have to be escaped.
 //
@@ -17,9 +17,9 @@
 //                 with the parent -1. A file that is not known is "", and such a line 0.
 //   sites         {function, file, line, module, offset}. The id of one that is not known is -1.
 //   threads       A list of {rank, process, thread, node, resolution, bars}.
-//     bars        {duration, path, state}. They follow each other from `begin` to `end` with no
-//                 gap. With a `resolution` of 0 they are exact. Otherwise time was cut into slots
-//                 that long, and each shows what took most of it.
+//     bars        {duration, path, state, site}. They follow each other from `begin` to `end` with
+//                 no gap. With a `resolution` of 0 they are exact. Otherwise time was cut into
+//                 slots that long, and each shows one of its activities, in proportion.
 //   messages      {from, send_time, send_path, send_site, to, receive_time, receive_path,
 //                 receive_site, tag, bytes}, by send_time. `from` and `to` are ids of threads. If
 //                 reduced, they are an even sample of summary.messages.
@@ -55,8 +55,19 @@ struct TimelineLimits {
     std::size_t waits = 30'000;
     std::size_t intervals = 10'000;
     std::size_t routines = 100;
-    std::size_t slots = 1'000;   ///< Of a series over time.
-    std::size_t cells = 100'000; ///< Ranks times the slots of the grid, and ranks times routines.
+    std::size_t slots = 20'000;   ///< Of a series over time.
+    std::size_t points = 500'000; ///< Routines times the slots of the utilisation.
+    std::size_t cells = 100'000;  ///< Ranks times the slots of the grid, and ranks times routines.
+
+    /// What each of so many traces may have, so that together they take about as much as one.
+    [[nodiscard]] TimelineLimits shared_among(std::size_t traces) const {
+        TimelineLimits share = *this;
+        for (std::size_t* limit : {&share.bars, &share.messages, &share.waits, &share.intervals,
+                                   &share.points, &share.cells}) {
+            *limit = std::max<std::size_t>(1, *limit / traces);
+        }
+        return share;
+    }
 };
 
 struct Timeline {

@@ -1,7 +1,5 @@
 #include "analysis/trace/trace.hpp"
 
-#include "utils/base/error.hpp"
-
 #include <algorithm>
 #include <set>
 
@@ -39,13 +37,13 @@ bool is_selected(const Selection& selection, const Interval& interval) {
            (interval.step && selection.has_label(interval.phase.value_or(""), *interval.step));
 }
 
-Error no_trace_in(const analysis::Run& run) {
+NothingTraced no_trace_in(const analysis::Run& run) {
     const bool running = run.listing().running;
     if (has_trace(run) && !running) {
-        return Error{run.path().string() + ": its trace has no file that can be read"};
+        return NothingTraced{run.path().string() + ": its trace has no file that can be read"};
     }
-    return Error{run.path().string() + ": it has no trace" + (running ? " so far" : "") +
-                 "; record one with: stepprof run --trace -- CMD..."};
+    return NothingTraced{run.path().string() + ": it has no trace" + (running ? " so far" : "") +
+                         "; record one with: stepprof run --trace -- CMD..."};
 }
 
 } // namespace
@@ -93,8 +91,9 @@ Trace::Trace(const analysis::Run& run, Query query, const analysis::OnDamage& on
         }
     }
     if (threads_.empty()) {
-        throw Error{run.path().string() +
-                    ": nothing in its trace matches the selected phase, steps, ranks and window"};
+        throw NothingTraced{
+            run.path().string() +
+            ": nothing in its trace matches the selected phase, steps, ranks and window"};
     }
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/trace/files.hpp"
 #include "analysis/trace/intervals.hpp"
 #include "analysis/trace/routine.hpp"
+#include "utils/base/error.hpp"
 
 namespace stepprof::trace {
 
@@ -29,6 +30,12 @@ struct Thread {
     std::vector<Piece> pieces; ///< In order.
 };
 
+/// The run is sound, but has no trace or none that the query selects.
+class NothingTraced : public Error {
+public:
+    using Error::Error;
+};
+
 /// Whether a run has a folder for a trace, which comes with its first file.
 bool has_trace(const analysis::Run& run);
 
@@ -37,7 +44,7 @@ bool has_trace(const analysis::Run& run);
 class Trace {
 public:
     /// Reads every selected segment once, so that damage is found before anything is shown. Throws
-    /// an Error if the run has no trace, or the query selects nothing of it.
+    /// NothingTraced, or what `on_damage` throws.
     Trace(const analysis::Run& run, Query query, const analysis::OnDamage& on_damage);
 
     [[nodiscard]] const Query& query() const { return query_; }

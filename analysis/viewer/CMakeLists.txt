@@ -8,9 +8,10 @@ add_custom_command(OUTPUT assets.cpp
 
 add_library(stepprof_viewer STATIC
     base64.cpp comparison_parts.cpp figures.cpp live_data.cpp page.cpp page_data.cpp
-    profile_parts.cpp region_table.cpp site.cpp step_grid.cpp step_parts.cpp traffic_part.cpp
+    profile_parts.cpp region_table.cpp site.cpp sources.cpp step_grid.cpp step_parts.cpp
+    trace_part.cpp traffic_part.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
-target_link_libraries(stepprof_viewer PUBLIC stepprof_analysis)
+target_link_libraries(stepprof_viewer PUBLIC stepprof_analysis stepprof_trace)
 
 if(Httplib_FOUND)
     target_sources(stepprof_viewer PRIVATE server_httplib.cpp)

@@ -2,6 +2,8 @@
 
 // How much a page holds. The limits keep it small enough to copy and quick to draw.
 
+#include "analysis/trace/timeline.hpp"
+
 #include <algorithm>
 #include <cstddef>
 
@@ -19,13 +21,17 @@ struct Detail {
     std::size_t landscape_regions = 16;
     std::size_t landscape_ranks = 128;
     std::size_t speedup_paths = 200;
+    std::size_t source_bytes = 4'000'000;
+    trace::TimelineLimits timeline;
 
     /// What each of so many runs may have, so that together they take about as much as one.
     [[nodiscard]] Detail shared_among(std::size_t runs) const {
         Detail share = *this;
-        for (std::size_t* limit : {&share.paths, &share.regions, &share.grid_cells}) {
+        for (std::size_t* limit :
+             {&share.paths, &share.regions, &share.grid_cells, &share.source_bytes}) {
             *limit = std::max<std::size_t>(1, *limit / runs);
         }
+        share.timeline = timeline.shared_among(runs);
         share.grid_rows = std::min(grid_rows, share.grid_cells);
         while (share.matrix_side * share.matrix_side * runs > 2 * matrix_side * matrix_side) {
             share.matrix_side /= 2;

@@ -85,6 +85,28 @@ void read_steps(const analysis::Run& run, const Detail& detail, RunFigures& figu
     figures.grid = std::move(grid).finish();
 }
 
+void read_timeline(const analysis::Run& run, const TraceQuery& query, const Detail& detail,
+                   RunFigures& figures) {
+    const bool is_asked_for = query.compensate || query.window != Range{};
+    if (!is_asked_for && !trace::has_trace(run)) {
+        return;
+    }
+    const Selection& selection = figures.tree.profile.query.selection;
+    try {
+        const trace::Trace trace{run, {selection, query.window, query.compensate}, run.on_damage()};
+        figures.timeline = make_timeline(trace, detail.timeline);
+        if (query.with_source) {
+            figures.sources = find_sources(*figures.timeline, query.source_folders,
+                                           trace.started_unix(), detail.source_bytes);
+        }
+    } catch (const trace::NothingTraced& error) {
+        if (is_asked_for && !run.listing().running) {
+            throw;
+        }
+        figures.no_timeline = error.what();
+    }
+}
+
 std::vector<Subject> subjects_of(const Operand& operand, const PageQuery& query,
                                  const CheckReading& check) {
     const analysis::ScalingOptions scaling = query.scaling.value_or(analysis::ScalingOptions{});
@@ -152,6 +174,9 @@ PageFigures read_figures(const std::vector<Operand>& operands, const PageQuery& 
     add_comparisons(subjects, query, page);
     for (Subject& subject : subjects) {
         read_steps(*subject.run, page.detail, subject.figures);
+        if (query.trace) {
+            read_timeline(*subject.run, *query.trace, page.detail, subject.figures);
+        }
         page.runs.push_back(std::move(subject.figures));
     }
     return page;

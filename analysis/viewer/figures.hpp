@@ -6,6 +6,7 @@
 #include "analysis/compare/efficiency.hpp"
 #include "analysis/compare/speedup.hpp"
 #include "analysis/query/traffic.hpp"
+#include "analysis/viewer/sources.hpp"
 #include "analysis/viewer/step_grid.hpp"
 
 namespace stepprof::viewer {
@@ -21,6 +22,9 @@ struct RunFigures {
     std::optional<analysis::EfficiencySection> efficiency; ///< Needs times.
     analysis::StepSeries series;                           ///< Flat. It may have no steps.
     StepGrid grid;
+    std::optional<trace::Timeline> timeline;
+    std::optional<std::string> no_timeline; ///< Why, if the run does have a trace.
+    std::optional<Sources> sources;         ///< Of the timeline, unless the user has declined.
 };
 
 struct PageFigures {
@@ -38,8 +42,16 @@ struct Operand {
     std::vector<analysis::Run> runs;
 };
 
+struct TraceQuery {
+    Range window;
+    bool compensate = false;
+    bool with_source = true;
+    std::vector<std::filesystem::path> source_folders;
+};
+
 struct PageQuery {
     Selection selection;
+    std::optional<TraceQuery> trace; ///< Without it, traces are left out.
     /// Without it, there is a speedup only if the runs differ in their workers.
     std::optional<analysis::ScalingOptions> scaling;
     Detail detail;

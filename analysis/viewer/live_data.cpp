@@ -12,16 +12,21 @@ namespace stepprof::viewer {
 namespace {
 
 /// Only the file of an open interval is ever replaced. The others just grow in number.
-std::string fingerprint_of(const analysis::Listing& listing) {
+std::string fingerprint_of(const analysis::Run& run) {
+    const auto changed = [](const std::filesystem::path& path) {
+        std::error_code gone;
+        return std::to_string(
+            std::filesystem::last_write_time(path, gone).time_since_epoch().count());
+    };
+    const analysis::Listing& listing = run.listing();
     std::string text = fmt::format("{} {} {};", listing.run_id.value_or(""), listing.files.size(),
                                    listing.running);
     for (const model::SnapshotFile& file : listing.files) {
-        if (std::error_code gone; file.name.series == model::Series::Open) {
-            text += std::to_string(
-                std::filesystem::last_write_time(file.path, gone).time_since_epoch().count());
+        if (file.name.series == model::Series::Open) {
+            text += changed(file.path);
         }
     }
-    return text;
+    return text + changed(run.path() / model::kTraceFolder);
 }
 
 } // namespace
@@ -49,7 +54,7 @@ void LiveData::refresh() {
     running_ = false;
     for (const Operand& operand : operands) {
         for (const analysis::Run& run : operand.runs) {
-            fingerprint += fingerprint_of(run.listing());
+            fingerprint += fingerprint_of(run);
             running_ |= run.listing().running;
         }
     }

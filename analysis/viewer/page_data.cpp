@@ -41,6 +41,9 @@ std::vector<std::string> run_warnings(const RunFigures& run) {
         warnings.emplace_back(
             "some intervals were merged, and are missing from the views of steps");
     }
+    if (run.no_timeline) {
+        warnings.push_back(printable(*run.no_timeline));
+    }
     return warnings;
 }
 
@@ -84,6 +87,7 @@ Json run_part(const RunFigures& run, const Detail& detail, RegionTable& regions)
             {"grid", grid_part(run, regions)},
             {"traffic", traffic_part(run.traffic, detail)},
             {"landscape", landscape_part(run, detail, regions)},
+            {"trace", trace_part(run, regions)},
             {"diff", nullptr}};
 }
 

@@ -20,6 +20,8 @@ Json grid_part(const RunFigures& run, RegionTable& regions);
 
 Json traffic_part(const analysis::Traffic& traffic, const Detail& detail);
 
+Json trace_part(const RunFigures& run, RegionTable& regions);
+
 Json diff_part(const analysis::Diff& diff, const Detail& detail, RegionTable& regions);
 Json speedup_part(analysis::Speedup speedup, const Detail& detail, RegionTable& regions);
 

@@ -6,14 +6,20 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <filesystem>
 
 namespace stepprof::collector {
 namespace {
 
-CodeFile::Line described(Dwarf_Line* row) {
+/// The compiler keeps a file's name as it was given, which may be relative to where it ran.
+CodeFile::Line described(Dwarf_Die* unit, Dwarf_Line* row) {
     CodeFile::Line line;
     if (const char* file = dwarf_linesrc(row, nullptr, nullptr)) {
-        line.file = file;
+        Dwarf_Attribute attribute;
+        const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+        const bool is_relative = *file != '/' && folder != nullptr && *folder == '/';
+        line.file =
+            is_relative ? (std::filesystem::path{folder} / file).lexically_normal().string() : file;
         dwarf_lineno(row, &line.number);
     }
     return line;
@@ -81,7 +87,7 @@ public:
 
     Line line_at(std::int64_t address) override {
         const auto [unit, within] = unit_at(address);
-        return unit != nullptr ? described(dwarf_getsrc_die(unit, within)) : Line{};
+        return unit != nullptr ? described(unit, dwarf_getsrc_die(unit, within)) : Line{};
     }
 
     /// Of the rows at one address, the last is about the first instruction, and the first about the
@@ -101,7 +107,7 @@ public:
         for (; first < count && address_of_row(rows, first) == within; ++first) {
             Dwarf_Line* row = dwarf_onesrcline(rows, first);
             if (bool ends = false; dwarf_lineendsequence(row, &ends) == 0 && !ends) {
-                return described(row);
+                return described(unit, row);
             }
         }
         return line_at(address);

@@ -86,7 +86,7 @@ void History::read_new_files(const std::vector<CollectorMark>& marks, const std:
     std::vector<model::SnapshotFile> files;
     for (const std::filesystem::path& entry : entries_of(run_.path)) {
         const auto name = model::parse_snapshot_file_name(entry.filename().string());
-        if (name && collectors.contains(name->collector) &&
+        if (name && name->series != model::Series::Trace && collectors.contains(name->collector) &&
             files_read_.insert(entry.filename()).second) {
             files.push_back({entry, *name});
         }

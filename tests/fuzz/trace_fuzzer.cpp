@@ -57,8 +57,7 @@ void analyse_trace(const trace::Trace& trace) {
         }
         require(end == timeline.summary.end, "a thread's bars do not cover the span");
     }
-    render::write_timeline_json(timeline, collect);
-    require_json();
+    render::timeline_object(timeline);
     foreign::write_perfetto(trace, collect);
     require_json();
 }

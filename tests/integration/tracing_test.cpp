@@ -49,16 +49,16 @@ TEST_CASE_METHOD(Tracing, "a trace that reaches its limit says so and leaves the
 
 TEST_CASE_METHOD(Tracing, "a traced program outlasts a collector that is stopped or killed") {
     const int signal = GENERATE(SIGSTOP, SIGKILL);
-    Background subject = start(
-        "STEPPROF_OUTPUT=run STEPPROF_TRACE=1 STEPPROF_TRACE_BUFFER=64kB subject paused 3000");
+    Background subject = start("STEPPROF_OUTPUT=run STEPPROF_TRACE=1 STEPPROF_TRACE_BUFFER=64kB "
+                               "subject paused_burst 3000");
     subject.wait_for_output("ready");
     signal_collector(signal);
     here.write("ready");
-    subject.wait_for_output("dumped");
+    subject.wait_for_output("worked");
     if (signal == SIGSTOP) {
         signal_collector(SIGCONT);
     }
-    run("touch dumped flushed");
+    run("touch worked");
     CHECK(subject.finish().status == 0);
     CHECK(calls() == "work=3001");
     CHECK_THAT(json("info run")["warnings"].dump(),

@@ -10,6 +10,7 @@ import { commandChecks } from "./checks/command.js";
 import { frameChecks } from "./checks/frame.js";
 import { reductionChecks } from "./checks/reduction.js";
 import { missingServerChecks, serverChecks } from "./checks/server.js";
+import { traceChecks } from "./checks/trace.js";
 import { viewChecks } from "./checks/views.js";
 import { Viewer } from "./viewer.js";
 import { Workshop } from "./workshop.js";
@@ -17,6 +18,7 @@ import { Workshop } from "./workshop.js";
 const [build, server, wanted = ""] = process.argv.slice(2);
 const checks = {
   ...viewChecks,
+  ...traceChecks,
   ...frameChecks,
   ...reductionChecks,
   ...commandChecks,

@@ -26,6 +26,11 @@ await drawn(page);
 console.log("opening", Math.round(await page.evaluate(() => performance.now())));
 for (const title of await page.locator("nav button").allTextContents()) {
   console.log(title.toLowerCase(), await timeOf(page.locator("nav button", { hasText: title }), null));
+  if (title === "Trace") {
+    const overview = page.getByLabel("Overview", { exact: true });
+    console.log("zooming it", await timeOf(overview, { key: "+", bubbles: true }));
+    console.log("moving its cursor", await timeOf(overview, { key: "ArrowRight" }));
+  }
   if (title === "Landscape") {
     console.log("turning it", await timeOf(page.locator("canvas"), { key: "ArrowLeft", shiftKey: true }));
   }

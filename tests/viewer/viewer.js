@@ -3,6 +3,8 @@ import { drawn } from "./browser.js";
 /** A tab with the viewer in it, as a user would work it. It notes whatever should not happen. */
 export class Viewer {
   problems = [];
+  /** The label of the chart that is meant, in a view that has several. */
+  chart = null;
   #allowed = [];
 
   constructor(page) {
@@ -19,6 +21,10 @@ export class Viewer {
         this.problems.push(`request: ${request.url()}`);
       }
     });
+  }
+
+  get canvas() {
+    return this.page.locator(this.chart ? `canvas[aria-label="${this.chart}"]` : "canvas");
   }
 
   async open(url, state = {}) {
@@ -66,7 +72,7 @@ export class Viewer {
 
   /** The tooltip of a chart's cell, which is reached by the arrow keys. */
   async tooltipAt(column, row = 0) {
-    await this.page.locator("canvas").evaluate((canvas) => {
+    await this.canvas.evaluate((canvas) => {
       canvas.dispatchEvent(new FocusEvent("blur")); // The cursor starts afresh.
       canvas.focus();
     });
@@ -76,14 +82,14 @@ export class Viewer {
 
   /** The tooltip with the pointer at fractions of the chart's width and height. */
   async tooltipUnder(across, down) {
-    const { x, y, width, height } = await this.page.locator("canvas").boundingBox();
+    const { x, y, width, height } = await this.canvas.boundingBox();
     await this.page.mouse.move(x + across * width, y + down * height);
     return this.tooltip();
   }
 
   /** How many of the chart's pixels have a colour, given as in "rgb(0, 114, 178)", and their middle. */
   pixels(colour) {
-    return this.page.locator("canvas").evaluate((canvas, [red, green, blue]) => {
+    return this.canvas.evaluate((canvas, [red, green, blue]) => {
       // The browser warns of a canvas that is read twice.
       const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
       copy.drawImage(canvas, 0, 0);

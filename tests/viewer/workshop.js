@@ -17,6 +17,8 @@ export class Workshop {
   constructor(build) {
     this.command = resolve(build, "bin/stepprof");
     this.stepper = resolve(build, "tests/viewer/viewer-stepper");
+    this.scripter = resolve(build, "tests/viewer/viewer-scripted-run");
+    this.minimal = resolve(build, "examples/minimal");
     this.writer = resolve(build, "tests/bench/bench-synthetic-run");
   }
 
@@ -37,6 +39,17 @@ export class Workshop {
     if (!this.#made.has(name)) {
       const words = [join(this.directory, name), ranks, steps, kernels, series].map(String);
       assert.equal(spawnSync(this.writer, words, { stdio: "inherit" }).status, 0);
+      this.#made.add(name);
+    }
+    return name;
+  }
+
+  /** The name of a run with a scripted trace. scripted_run.cpp gives the scenarios. */
+  scripted(...scenario) {
+    const name = scenario.join("-");
+    if (!this.#made.has(name)) {
+      const words = [join(this.directory, name), ...scenario.map(String)];
+      assert.equal(spawnSync(this.scripter, words, { stdio: "inherit" }).status, 0);
       this.#made.add(name);
     }
     return name;

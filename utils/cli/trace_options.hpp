@@ -12,6 +12,9 @@ public:
 
     [[nodiscard]] bool were_given() const { return window_ != Range{} || compensate_; }
 
+    [[nodiscard]] const Range& window() const { return window_; }
+    [[nodiscard]] bool compensate() const { return compensate_; }
+
     /// Throws an Error if the run has no trace, or nothing of it is selected.
     [[nodiscard]] trace::Trace open(const std::string& path, const Selection& selection,
                                     const Input& input) const;

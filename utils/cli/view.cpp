@@ -1,11 +1,12 @@
 #include "analysis/viewer/page.hpp"
 #include "analysis/viewer/page_data.hpp"
 #include "analysis/viewer/site.hpp"
+#include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/trace_options.hpp"
 
 #include <set>
 
@@ -44,6 +45,16 @@ public:
         arguments.option("--over", "WHAT",
                          "For the speedup: workers (the default), ranks, threads or a parameter",
                          [this](const auto& word) { over_ = word; });
+        trace_.declare(arguments);
+        arguments.flag("--no-trace", "Leave a run's trace out of the page", no_trace_);
+        arguments.flag("--no-source", "Leave the source code out of the page", no_source_);
+        arguments.option(
+            "--source-dir", "DIR", "Look for the source code under this folder too",
+            [this](const auto& word) {
+                entries_of(word); // Throws if it is no folder.
+                source_folders_.emplace_back(word);
+            },
+            true);
         declare_selection(arguments, query_.selection);
         input_.declare(arguments);
     }
@@ -58,6 +69,12 @@ public:
         if (weak_ || over_) {
             query_.scaling = {.weak = weak_, .over = over_.value_or("workers")};
         }
+        if (no_trace_ && trace_.were_given()) {
+            throw Error{"--window and --compensate are for the trace, which --no-trace leaves out"};
+        }
+        if (!no_trace_) {
+            query_.trace = {trace_.window(), trace_.compensate(), !no_source_, source_folders_};
+        }
         if (output_) {
             write(*output_);
         } else {
@@ -68,10 +85,23 @@ public:
 
 private:
     void write(const std::string& file) {
-        const std::string page = viewer::offline_page(data_of(open()));
+        const viewer::PageFigures figures = viewer::read_figures(open(), query_, require_selected);
+        const std::string page = viewer::offline_page(viewer::page_data(figures));
         write_output(file, page);
         if (file != "-") {
             tell("wrote " + file + " (" + format_bytes(std::ssize(page)) + ")");
+        }
+        std::set<std::string> sources;
+        for (const viewer::RunFigures& run : figures.runs) {
+            for (const viewer::SourceFile& source : run.sources.value_or(viewer::Sources{})) {
+                if (source.text) {
+                    sources.insert(source.name);
+                }
+            }
+        }
+        if (!sources.empty()) {
+            tell("it holds " + counted(std::ssize(sources), "file") +
+                 " of source code; --no-source leaves that out");
         }
     }
 
@@ -115,6 +145,10 @@ private:
     std::optional<int> port_;
     bool weak_ = false;
     std::optional<std::string> over_;
+    TraceOptions trace_;
+    bool no_trace_ = false;
+    bool no_source_ = false;
+    std::vector<std::filesystem::path> source_folders_;
     viewer::PageQuery query_;
     Input input_;
     std::set<std::string> told_;

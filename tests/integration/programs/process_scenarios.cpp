@@ -69,6 +69,15 @@ DEFINE_SCENARIO(paused) {
     pause_at("flushed");
 }
 
+DEFINE_SCENARIO(paused_burst) {
+    work(1);
+    stepprof_dump("first", 0);
+    stepprof_flush();
+    pause_at("ready");
+    work(number);
+    pause_at("worked");
+}
+
 DEFINE_SCENARIO(forks) {
     STEPPROF_SCOPE("main");
     work(3);

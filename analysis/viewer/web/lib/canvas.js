@@ -153,3 +153,18 @@ export function drawText(pen, text, [x, y], colour, align = "center") {
   Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
   pen.fillText(text, x, y);
 }
+
+/**
+ * A text cut to a width, with an ellipsis if that takes anything off.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {number} width
+ */
+export function shortened(pen, text, width) {
+  const letters = [...text];
+  let fitted = text;
+  for (let kept = Math.min(letters.length, Math.ceil(width / 3)); kept > 0 && pen.measureText(fitted).width > width;) {
+    fitted = `${letters.slice(0, --kept).join("")}…`;
+  }
+  return fitted;
+}

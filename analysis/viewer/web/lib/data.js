@@ -33,6 +33,7 @@
  * @property {Grid | null} grid
  * @property {Traffic | null} traffic
  * @property {Landscape} landscape
+ * @property {import("viewer/trace/data.js").Trace | null} trace
  * @property {Diff | null} diff Against the first run.
  *
  * @typedef {object} Info Some of what `stepprof info` gives.

@@ -8,6 +8,7 @@ import { landscape } from "viewer/views/landscape.js";
 import { speedup } from "viewer/views/speedup.js";
 import { steps } from "viewer/views/steps.js";
 import { summary } from "viewer/views/summary.js";
+import { traceView } from "viewer/views/trace.js";
 import { tree } from "viewer/views/tree.js";
 
 /**
@@ -38,6 +39,7 @@ export const VIEWS = [
   { id: "heat-map", title: "Heat map", render: heatMap, offered: (run) => run.grid !== null },
   { id: "communication", title: "Communication", render: communication, offered: (run) => run.traffic !== null },
   { id: "landscape", title: "Landscape", render: landscape, offered: (run) => run.landscape.metrics.length > 0 },
+  { id: "trace", title: "Trace", render: traceView, offered: (run) => run.trace !== null },
   { id: "difference", title: "Difference", render: difference, offered: (_, page) => Boolean(page.runs[1]?.diff) },
   { id: "speedup", title: "Speedup", render: speedup, offered: (_, page) => page.speedup !== null },
 ];

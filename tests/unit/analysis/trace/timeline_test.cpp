@@ -22,9 +22,7 @@ std::string bars_of(const trace::Timeline& timeline, std::size_t thread) {
 }
 
 std::string json_of(const trace::Timeline& timeline) {
-    std::string text;
-    render::write_timeline_json(timeline, [&text](std::string_view more) { text += more; });
-    return text;
+    return render::timeline_object(timeline).dump();
 }
 
 /// Each rank works, sends to the next and receives from the one before, in laps of 100.
@@ -102,7 +100,9 @@ TEST_CASE("a timeline loses detail only where it has to, and never in its load")
 
     const trace::Timeline small = make_timeline(trace, {.bars = 43, .messages = 40, .waits = 5});
     CHECK_THAT(json_of(small), has(R"({"bars":true,"messages":true,"waits":true,)"));
-    CHECK(bars_of(small, 0) == "10000 edge busy");
+    CHECK(bars_of(small, 2) == "1000 inner busy, 1000 MPI_Recv mpi, 2000 inner busy, "
+                               "1000 MPI_Recv mpi, 3000 inner busy, 1000 MPI_Recv mpi, "
+                               "1000 inner busy");
     CHECK(small.threads[0].resolution == 1000);
     CHECK(small.threads[1].bars == exact.threads[1].bars);
     CHECK(small.load.ncpu == exact.load.ncpu);
@@ -132,9 +132,7 @@ TEST_CASE("the JSON of a timeline is as its header describes") {
     script.rank(0).cut(32, {.next_interval = true}).call(32, 40, "</script>");
     script.rank(1).receive(10, 35, 0, 7).cut(36, {.next_interval = true});
     script.label("solve", 3);
-    const std::string text = json_of(make_timeline(script.read(), {.slots = 2}));
-    CHECK(text.find('<') == std::string::npos);
-    const auto json = nlohmann::json::parse(text);
+    const auto json = nlohmann::json::parse(json_of(make_timeline(script.read(), {.slots = 2})));
     const auto expected = R"({
         "begin": 0, "end": 40, "ranks": 2, "wait_count": 1, "routines": ["</script>", ""],
         "messages": {"from": [0], "send_time": [30], "send_path": [2], "send_site": [1], "to": [1],
@@ -153,7 +151,7 @@ TEST_CASE("the JSON of a timeline is as its header describes") {
         CHECK(json.at(name).dump() == value.dump());
     }
     CHECK(json["threads"][1]["bars"].dump() ==
-          R"({"duration":[10,25,1,4],"path":[0,3,0,0],"state":[0,1,0,6]})");
+          R"({"duration":[10,25,1,4],"path":[0,3,0,0],"site":[-1,0,-1,-1],"state":[0,1,0,6]})");
     CHECK(json["paths"]["name"][3] == "MPI_Recv");
     CHECK(json["sites"]["line"][1] == 2);
 }
