@@ -17,7 +17,7 @@ struct TracePlan {
     Range window; ///< In the run's time.
 
     [[nodiscard]] bool is_possible() const noexcept {
-        return ring == 0 || (kLeastRing <= ring && ring <= kLargestRing &&
+        return ring == 0 || (Range{kLeastRing, kLargestRing}.contains(ring) &&
                              std::has_single_bit(static_cast<std::uint64_t>(ring)) &&
                              is_figure(limit) && window.first <= window.last);
     }

@@ -6,7 +6,6 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
-#include <filesystem>
 
 namespace stepprof::collector {
 namespace {
@@ -145,9 +144,9 @@ private:
             index_units();
         }
         const Dwarf_Addr within = static_cast<Dwarf_Addr>(address) - bias_;
-        auto stretch = stretches_.upper_bound(within);
-        const bool found = stretch != stretches_.begin() && within < (--stretch)->second.end;
-        return {found ? stretch->second.unit : nullptr, within};
+        const auto after = stretches_.upper_bound(within);
+        const bool found = after != stretches_.begin() && within < std::prev(after)->second.end;
+        return {found ? std::prev(after)->second.unit : nullptr, within};
     }
 
     /// Clang writes no index of addresses.

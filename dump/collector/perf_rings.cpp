@@ -44,7 +44,7 @@ struct RawLoss {
 template <class Raw>
 Raw read_raw(std::string_view bytes) {
     Raw raw{};
-    std::memcpy(&raw, bytes.data(), std::min(sizeof raw, bytes.size()));
+    bytes.copy(reinterpret_cast<char*>(&raw), sizeof raw);
     return raw;
 }
 

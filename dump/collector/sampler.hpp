@@ -26,8 +26,8 @@ public:
 
 private:
     struct Stretch {
-        std::uint64_t size;
-        std::uint64_t position;
+        std::uint64_t size = 0;
+        std::uint64_t position = 0;
         std::string file;
         std::filesystem::file_time_type written = {}; ///< The file, as of when it was mapped.
     };

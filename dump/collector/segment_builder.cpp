@@ -139,8 +139,8 @@ void SegmentBuilder::end_segment() {
         return;
     }
     auto& [events, transfers] = piece_->rows;
-    for (auto path = open_.rbegin(); path != open_.rend(); ++path) {
-        events.push_back({time_, EventKind::GhostExit, *path});
+    for (std::size_t depth = open_.size(); depth > 0; --depth) {
+        events.push_back({time_, EventKind::GhostExit, open_[depth - 1]});
     }
     segment_.end = time_;
     segment_.events = std::ssize(events) - segment_.first_event;

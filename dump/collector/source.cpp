@@ -86,7 +86,7 @@ void Source::start_sampling(Sampler& sampler, std::int64_t rate) {
 
 void Source::start_tracing(const arena::TracePlan& plan, const model::PathTable& paths,
                            TraceQueue& queue) {
-    trace_.emplace(view_, plan, description_, ledger_, paths);
+    trace_ = std::make_unique<TraceSource>(view_, plan, description_, ledger_, paths);
     trace_queue_ = &queue;
     if (resumed_) {
         description_.add_warning("the trace lacks what the replaced collector had not published");

@@ -135,7 +135,7 @@ private:
     std::shared_ptr<SampledProcess> sampled_;
     int sampling_error_ = 0;
     bool told_of_loss_ = false;
-    std::optional<TraceSource> trace_;
+    std::unique_ptr<TraceSource> trace_;
     TraceQueue* trace_queue_ = nullptr;
     Progress intervals_;
     Progress ticks_;

@@ -43,7 +43,7 @@ void validate(const Events& rows, const Segment& segment, const TraceIndex& inde
                 "an event is impossible");
         const PathId parent = index.paths[static_cast<std::size_t>(event.path)].parent;
         require(open == (opens(event.kind) ? parent : event.path) &&
-                    !(closes(event.kind) && open == kEmptyPath),
+                    (!closes(event.kind) || open != kEmptyPath),
                 "its events are not nested");
         open = closes(event.kind) ? parent : event.path;
         time = event.time;

@@ -24,7 +24,10 @@ public:
         std::array<char, 24> digits{};
         return add({digits.data(), std::to_chars(digits.begin(), digits.end(), number, base).ptr});
     }
-    FixedText& end_field() noexcept { return add(std::string_view{"", 1}); }
+    FixedText& end_field() noexcept {
+        constexpr char null = '\0';
+        return add(std::string_view{&null, 1});
+    }
 
     [[nodiscard]] std::string_view view() const noexcept { return {letters_.data(), size_}; }
 

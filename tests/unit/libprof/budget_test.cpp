@@ -102,8 +102,8 @@ TEST_CASE_METHOD(Budgeted, "a call that is timed in full inside a thinned one is
         process.leave(thread, "hot");
     }
     const auto samples = published(process.dump());
-    CHECK(samples.at("hot").exclusive == 100'000 * 20);
-    CHECK(samples.at("hot/rare").exclusive == 100 * 5'000);
+    CHECK(samples.at("hot").exclusive == 2 * kMillisecond);
+    CHECK(samples.at("hot/rare").exclusive == 500 * kMicrosecond);
     CHECK(samples.at("hot/rare").longest == 5'000);
 }
 
@@ -163,5 +163,5 @@ TEST_CASE_METHOD(
     REQUIRE(samples.size() == 3);
     CHECK(samples.at("main").calls == 1);
     CHECK(samples.at("main/short").calls == 50'000);
-    CHECK(samples.at("main/short").exclusive == 50'000 * 30);
+    CHECK(samples.at("main/short").exclusive == 1500 * kMicrosecond);
 }

@@ -39,11 +39,11 @@ static void serial_then_parallel(int rank) {
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 0) {
         STEPPROF_SCOPE("serial");
-        sleep(1);
+        usleep(1000 * kMillisecond);
     }
     MPI_Barrier(MPI_COMM_WORLD);
     STEPPROF_SCOPE("parallel");
-    sleep(1);
+    usleep(1000 * kMillisecond);
 }
 
 int main(int count, char** values) {
