@@ -71,6 +71,20 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
     return value;
 }
 
+std::optional<double> to_real(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+') && !text.starts_with("+-")) {
+        text.remove_prefix(1);
+    }
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || stop != end || !std::isfinite(value)) {
+        return std::nullopt;
+    }
+    return value;
+}
+
 int parse_count(std::string_view text) {
     const auto value = to_integer(text);
     if (!value || *value < 1 || *value > std::numeric_limits<int>::max()) {

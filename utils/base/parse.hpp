@@ -25,6 +25,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 /// A whole decimal number, or nothing if `text` is anything else.
 std::optional<std::int64_t> to_integer(std::string_view text);
 
+/// A finite decimal number, as in "-1.5e3" or "+2", or nothing if `text` is anything else.
+std::optional<double> to_real(std::string_view text);
+
 /// A whole number of at least 1.
 int parse_count(std::string_view text);
 
