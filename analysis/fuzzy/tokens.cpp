@@ -8,6 +8,7 @@ namespace stepprof::fuzzy {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
 // <cctype> would follow the application's locale.
 
@@ -44,7 +45,8 @@ Error error_at(Place place, const std::string& cause) {
 }
 
 Scanner::Scanner(std::string_view text) : rest_{text} {
-    if (rest_.find('\0') != std::string_view::npos) {
+    // UTF-16 has a zero in its first character, which may follow a mark of two bytes.
+    if (rest_.substr(0, 4).find('\0') != std::string_view::npos) {
         throw error_at(place_, "this is binary or UTF-16; save it as UTF-8 text");
     }
 }
@@ -78,6 +80,9 @@ void Scanner::skip_blanks_and_comments() {
             place_ = {place_.line + 1, 1};
         } else if (rest_.starts_with(' ') || rest_.starts_with('\t')) {
             take(Token::Kind::Sign, 1);
+        } else if (rest_.starts_with(kNoBreakSpace)) { // Text pasted from a page has them.
+            rest_.remove_prefix(kNoBreakSpace.size());
+            ++place_.column;
         } else if (rest_.starts_with("//")) {
             take(Token::Kind::Sign, std::min(rest_.find_first_of("\r\n"), rest_.size()));
         } else if (rest_.starts_with(kByteOrderMark)) { // Joined files have one in the middle.
