@@ -48,7 +48,9 @@ bool fuzz_snapshot(Input input) {
         change_snapshot(run[input.below(run.size())], input);
     }
     try {
-        std::for_each(run.begin(), run.end(), model::validate);
+        for (const model::Snapshot& snapshot : run) {
+            model::validate(snapshot);
+        }
     } catch (const Error&) {
         return true;
     }
