@@ -1,6 +1,9 @@
 add_executable(minimal minimal.c)
 target_link_libraries(minimal PRIVATE stepprof::stepprof)
 
+add_executable(furnace furnace/furnace.c)
+target_link_libraries(furnace PRIVATE stepprof::fuzzy)
+
 add_subdirectory(runtimes)
 
 add_executable(tau-relaxation tau/relaxation.cpp)

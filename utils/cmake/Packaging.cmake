@@ -19,7 +19,7 @@ include(stepprof-mpi)
 
 file(RELATIVE_PATH STEPPROF_LIB_TO_INCLUDE "${CMAKE_INSTALL_FULL_LIBDIR}"
      "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-foreach(name stepprof stepprof-tau)
+foreach(name stepprof stepprof-fuzzy stepprof-tau)
     configure_file(utils/cmake/${name}.pc.in ${name}.pc @ONLY)
     install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endforeach()
