@@ -21,10 +21,10 @@ add_library(stepprof_analysis STATIC
     render/counter_list.cpp render/diff_markdown.cpp render/diff_table.cpp render/diff_wording.cpp
     render/document.cpp render/documents.cpp render/efficiency_table.cpp render/heat_map.cpp
     render/info_table.cpp render/report_table.cpp render/speedup_table.cpp render/table.cpp
-    render/proposal.cpp render/watch_table.cpp
+    render/proposal.cpp render/rules_document.cpp render/rules_table.cpp render/watch_table.cpp
     run/follower.cpp run/listing.cpp run/run.cpp run/sequence.cpp run/snapshot_reader.cpp
     statistics/growth_model.cpp statistics/patterns.cpp statistics/rank_test.cpp
     statistics/segments.cpp statistics/spikes.cpp)
 target_include_directories(stepprof_analysis PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(stepprof_analysis PUBLIC stepprof_hdf5 stepprof_units
+target_link_libraries(stepprof_analysis PUBLIC stepprof_fuzzy_engine stepprof_hdf5 stepprof_units
                                                nlohmann_json::nlohmann_json ZLIB::ZLIB)

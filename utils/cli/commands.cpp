@@ -53,6 +53,10 @@ std::span<const CommandRow> commands() {
          "stepprof waits traced\n"
          "stepprof waits traced --ranks 0 --steps 10:20 --compensate",
          make_waits},
+        {"rules", "Evaluate a fuzzy rule base, and show which rules fire",
+         "stepprof rules furnace.rules --set room=18.5 --set trend=0.2\n"
+         "stepprof rules load.rules --set load=0.9 --defuzzifier height --format json",
+         make_rules},
         {"view", "Show runs in a browser, from one file or while they are recorded",
          "stepprof view base -o base.html\n"
          "stepprof view ranks-1 ranks-2 ranks-4 --phase solve -o scaling.html\n"
