@@ -51,12 +51,14 @@ stepprof_add_tests(unit
             unit/analysis/diff_test.cpp unit/analysis/efficiency_test.cpp
             unit/analysis/estimates_test.cpp unit/utils/filter_test.cpp
             unit/analysis/follower_test.cpp unit/analysis/foreign_test.cpp
+            fuzz/rules_fuzzer.cpp unit/analysis/fuzzy/inference_test.cpp
+            unit/analysis/fuzzy/language_test.cpp unit/analysis/fuzzy/library_test.cpp
             unit/analysis/profile_test.cpp unit/analysis/public_series_test.cpp
             unit/analysis/render_test.cpp unit/analysis/speedup_test.cpp
             unit/analysis/statistics_test.cpp unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
             unit/utils/function_names_test.cpp
-    LIBRARIES test_models)
+    LIBRARIES test_models stepprof::fuzzy)
 
 stepprof_add_tests(merging
     SOURCES fuzz/trace_fuzzer.cpp integration/trace_commands_test.cpp support/scripted_trace.cpp

@@ -49,7 +49,8 @@ TEST_CASE_METHOD(Shell, "the MPI libraries export MPI's names and one of their o
     if (attempt("ls $BUILD/lib*/libstepprof-preload.so").status != 0) {
         SKIP_TEST("this build has no MPI");
     }
-    CHECK(run("nm -D --defined-only $(ls $BUILD/lib*/libstepprof-*.so | grep -v 'tau[.]so$') | "
+    CHECK(run("nm -D --defined-only $(ls $BUILD/lib*/libstepprof-*.so | "
+              "grep -vE '(tau|fuzzy)[.]so$') | "
               "awk 'NF == 3 && tolower($3) !~ /^mpi_/ { print $3 }'")
               .out == "stepprof_preloaded_at\n");
 }

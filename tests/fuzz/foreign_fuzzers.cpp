@@ -2,6 +2,7 @@
 
 #include "analysis/foreign/parsers.hpp"
 #include "tests/fuzz/every_analysis.hpp"
+#include "tests/fuzz/file_edits.hpp"
 #include "tests/support/foreign_samples.hpp"
 #include "utils/base/error.hpp"
 
@@ -10,34 +11,13 @@
 namespace stepprof::fuzz {
 namespace {
 
-void edit_file(std::string& file, Input& input) {
-    constexpr std::array words{" => ", "\"", "\n",   " ", "-", "e300", "nan",     "%2",
-                               "[{",   "}]", "null", "[", ",", "{}",   "MPI_Init"};
-    const std::size_t place = input.below(file.size() + 1);
-    const std::size_t size = input.below(40);
-    switch (input.below(6)) {
-    case 0:
-        file.erase(place, size);
-        break;
-    case 1:
-        file.insert(place, file.substr(input.below(file.size() + 1), size));
-        break;
-    case 2:
-        file.insert(place, words[size % words.size()]);
-        break;
-    case 3:
-        file.insert(place, std::to_string(input.number()));
-        break;
-    default:
-        file.replace(place, 1, 1, static_cast<char>(input.byte()));
-    }
-}
-
 template <class Parse>
 bool fuzz_file(std::string file, Input& input, Parse&& parse) {
+    constexpr std::array words{" => ", "\"", "\n",   " ", "-", "e300", "nan",     "%2",
+                               "[{",   "}]", "null", "[", ",", "{}",   "MPI_Init"};
     const std::uint8_t choices = input.byte();
     while (!input.empty()) {
-        edit_file(file, input);
+        edit_file(file, input, words);
     }
     std::vector<model::Snapshot> run;
     try {

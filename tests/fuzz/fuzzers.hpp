@@ -73,4 +73,7 @@ bool fuzz_tau(Input input);
 bool fuzz_ppk(Input input);
 bool fuzz_caliper(Input input);
 
+/// A rule base is edited, and evaluated in every way if it can still be read.
+bool fuzz_rules(Input input);
+
 } // namespace stepprof::fuzz

@@ -7,7 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 build=${1:-build-fuzz}
-names=(arena message snapshot trace tau ppk caliper)
+names=(arena message snapshot trace tau ppk caliper rules)
 
 utils/packages/install.sh fuzz
 CC=clang-22 CXX=clang++-22 cmake -S . -B "$build" -DSTEPPROF_BUILD_EXAMPLES=OFF -DSTEPPROF_WITH_MPI=OFF \

@@ -27,7 +27,7 @@ stepprof_add_tests(product
     SOURCES cc_test.cpp
             bad_input_test.cpp command_test.cpp comparison_test.cpp disk_faults_test.cpp
             docs_test.cpp host_program_test.cpp packaging_test.cpp public_profiles_test.cpp
-            stress_test.cpp trust_test.cpp ../compatibility/compatibility_test.cpp
+            rules_test.cpp stress_test.cpp trust_test.cpp ../compatibility/compatibility_test.cpp
     LIBRARIES test_shell)
 stepprof_add_tests(preloads SOURCES runtimes_test.cpp LIBRARIES test_shell)
 stepprof_add_tests(bindings SOURCES bindings_test.cpp LIBRARIES test_shell)
@@ -45,3 +45,5 @@ foreach(variant plain tuned)
     set_tests_properties("example/heat ${variant}" PROPERTIES PASS_REGULAR_EXPRESSION PASSED
                                                                ENVIRONMENT "STEPPROF_ENABLE=0;OMP_WAIT_POLICY=passive")
 endforeach()
+
+add_test(NAME example/furnace COMMAND furnace "${PROJECT_SOURCE_DIR}/examples/furnace/furnace.rules")

@@ -12,6 +12,12 @@ struct Packaging : Shell {
             "consumer/app");
     }
 
+    void check_furnace(const std::string& program) const {
+        CHECK_THAT(run(program + " $SOURCE/examples/furnace/furnace.rules").out, has("stayed"));
+        CHECK_THAT(run("ldd " + program).out,
+                   has("/moved/") && has("libstepprof-fuzzy.so") && !has("libstepprof.so"));
+    }
+
     void install_and_move() const {
         run("cmake --install $BUILD --prefix \"$PWD/first\" && mv first moved");
     }
@@ -28,14 +34,19 @@ TEST_CASE_METHOD(Packaging, "a moved installation works through its CMake packag
     CHECK_THAT(run("moved/bin/stepprof info again").out, has("complete"));
     CHECK(run("moved/bin/stepprof counters --format json").out ==
           run("stepprof counters --format json").out);
+
+    run("cmake --build consumer --target furnace");
+    check_furnace("consumer/furnace");
 }
 
 TEST_CASE_METHOD(Packaging, "a moved installation works through pkg-config") {
     install_and_move();
     run("export PKG_CONFIG_PATH=$(dirname \"$(find \"$PWD/moved\" -name stepprof.pc)\") && "
         "cc -std=c99 -o app $SOURCE/examples/minimal.c $(pkg-config --cflags --libs stepprof) && "
-        "STEPPROF_OUTPUT=run ./app");
+        "cc -std=c99 -pedantic-errors -o furnace $SOURCE/examples/furnace/furnace.c "
+        "$(pkg-config --cflags --libs stepprof-fuzzy) && STEPPROF_OUTPUT=run ./app");
     CHECK(calls() == "advance=10");
+    check_furnace("./furnace");
 
     const Result result = run("rm moved/libexec/stepprof/stepprof-collector && ./app");
     CHECK_THAT(result.out, has("x = "));

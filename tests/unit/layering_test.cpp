@@ -37,6 +37,7 @@ const std::map<std::string, Prefixes>& may_include() {
         {"analysis/foreign/tau_packed", {"analysis/foreign/", "utils/base/", "fmt/", "zlib.h"}},
         {"analysis/foreign/otf2_", {"analysis/", "utils/base/", "otf2/"}},
         {"analysis/fuzzy/", {"analysis/fuzzy/", "utils/base/"}},
+        {"analysis/fuzzy/c_api", {"analysis/fuzzy/", "utils/base/", "stepprof/fuzzy.h"}},
         {"analysis/trace/", {"analysis/", "dump/model/", "dump/hdf5/trace_file", "utils/base/"}},
         {"analysis/viewer/server_httplib", {"analysis/viewer/server", "utils/base/", "httplib.h"}},
         {"utils/cli/",

@@ -12,3 +12,6 @@ endif()
 
 add_executable(app ../../../examples/minimal.c)
 target_link_libraries(app PRIVATE stepprof::stepprof)
+
+add_executable(furnace ../../../examples/furnace/furnace.c)
+target_link_libraries(furnace PRIVATE stepprof::fuzzy)

@@ -19,6 +19,15 @@ TEST_CASE("durations are read as people type them") {
     }
 }
 
+TEST_CASE("a real number is the whole of its text and is finite") {
+    CHECK(to_real(" -1.5e3\r") == -1500);
+    CHECK(to_real("+.5") == 0.5);
+    for (const char* bad : {"", "+", "+-1", "1,5", "1.5.2", "0x10", "2s", "nan", "inf", "1e999"}) {
+        CAPTURE(bad);
+        CHECK_FALSE(to_real(bad).has_value());
+    }
+}
+
 TEST_CASE("selections name steps and ranks and parts of a run") {
     CHECK(parse_steps("3:7") == Range{3, 7});
     CHECK(parse_steps("4") == Range{4, 4});
