@@ -4,8 +4,10 @@
 
 #include <stepprof/fuzzy.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <memory>
 
 using namespace stepprof;
 
@@ -29,8 +31,10 @@ int report(int result, std::string_view message) noexcept {
 
 /// The border with C. An Error from `work` gives the result `on_error`.
 template <class Work>
-int guarded(bool has_arguments, int on_error, const Work& work) noexcept {
+int guarded(std::initializer_list<const void*> pointers, int on_error, const Work& work) noexcept {
     const int saved_errno = errno;
+    const bool has_arguments =
+        std::find(pointers.begin(), pointers.end(), nullptr) == pointers.end();
     int result = STEPPROF_FUZZY_OK;
     try {
         result =
@@ -49,8 +53,8 @@ int make_handle(const char* source, stepprof_fuzzy** rules, const Load& load) no
     if (rules != nullptr) {
         *rules = nullptr;
     }
-    return guarded(source && rules, STEPPROF_FUZZY_ERROR_RULES, [&] {
-        *rules = new stepprof_fuzzy{load()};
+    return guarded({source, static_cast<const void*>(rules)}, STEPPROF_FUZZY_ERROR_RULES, [&] {
+        *rules = std::make_unique<stepprof_fuzzy>(stepprof_fuzzy{load()}).release();
         return STEPPROF_FUZZY_OK;
     });
 }
@@ -72,7 +76,7 @@ void stepprof_fuzzy_free(stepprof_fuzzy* rules) noexcept {
 }
 
 int stepprof_fuzzy_defuzzifier(stepprof_fuzzy* rules, const char* name) noexcept {
-    return guarded(rules && name, STEPPROF_FUZZY_ERROR_ARGUMENT, [&] {
+    return guarded({rules, name}, STEPPROF_FUZZY_ERROR_ARGUMENT, [&] {
         rules->defuzzifier = fuzzy::defuzzifier_named(name);
         rules->evaluation.reset();
         return STEPPROF_FUZZY_OK;
@@ -80,7 +84,7 @@ int stepprof_fuzzy_defuzzifier(stepprof_fuzzy* rules, const char* name) noexcept
 }
 
 int stepprof_fuzzy_set(stepprof_fuzzy* rules, const char* input, double value) noexcept {
-    return guarded(rules && input, STEPPROF_FUZZY_ERROR_ARGUMENT, [&] {
+    return guarded({rules, input}, STEPPROF_FUZZY_ERROR_ARGUMENT, [&] {
         rules->evaluation.reset();
         rules->inputs.erase(input);
         fuzzy::check_input(rules->base, input, value);
@@ -90,7 +94,7 @@ int stepprof_fuzzy_set(stepprof_fuzzy* rules, const char* input, double value) n
 }
 
 int stepprof_fuzzy_get(stepprof_fuzzy* rules, const char* output, double* value) noexcept {
-    return guarded(rules && output && value, STEPPROF_FUZZY_ERROR_ARGUMENT, [&] {
+    return guarded({rules, output, value}, STEPPROF_FUZZY_ERROR_ARGUMENT, [&] {
         const std::size_t index = rules->base.index_of(output);
         if (rules->base.variables[index].role != fuzzy::Role::Output) {
             throw Error{quote(output) + " is not an output, since no rule sets it"};
