@@ -14,15 +14,17 @@ add_library(stepprof_analysis STATIC
     foreign/mpi_category.cpp foreign/tau_export.cpp foreign/tau_names.cpp foreign/tau_packed.cpp
     foreign/tau_profile.cpp foreign/tau_text.cpp
     plot/changes_plot.cpp plot/chart.cpp plot/diff_plot.cpp plot/speedup_plot.cpp plot/svg.cpp
-    query/metric.cpp query/overview.cpp query/profile.cpp query/profile_builder.cpp
+    query/answers.cpp query/metric.cpp query/overview.cpp query/profile.cpp query/profile_builder.cpp
     query/proposal.cpp query/rows.cpp query/sampled_rows.cpp
     query/step_series.cpp query/thread_tree.cpp query/traffic.cpp query/trends.cpp
     render/changes_table.cpp render/comm_table.cpp render/comparison_documents.cpp
+    render/control_document.cpp render/control_table.cpp
     render/counter_list.cpp render/diff_markdown.cpp render/diff_table.cpp render/diff_wording.cpp
     render/document.cpp render/documents.cpp render/efficiency_table.cpp render/heat_map.cpp
     render/info_table.cpp render/report_table.cpp render/speedup_table.cpp render/table.cpp
     render/proposal.cpp render/rules_document.cpp render/rules_table.cpp render/watch_table.cpp
-    run/follower.cpp run/listing.cpp run/run.cpp run/sequence.cpp run/snapshot_reader.cpp
+    run/actions.cpp run/follower.cpp run/listing.cpp run/run.cpp run/sequence.cpp
+    run/snapshot_reader.cpp
     statistics/growth_model.cpp statistics/patterns.cpp statistics/rank_test.cpp
     statistics/segments.cpp statistics/spikes.cpp)
 target_include_directories(stepprof_analysis PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -4,8 +4,8 @@ add_library(stepprof_arena STATIC
 target_link_libraries(stepprof_arena PUBLIC stepprof_base Threads::Threads)
 
 add_library(stepprof_model STATIC
-    model/collector_mark.cpp model/path_table.cpp model/run_files.cpp model/snapshot.cpp
-    model/trace.cpp)
+    model/collector_mark.cpp model/control.cpp model/control_folder.cpp model/path_table.cpp
+    model/run_files.cpp model/snapshot.cpp model/trace.cpp model/word_lines.cpp)
 target_link_libraries(stepprof_model PUBLIC stepprof_base fmt::fmt)
 
 add_library(stepprof_hdf5 STATIC
@@ -14,11 +14,14 @@ add_library(stepprof_hdf5 STATIC
 target_link_libraries(stepprof_hdf5 PUBLIC stepprof_model PRIVATE ${STEPPROF_HDF5_TARGET})
 
 add_library(stepprof_collector STATIC
-    collector/announcer.cpp collector/batcher.cpp collector/description.cpp collector/estimates.cpp
-    collector/history.cpp collector/ledger.cpp collector/node.cpp collector/outlet.cpp
-    collector/perf_rings.cpp collector/publisher.cpp collector/regions.cpp collector/sampler.cpp
+    collector/actuator_panel.cpp collector/announcer.cpp collector/batcher.cpp
+    collector/description.cpp collector/estimates.cpp collector/history.cpp collector/inbox.cpp
+    collector/ledger.cpp collector/node.cpp collector/outlet.cpp collector/perf_rings.cpp
+    collector/publisher.cpp collector/regions.cpp collector/sampler.cpp
     collector/segment_builder.cpp collector/server.cpp collector/slice.cpp collector/snapshots.cpp
-    collector/source.cpp collector/symbols.cpp collector/trace_source.cpp)
+    collector/source.cpp collector/source_control.cpp collector/switchboard.cpp
+    collector/symbols.cpp collector/trace_source.cpp)
+set_target_properties(stepprof_collector PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(stepprof_collector PUBLIC stepprof_arena stepprof_hdf5)
 if(LibDw_FOUND)
     target_sources(stepprof_collector PRIVATE collector/code_file_libdw.cpp)

@@ -1,11 +1,12 @@
 add_library(stepprof_core STATIC
-    core/call_tree.cpp core/names.cpp core/recorder.cpp core/recorder_routes.cpp core/tracer.cpp)
+    core/call_tree.cpp core/names.cpp core/recorder.cpp core/recorder_routes.cpp
+    core/recorder_skips.cpp core/tracer.cpp)
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
     bindings/bridge.cpp bindings/bridge_libc.cpp bindings/bridge_openmp.cpp bindings/c_api.cpp
-    bindings/hooks.cpp meters/calibration.cpp meters/counters.cpp process/dumper.cpp
-    process/entry.cpp process/library_extent.cpp process/modules.cpp process/session.cpp
+    bindings/hooks.cpp meters/calibration.cpp meters/counters.cpp process/actuators.cpp
+    process/dumper.cpp process/entry.cpp process/library_extent.cpp process/modules.cpp process/session.cpp
     process/team.cpp process/threads.cpp process/warnings.cpp)
 add_library(stepprof::stepprof ALIAS stepprof)
 target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -1,6 +1,7 @@
 #include "pmpi/tracing.hpp"
 
 #include "pmpi/handle_table.hpp"
+#include "pmpi/receive_order.hpp"
 
 #include <numeric>
 
@@ -39,14 +40,23 @@ namespace stepprof::pmpi {
 namespace {
 
 constinit HandleTable<Tallied, std::uint32_t> counts;
+constinit HandleTable<Tallied, ReceiveOrder> receives;
+constinit std::atomic<std::uint64_t> receives_posted{0};
 
-/// How many came before. A program may never use a tag twice, so there is a limit to what is
-/// counted.
-std::uint32_t count_one(const Tallied& key) noexcept {
+/// What `count` makes of the key's entry. A program may never use a tag twice, so there is a limit
+/// to what is counted.
+template <class Entry>
+std::uint32_t number_from(HandleTable<Tallied, Entry>& all, const Tallied& key,
+                          auto count) noexcept {
     constexpr std::size_t most_keys = 1'000'000;
-    const auto table = counts.access();
-    std::uint32_t* count = table.size() < most_keys ? table.add(key) : table.find(key);
-    return count != nullptr ? (*count)++ : kNoNumber;
+    const auto table = all.access();
+    Entry* entry = table.size() < most_keys ? table.add(key) : table.find(key);
+    return entry != nullptr ? count(*entry) : kNoNumber;
+}
+
+/// How many came before.
+std::uint32_t count_one(const Tallied& key) noexcept {
+    return number_from(counts, key, [](std::uint32_t& count) { return count++; });
 }
 
 /// It does not depend on their order.
@@ -103,18 +113,21 @@ Envelope envelope_for(MPI_Comm comm, int tag) noexcept {
 
 void post(Envelope& envelope, std::optional<Rank> peer) noexcept {
     envelope.posted = bridge::start_of_call();
-    envelope.number =
-        peer && envelope.tag != MPI_ANY_TAG
-            ? count_one(channel(Tallied::Kind::Received, envelope, *peer, envelope.tag))
-            : kNoNumber;
+    envelope.turn = ++receives_posted;
+    envelope.number = kNoNumber;
+    if (peer && envelope.tag != MPI_ANY_TAG) {
+        envelope.number =
+            number_from(receives, channel(Tallied::Kind::Received, envelope, *peer, envelope.tag),
+                        [&](ReceiveOrder& order) { return order.post(envelope.turn); });
+    }
 }
 
 void withdraw(const Envelope& envelope, std::optional<Rank> peer) noexcept {
     if (peer && envelope.number != kNoNumber) {
-        const auto table = counts.access();
-        if (auto* count =
+        const auto table = receives.access();
+        if (ReceiveOrder* order =
                 table.find(channel(Tallied::Kind::Received, envelope, *peer, envelope.tag))) {
-            --*count;
+            order->cancel(envelope.turn);
         }
     }
 }
@@ -129,13 +142,17 @@ void trace_send(const Envelope& envelope, Rank peer, std::int64_t bytes) noexcep
 }
 
 void trace_receive(const Envelope& envelope, Rank peer, int tag, std::int64_t bytes) noexcept {
+    const auto complete = [&envelope](ReceiveOrder& order) {
+        const bool is_numbered = envelope.number != kNoNumber;
+        return order.complete(envelope.turn,
+                              is_numbered ? std::optional{envelope.number} : std::nullopt);
+    };
     bridge::trace({.kind = TracedTransfer::Kind::Receive,
                    .peer = peer,
                    .tag = tag,
                    .communicator = envelope.communicator,
-                   .number = envelope.number != kNoNumber
-                                 ? envelope.number
-                                 : count_one(channel(Tallied::Kind::Received, envelope, peer, tag)),
+                   .number = number_from(
+                       receives, channel(Tallied::Kind::Received, envelope, peer, tag), complete),
                    .bytes = bytes,
                    .posted = envelope.posted});
 }

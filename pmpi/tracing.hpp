@@ -20,6 +20,7 @@ struct Envelope {
     std::int32_t tag = 0;
     std::uint32_t number = kNoNumber; ///< A receive with a wildcard gets it when it completes.
     Nanoseconds posted = 0;
+    std::uint64_t turn = ~std::uint64_t{0}; ///< See ReceiveOrder. A blocking receive is the latest.
 };
 
 // The rest is for when is_tracing(). Peers are world ranks.

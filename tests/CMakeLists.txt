@@ -34,11 +34,12 @@ target_compile_options(test_process PRIVATE -O0)
 stepprof_add_tests(concurrency SOURCES unit/concurrency_test.cpp LIBRARIES test_process)
 
 stepprof_add_tests(runtime
-    SOURCES fuzz/collector_fuzzers.cpp unit/dump/batcher_test.cpp unit/dump/cut_test.cpp
+    SOURCES fuzz/collector_fuzzers.cpp unit/dump/batcher_test.cpp unit/dump/control_test.cpp
+            unit/dump/cut_test.cpp unit/libprof/switches_test.cpp
             unit/dump/trace_test.cpp unit/dump/window_test.cpp unit/libprof/budget_test.cpp
             unit/libprof/names_test.cpp unit/libprof/recorder_test.cpp
             unit/libprof/reference_model_test.cpp unit/libprof/tally_test.cpp
-            unit/pmpi/handle_table_test.cpp
+            unit/pmpi/handle_table_test.cpp unit/pmpi/receive_order_test.cpp
     LIBRARIES test_process)
 
 # Unlike the tests it is optimised, for the simulations.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/run/actions.hpp"
 #include "analysis/run/snapshot_reader.hpp"
 #include "dump/model/snapshot.hpp"
 
@@ -63,6 +64,7 @@ struct Overview {
     std::map<std::string, std::string> metadata; ///< Where ranks differ, the lowest one's.
     std::map<std::string, std::string> params;
     std::vector<OpenRegion> open_regions;
+    std::vector<Action> actions; ///< Only `info` reads them.
     std::vector<std::string> warnings;
 };
 

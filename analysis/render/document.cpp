@@ -1,6 +1,7 @@
 #include "analysis/render/document.hpp"
 
 #include "analysis/render/json_values.hpp"
+#include "utils/base/selection.hpp"
 
 #include <utility>
 
@@ -68,6 +69,9 @@ std::string cell(const Json& row, const Keys& keys) {
             return "";
         }
         value = &value->at(key);
+    }
+    if (value->is_array() && !value->empty() && value->front().is_number()) {
+        return text_cell(format_ranks(value->get<std::vector<std::int32_t>>()));
     }
     if (value->is_array()) {
         return text_cell(path_text(*value));

@@ -28,7 +28,8 @@ public:
     void write_json(const Write& write) const;
 
     /// Nested fields are named as in counters.PAPI_TOT_INS.inclusive. The names of a path are
-    /// joined by slashes, with a backslash before any slash or backslash of their own.
+    /// joined by slashes, with a backslash before any slash or backslash of their own. A list of
+    /// ranks is as in 0,4-7.
     [[nodiscard]] std::string csv_heading() const;
     void write_csv_rows(const Write& write) const;
 

@@ -1,5 +1,6 @@
 #include "analysis/render/documents.hpp"
 
+#include "analysis/render/control.hpp"
 #include "analysis/render/json_values.hpp"
 
 namespace stepprof::render {
@@ -195,7 +196,11 @@ Document info_document(const analysis::Overview& overview) {
         {"counters", overview.counters},
         {"params", overview.params},
         {"metadata", overview.metadata},
+        {"actions", Json::array()},
     };
+    for (const analysis::Action& action : overview.actions) {
+        object["actions"].push_back(action_object(action));
+    }
     for (const auto& [thread, path] : overview.open_regions) {
         object["open_regions"].push_back({{"rank", thread.owner.rank},
                                           {"process", thread.owner.process},

@@ -67,6 +67,23 @@ std::vector<std::string> open_regions_of(const analysis::Overview& overview) {
     return items;
 }
 
+std::vector<std::string> latest_actions_of(const analysis::Overview& overview) {
+    constexpr std::size_t most = 20;
+    const std::size_t hidden = overview.actions.size() - std::min(overview.actions.size(), most);
+    std::vector<std::string> items;
+    if (hidden > 0) {
+        items.push_back(fmt::format("({} before these; --format json has all)", hidden));
+    }
+    for (const analysis::Action& action : std::span{overview.actions}.subspan(hidden)) {
+        const model::Request& request = action.request;
+        const Nanoseconds time =
+            std::max(request.issued_unix, overview.started_unix) - overview.started_unix;
+        items.push_back(fmt::format("at {}, by {}: {}: {}", format_duration(time), request.origin,
+                                    describe(request), action.outcome()));
+    }
+    return items;
+}
+
 } // namespace
 
 std::string info_table(const analysis::Overview& overview, const Terminal& terminal) {
@@ -106,6 +123,7 @@ std::string info_table(const analysis::Overview& overview, const Terminal& termi
     return text + field("params", pairs(overview.params), terminal) +
            field("metadata", pairs(overview.metadata), terminal) +
            field("open regions", open_regions_of(overview), terminal) +
+           field("actions", latest_actions_of(overview), terminal) +
            field("warnings", overview.warnings, terminal, Style::Bad);
 }
 

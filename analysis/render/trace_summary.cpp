@@ -16,6 +16,7 @@ Json summary_object(const trace::Summary& summary) {
             {"unmatched_receives", summary.unmatched_receives},
             {"collectives", summary.collectives},
             {"partial_collectives", summary.partial_collectives},
+            {"cut_calls", summary.cut_calls},
             {"corrections", summary.corrections},
             {"largest_correction_ns", summary.largest_correction},
             {"contradictions", summary.contradictions},
@@ -23,7 +24,7 @@ Json summary_object(const trace::Summary& summary) {
 }
 
 std::vector<std::string> trace_warnings(const trace::Summary& summary) {
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = summary.warnings;
     if (summary.lost > 0) {
         warnings.push_back(fmt::format("its trace has gaps where {} could not be recorded",
                                        counted(summary.lost, "event")));
@@ -38,6 +39,10 @@ std::vector<std::string> trace_warnings(const trace::Summary& summary) {
         warnings.push_back(
             fmt::format("some ranks are missing from {}, so waiting for those is not seen",
                         counted(summary.partial_collectives, "collective call")));
+    }
+    if (summary.cut_calls > 0) {
+        warnings.push_back(fmt::format("the trace ends within {}, so waiting there is not seen",
+                                       counted(summary.cut_calls, "MPI call")));
     }
     if (summary.contradictions > 0) {
         warnings.push_back(fmt::format("partners wait for each other in a circle at {}, so times "

@@ -22,6 +22,7 @@ public:
     }
 
     Summary run(const TakeEvent& take) {
+        summary_.warnings = trace_.warnings();
         summary_.begin = summary_.end = trace_.begin();
         for (ThreadId thread = 0; thread < std::ssize(runners_); ++thread) {
             woken_.push_back(thread);
@@ -177,6 +178,12 @@ private:
         const Event event = runner.lane.pop();
         summary_.end = event.time;
         summary_.events += event.kind <= Event::Kind::Collective && !event.ghost ? 1 : 0;
+        if (event.kind == Event::Kind::Exit && event.ghost) {
+            const Category category = item(trace_.paths(), event.path).category;
+            summary_.cut_calls +=
+                category == Category::MpiPointToPoint || category == Category::MpiCollective ? 1
+                                                                                             : 0;
+        }
         Links links;
         if (event.has_transfer()) {
             links.call = runner.lane.call(event.site);

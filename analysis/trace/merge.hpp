@@ -15,13 +15,15 @@ struct Summary {
     std::int64_t unmatched_receives = 0;
     std::int64_t collectives = 0;
     std::int64_t partial_collectives = 0; ///< Those of them that lack a rank.
-    std::int64_t corrections = 0;         ///< How often a clock was put forward.
+    std::int64_t cut_calls = 0;   ///< MPI calls that go on past the end of their thread's trace.
+    std::int64_t corrections = 0; ///< How often a clock was put forward.
     Nanoseconds largest_correction = 0;
     /// Calls that were let go because partners wait for each other in a circle, as no run can.
     std::int64_t contradictions = 0;
     Nanoseconds compensation = 0; ///< The most that has been taken out of any thread's time.
     Nanoseconds begin = 0;
     Nanoseconds end = 0;
+    std::vector<std::string> warnings; ///< That were given about the trace as it was recorded.
 };
 
 /// The links mean something only if the event has a transfer.

@@ -1,5 +1,7 @@
 #include "analysis/trace/trace.hpp"
 
+#include "utils/base/text.hpp"
+
 #include <algorithm>
 #include <set>
 
@@ -76,10 +78,22 @@ Trace::Trace(const analysis::Run& run, Query query, const analysis::OnDamage& on
         }
     }
     IntervalLabels labels;
+    std::map<std::string, std::set<Rank>> warned;
     std::ignore = run.for_each(model::Series::Interval, [&](const model::Snapshot& snapshot) {
         labels.add(snapshot);
         offsets_.add(snapshot.header);
+        for (const model::Note& note : snapshot.notes) {
+            if (note.kind == model::NoteKind::Warning &&
+                (note.value.starts_with("the trace ") ||
+                 note.value.find(" not traced") != std::string::npos)) {
+                warned[note.value].insert(note.owner.rank);
+            }
+        }
     });
+    for (const auto& [text, ranks] : warned) {
+        warnings_.push_back((ranks_ > 1 ? analysis::describe_ranks(ranks) + ": " : "") +
+                            printable(text));
+    }
     std::transform(paths().begin(), paths().end(), std::back_inserter(routines_), routine_of);
 
     select(found, labels);

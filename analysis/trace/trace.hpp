@@ -57,6 +57,7 @@ public:
     [[nodiscard]] Rank rank_of(ThreadId id) const { return item(threads_, id).key.owner.rank; }
 
     [[nodiscard]] Rank ranks() const { return ranks_; } ///< In the whole job, traced or not.
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
     [[nodiscard]] bool is_running() const { return running_; }
     [[nodiscard]] Nanoseconds started_unix() const { return files_.header(0).started_unix; }
     [[nodiscard]] Nanoseconds begin() const; ///< No event is earlier, however it is corrected.
@@ -82,6 +83,7 @@ private:
     std::vector<Interval> intervals_;
     std::vector<Routine> routines_;
     Census census_;
+    std::vector<std::string> warnings_; ///< Those of the run that are about its trace.
 };
 
 } // namespace stepprof::trace

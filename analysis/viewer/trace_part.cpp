@@ -61,6 +61,10 @@ Json trace_part(const RunFigures& run, RegionTable& regions) {
     }
     part["reduced"] = timeline_reductions(timeline);
     part["warnings"] = render::trace_warnings(timeline.summary);
+    if (!run.tree.profile.query.selection.ranks.empty()) {
+        part["warnings"].push_back(
+            "only waits for the selected ranks are shown, so a gap may have another cause");
+    }
     part["sources"] = run.sources ? source_files(*run.sources) : Json(nullptr);
     return part;
 }

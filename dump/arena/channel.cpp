@@ -72,7 +72,7 @@ Channel::Channel(const CollectorSettings& settings, const std::filesystem::path&
     : name_{name_for(settings.run.path.string() + '\n' + settings.run.id() + '\n' + settings.node)},
       spawner_{{program, settings.run.path, settings.run.key,
                 std::to_string(settings.run.started_unix), std::to_string(settings.every),
-                settings.node},
+                settings.node, std::to_string(settings.poll)},
                adoption} {
     reconnect();
 }

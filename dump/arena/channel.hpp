@@ -40,6 +40,7 @@ struct CollectorSettings {
     RunDirectory run;
     Nanoseconds every = 0;
     std::string node;
+    Nanoseconds poll = 0; ///< How often it looks for requests, or 0 for never.
 };
 
 /// A client's end of the socket. Thread-safe.

@@ -11,10 +11,11 @@ namespace stepprof::arena {
 
 /// What is to be kept of a process's trace.
 struct TracePlan {
-    std::int64_t ring = 0;  ///< The records of each thread's ring, or 0 if it is not traced.
+    std::int64_t ring = 0;  ///< The records of each thread's ring, or 0 if it cannot be traced.
     std::int64_t limit = 0; ///< In bytes of records.
     Range steps;
-    Range window; ///< In the run's time.
+    Range window;               ///< In the run's time.
+    std::uint64_t numbered = 1; ///< Whether the MPI wrappers follow the messages.
 
     [[nodiscard]] bool is_possible() const noexcept {
         return ring == 0 || (Range{kLeastRing, kLargestRing}.contains(ring) &&

@@ -58,7 +58,7 @@ std::optional<JournalText> JournalReader::next(const View& view) {
         throw Corrupt{"the journal is out of order"};
     }
     latest_ = offset;
-    JournalText result{kind, {&view.at<char>(offset + sizeof entry, size), size}, traits};
+    JournalText result{kind, {&view.at<char>(offset + sizeof entry, size), size}, traits, offset};
     if (entry.check != check_of(kind, result.text, traits)) {
         throw Corrupt{"a name has changed"};
     }

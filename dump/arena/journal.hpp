@@ -38,6 +38,7 @@ struct JournalText {
     EntryKind kind;
     std::string text;
     Traits traits;
+    Offset entry = 0;
 };
 
 class JournalReader {

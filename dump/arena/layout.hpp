@@ -80,7 +80,12 @@ struct JournalEntry {
     std::uint32_t size;
     NameId file; ///< Where a region is in the source, if that is known.
     std::uint32_t line;
+    /// The collector's, and not part of the check: kSwitchedOff while a region is not to be timed.
+    std::atomic<std::uint32_t> off;
 };
+
+/// Damage is unlikely to make it.
+inline constexpr std::uint32_t kSwitchedOff = 0x0ff5ca1eU;
 
 // ---- Call trees ----
 
@@ -236,6 +241,8 @@ private:
     std::atomic<std::uint64_t> word_;
 };
 
+inline constexpr Offset kNoRoomForRing = 1;
+
 struct alignas(kCacheLine) ThreadSlot {
     std::atomic<std::uint32_t> busy; ///< Set during an event, while the rest may be inconsistent.
     Versioned<Position> position;
@@ -250,8 +257,36 @@ struct alignas(kCacheLine) ThreadSlot {
     std::atomic<Offset> first_tally;
     std::atomic<Offset> first_thinning;
     std::array<Word<Offset>, kNodeBlocks> blocks;
-    Word<Offset> trace_ring;
+    std::atomic<Offset> trace_ring; ///< Set when the thread first traces, or to kNoRoomForRing.
     std::atomic<std::uint64_t> trace_taken; ///< The records that a collector has taken from it.
+};
+
+// ---- Actuators ----
+
+/// Behind stepprof_stop_requested(). No actuator of the application's can have this name.
+inline constexpr std::string_view kStopActuator{"\0stop", 5};
+
+/// A change is made on all its ranks at the same dump, or on none. The collector proposes it, and
+/// from then on the process passes no dump until it is decided. The decision names a dump that no
+/// rank had reached when it got the proposal.
+struct ActuatorCell {
+    static constexpr std::int64_t kNothing = 0;
+    static constexpr std::int64_t kUndecided = -1;
+
+    static std::uint64_t check_of(double value) { return ~std::bit_cast<std::uint64_t>(value); }
+
+    Word<Offset> next;
+    Word<NameId> name;
+    Word<double> least;
+    Word<double> greatest;
+    Word<double> value;
+
+    // The collector writes these three while nothing is due.
+    Word<std::int64_t> request;
+    Word<double> proposed;
+    Word<std::uint64_t> check;
+    /// One of the two above, or the number of intervals that have ended when the change is made.
+    std::atomic<std::int64_t> due;
 };
 
 // ---- The header ----
@@ -336,7 +371,10 @@ struct Header {
     std::atomic<Offset> first_entry;
     std::atomic<Offset> first_thread;
     Word<std::uint32_t> workers;        ///< The process's parallelism, as far as it has shown.
-    std::atomic<std::uint32_t> tracing; ///< The collector clears it when it wants no more events.
+    std::atomic<std::uint32_t> tracing; ///< Whether the collector wants events.
+    Word<std::uint32_t> switched;       ///< Set once any region may be switched off.
+    std::atomic<Offset> first_actuator;
+    std::atomic<std::int64_t> intervals_ended; ///< A dump sets it before it looks at the actuators.
     BacklogState backlog;
     Mailbox mailbox;
 };

@@ -4,7 +4,7 @@ namespace stepprof::arena {
 
 TraceStretch take_from_ring(const View& view, ThreadSlot& slot, std::uint64_t capacity) {
     const auto* ring =
-        &view.at<StoredTraceRecord>(slot.trace_ring.get(), capacity * sizeof(StoredTraceRecord));
+        &view.at<StoredTraceRecord>(slot.trace_ring.load(), capacity * sizeof(StoredTraceRecord));
     const std::uint64_t taken = slot.trace_taken.load();
     const std::uint64_t written = slot.position.live.traced.get();
     std::atomic_thread_fence(std::memory_order_acquire);

@@ -52,6 +52,25 @@ Ledger::Place Ledger::place_of(std::uint32_t thread, arena::NodeIndex node) cons
     return {path, account.nodes[node].kept && path != model::kEmptyPath};
 }
 
+std::vector<model::Stack> Ledger::stacks() const {
+    const model::PathTable& paths = dictionary_.paths;
+    std::vector<model::Stack> stacks;
+    for (const ThreadAccount& account : threads_) {
+        if (account.last_event) {
+            model::PathId placed = account.row.open_path;
+            while (placed != model::kEmptyPath && paths[placed].file.empty()) {
+                placed = paths[placed].parent;
+            }
+            stacks.push_back(
+                {account.row.key.thread,
+                 std::clamp(accounted_until_ - *account.last_event, Nanoseconds{0}, kLargestFigure),
+                 paths[placed].file, std::max(paths[placed].line, 0),
+                 model::names_along(paths.all(), account.row.open_path)});
+        }
+    }
+    return stacks;
+}
+
 Slice Ledger::account(const arena::Cut& cut, Nanoseconds latest) {
     latest_ = latest;
     check_time(cut.label.time);
@@ -114,6 +133,8 @@ void Ledger::account_thread(const arena::Cut& cut, const arena::ThreadCut& threa
     charge_open_region(reading, cut.label.time, account, own.samples);
 
     row.open_path = path_of(account, reading.current);
+    account.last_event =
+        reading.running != 0 ? std::optional{run_time(reading.last_event)} : std::nullopt;
     if (row.elapsed > 0 || !own.samples.empty() || !own.values.empty() || !own.messages.empty() ||
         !own.calls.empty() || !own.estimates.empty()) {
         slice.threads.push_back(row);

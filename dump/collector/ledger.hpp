@@ -2,6 +2,7 @@
 
 #include "dump/arena/cut.hpp"
 #include "dump/collector/regions.hpp"
+#include "dump/model/control.hpp"
 
 #include <map>
 #include <unordered_map>
@@ -28,6 +29,9 @@ public:
 
     /// A reading of the process's clock as a time in the run.
     [[nodiscard]] Nanoseconds run_time(Nanoseconds time) const { return time - started_ + began_; }
+
+    /// Where the threads that are running were at the latest cut that took them.
+    [[nodiscard]] std::vector<model::Stack> stacks() const;
 
     // The rest is for the trace, and covers what the cuts so far have shown. It throws Corrupt.
 
@@ -87,6 +91,7 @@ private:
         arena::NodeIndex advanced_to = arena::kRootNode;
         Nanoseconds advance = 0;
         model::Thread row;
+        std::optional<Nanoseconds> last_event; ///< In the run. None if the thread has ended.
     };
 
     void check_time(Nanoseconds time) const;

@@ -73,12 +73,13 @@ void allow_many_descriptors() {
 int main(int count, char** values) {
     const std::vector<std::string> arguments{values + 1, values + count};
     const auto number = [&](std::size_t position) {
-        return arguments.size() == 6 ? to_integer(arguments[position]) : std::nullopt;
+        return arguments.size() == 7 ? to_integer(arguments[position]) : std::nullopt;
     };
     const auto listener = number(0);
     const auto started = number(3);
     const auto every = number(4);
-    if (!listener || !started || !every) {
+    const auto poll = number(6);
+    if (!listener || !started || !every || !poll) {
         std::fputs("stepprof-collector is started by stepprof, not by hand\n", stderr);
         return 2;
     }
@@ -93,7 +94,7 @@ int main(int count, char** values) {
 
         collector::Server server{
             Descriptor{static_cast<int>(*listener)},
-            {find_again({arguments[1], arguments[2], *started}), *every, arguments[5]}};
+            {find_again({arguments[1], arguments[2], *started}), *every, arguments[5], *poll}};
         server.run();
         _exit(0); // Before the server's destructor, which would hang up on its last clients.
     } catch (const std::exception&) {

@@ -29,7 +29,7 @@ Node::Node(arena::CollectorSettings settings)
     : settings_{std::move(settings)}, cpu_{cpu_model()}, history_{settings_.run, settings_.node,
                                                                   dictionary_},
       next_heartbeat_{monotonic_now() + kFirstHeartbeat}, announcer_{settings_.node},
-      publisher_{settings_.run, settings_.node} {}
+      publisher_{settings_.run, settings_.node, settings_.poll} {}
 
 model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor& arena_file) {
     auto member = std::make_unique<Member>();
@@ -79,7 +79,16 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
             "some earlier files could not be read when the collector was replaced, so the "
             "next interval repeats their figures");
     }
+    Source& source = *member->source;
     members_[process.key] = std::move(member);
+    for (const Mail& mail : standing_) {
+        if (const auto* decision = std::get_if<model::Decision>(&mail)) {
+            source.decide(*decision);
+        } else if (const auto& request = std::get<model::Request>(mail);
+                   request.is_for(identity.rank)) {
+            source.obey(request);
+        }
+    }
     publisher_.announce({process.key, process.begin, ""});
     return process.key;
 }
@@ -194,6 +203,44 @@ void Node::pass_on_news() {
     if (news.failure) {
         failure_ = news.failure;
     }
+    for (const Mail& mail : news.mail) {
+        take_mail(mail);
+    }
+}
+
+void Node::take_mail(const Mail& mail) {
+    if (const auto* refusal = std::get_if<model::Reply>(&mail)) {
+        publisher_.submit(*refusal);
+    } else if (const auto* decision = std::get_if<model::Decision>(&mail)) {
+        for (const auto& [key, member] : members_) {
+            member->source->decide(*decision);
+        }
+        standing_.push_back(mail);
+    } else {
+        obey(std::get<model::Request>(mail));
+    }
+}
+
+void Node::obey(const model::Request& request) {
+    model::Reply reply{request.number};
+    for (const auto& [key, member] : members_) {
+        reply.ranks = std::max(reply.ranks, member->source->description().blank().ranks);
+        if (request.is_for(key.rank) && !member->source->has_ended()) {
+            reply.answers.push_back(member->source->obey(request));
+        }
+    }
+    if (request.verb == model::Verb::Dump) {
+        // The intervals before the open one do not wait for the node's other ranks.
+        for (const model::Answer& answer : reply.answers) {
+            intervals_.hurry(answer.interval - 1, 0);
+        }
+        release(Series::Interval, monotonic_now());
+        publish_open_interval();
+    } else if (request.verb == model::Verb::Enable || request.verb == model::Verb::Disable) {
+        publish_traces(0);
+        standing_.emplace_back(request);
+    }
+    publisher_.submit(std::move(reply));
 }
 
 void Node::release_again(Member& member) {

@@ -69,6 +69,8 @@ private:
     [[nodiscard]] bool expects_more_ranks() const;
     Nanoseconds announce_warnings(Nanoseconds now);
     void pass_on_news();
+    void take_mail(const Mail& mail);
+    void obey(const model::Request& request);
     void release_again(Member& member);
     void post_failure(std::string text);
     bool release(model::Series series, Nanoseconds now);
@@ -91,6 +93,8 @@ private:
     Batcher ticks_;
     Nanoseconds next_heartbeat_;
     std::optional<std::string> failure_;
+    /// What holds for a process that comes later too, or comes back from a collector that has died.
+    std::vector<Mail> standing_;
     Announcer announcer_;
     Publisher publisher_;
 };

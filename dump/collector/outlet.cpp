@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include <unistd.h>
+
 namespace stepprof::collector {
 namespace {
 
@@ -89,6 +91,15 @@ void Outlet::write(Trace& trace) {
         throw system_failure("cannot create " + folder.string(), error.value());
     }
     replace_file(folder / file, hdf5::encode_trace(trace.index, trace.rows));
+}
+
+void Outlet::write(model::Reply& reply) {
+    try {
+        reply.collector = name();
+        model::ControlFolder{run_.path, geteuid()}.post(reply);
+    } catch (const Error&) {
+        // Snapshots must not wait behind it. The asker names this node as silent.
+    }
 }
 
 void Outlet::write(model::Snapshot& snapshot) {

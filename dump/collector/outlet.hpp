@@ -2,6 +2,7 @@
 
 #include "dump/collector/snapshots.hpp"
 #include "dump/model/collector_mark.hpp"
+#include "dump/model/control_folder.hpp"
 #include "utils/base/run_directory.hpp"
 
 #include <map>
@@ -20,6 +21,8 @@ public:
     /// user.
     std::string start_over();
 
+    [[nodiscard]] const RunDirectory& run() const { return run_; }
+
     /// The collector's name in the run, which is claimed if need be.
     const std::string& name() { return mark().name; }
 
@@ -33,6 +36,9 @@ public:
     /// that.
     void write(model::Snapshot& snapshot);
     void write(Trace& trace);
+
+    /// It gets the collector's name. Unlike the others, it is lost if it cannot be written.
+    void write(model::Reply& reply);
 
     void close(bool all_published);
 

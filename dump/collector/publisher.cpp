@@ -23,9 +23,9 @@ auto is_of(model::Series series) {
 
 } // namespace
 
-Publisher::Publisher(RunDirectory run, std::string node)
-    : outlet_{std::move(run), std::move(node)}, signal_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)},
-      worker_{[this] { work(); }} {}
+Publisher::Publisher(RunDirectory run, std::string node, Nanoseconds poll)
+    : outlet_{std::move(run), std::move(node)}, inbox_{poll},
+      signal_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)}, worker_{[this] { work(); }} {}
 
 void Publisher::announce(model::MarkEntry process) {
     const std::scoped_lock lock{mutex_};
@@ -40,9 +40,13 @@ void Publisher::submit(model::Snapshot snapshot) {
             return;
         }
         if (snapshot.header.series == model::Series::Open && !queue_.empty()) {
-            queue_.erase(
-                std::remove_if(std::next(queue_.begin()), queue_.end(), is_of(model::Series::Open)),
-                queue_.end());
+            // One that a reply follows has been asked for.
+            const auto kept =
+                std::find_if(queue_.rbegin(), std::prev(queue_.rend()), [](const File& file) {
+                    return std::holds_alternative<model::Reply>(file);
+                });
+            queue_.erase(std::remove_if(kept.base(), queue_.end(), is_of(model::Series::Open)),
+                         queue_.end());
         }
         queue_.emplace_back(std::move(snapshot));
     }
@@ -55,6 +59,12 @@ void Publisher::submit(Trace trace) {
         queue_.emplace_back(std::move(trace));
         wake_.notify_one();
     }
+}
+
+void Publisher::submit(model::Reply reply) {
+    const std::scoped_lock lock{mutex_};
+    queue_.emplace_back(std::move(reply));
+    wake_.notify_one();
 }
 
 std::size_t Publisher::queued_events() const {
@@ -102,13 +112,18 @@ Publisher::News Publisher::take_news() {
 void Publisher::work() {
     std::unique_lock lock{mutex_};
     for (;;) {
-        wake_.wait(lock,
-                   [this] { return stopping_ || beat_ || !arrivals_.empty() || !queue_.empty(); });
+        const Nanoseconds now = monotonic_now();
+        const bool has_work = wake_.wait_for(
+            lock, std::chrono::nanoseconds{inbox_.next_look().value_or(now + kHour) - now},
+            [this] { return stopping_ || beat_ || !arrivals_.empty() || !queue_.empty(); });
         if (stopping_) {
             return;
         }
         try {
-            write_next(lock);
+            look_for_mail(lock);
+            if (has_work) {
+                write_next(lock);
+            }
         } catch (const std::exception& error) {
             if (!lock) {
                 lock.lock();
@@ -116,6 +131,18 @@ void Publisher::work() {
             news_.failure = error.what();
             eventfd_write(signal_.get(), 1);
             wake_.wait_for(lock, kRetryAfter, [this] { return stopping_; });
+        }
+    }
+}
+
+void Publisher::look_for_mail(std::unique_lock<std::mutex>& lock) {
+    if (const Nanoseconds now = monotonic_now(); now >= inbox_.next_look().value_or(now + 1)) {
+        lock.unlock();
+        std::vector<Mail> mail = inbox_.look(outlet_.run(), now);
+        lock.lock();
+        if (!mail.empty()) {
+            append(news_.mail, mail);
+            eventfd_write(signal_.get(), 1);
         }
     }
 }
@@ -160,7 +187,7 @@ void Publisher::write_next(std::unique_lock<std::mutex>& lock) {
 
 void Publisher::retire_front() {
     news_.failure.reset();
-    if (std::holds_alternative<Trace>(queue_.front())) {
+    if (!std::holds_alternative<model::Snapshot>(queue_.front())) {
         return queue_.pop_front();
     }
     auto& done = std::get<model::Snapshot>(queue_.front());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dump/collector/inbox.hpp"
 #include "dump/collector/outlet.hpp"
 #include "utils/base/file.hpp"
 
@@ -13,7 +14,8 @@
 namespace stepprof::collector {
 
 /// Writes snapshots in order, on a thread of its own, so that reading the trees never waits for the
-/// file system. A write that fails is tried again for as long as the publisher runs.
+/// file system. A write that fails is tried again for as long as the publisher runs. Between
+/// writes it looks for requests.
 class Publisher {
 public:
     /// What has happened since the last look, in this order.
@@ -23,9 +25,10 @@ public:
         /// Set if the run directory was lost. All that was submitted before the look is gone.
         std::optional<std::string> started_over;
         std::optional<std::string> failure;
+        std::vector<Mail> mail;
     };
 
-    Publisher(RunDirectory run, std::string node);
+    Publisher(RunDirectory run, std::string node, Nanoseconds poll);
     Publisher(const Publisher&) = delete;
     Publisher& operator=(const Publisher&) = delete;
     ~Publisher() { stop(); }
@@ -37,6 +40,9 @@ public:
     void submit(model::Snapshot snapshot);
 
     void submit(Trace trace);
+
+    /// It appears after all that has been submitted before. It is tried only once.
+    void submit(model::Reply reply);
 
     /// The events of the traces that have been submitted and are not on disk.
     [[nodiscard]] std::size_t queued_events() const;
@@ -62,16 +68,18 @@ public:
     void close(bool all_published);
 
 private:
-    using File = std::variant<model::Snapshot, Trace>;
+    using File = std::variant<model::Snapshot, Trace, model::Reply>;
 
     void work();
     /// Is called and returns with the lock held, and releases it for the file system.
     void write_next(std::unique_lock<std::mutex>& lock);
+    void look_for_mail(std::unique_lock<std::mutex>& lock);
     void retire_front();
     [[nodiscard]] bool is_short(model::Series series) const;
     void stop();
 
     Outlet outlet_; ///< The worker's, until it has stopped.
+    Inbox inbox_;   ///< Likewise.
     Descriptor signal_;
 
     mutable std::mutex mutex_;

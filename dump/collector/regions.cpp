@@ -11,7 +11,7 @@ const std::optional<model::Path>& Regions::find(arena::NameId id) {
     if (const auto found = known_.find(id); found != known_.end()) {
         return found->second;
     }
-    const auto& [kind, text, traits] = description_.name(id);
+    const auto& [kind, text, traits, entry] = description_.name(id);
     model::Path region = kind == arena::EntryKind::Code
                              ? name_code(text)
                              : model::Path{.name = text,
@@ -22,6 +22,12 @@ const std::optional<model::Path>& Regions::find(arena::NameId id) {
     region.category = traits.category;
     const bool kept = description_.filter().keeps(region.name, region.file, region.category);
     return known_[id] = kept ? std::optional{std::move(region)} : std::nullopt;
+}
+
+bool Regions::is_construct(const arena::JournalText& name) {
+    return name.traits.category == Category::OpenMpWait ||
+           (name.kind == arena::EntryKind::Code && !name.text.ends_with('\0') &&
+            std::count(name.text.begin(), name.text.end(), '\0') == 3);
 }
 
 Module& Regions::module(const std::string& id) {

@@ -16,6 +16,9 @@ public:
     /// As a path with no parent yet. Nothing if the filter leaves it out. Throws Corrupt.
     const std::optional<model::Path>& find(arena::NameId id);
 
+    /// Whether a name is that of a construct of OpenMP's, on which the paths of a team depend.
+    static bool is_construct(const arena::JournalText& name);
+
     /// A warning of the process's, which knows its functions only by module and offset, with their
     /// names. Throws Corrupt.
     std::string with_names(std::string warning);

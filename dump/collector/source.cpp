@@ -57,22 +57,17 @@ Source::Source(const arena::View& view, const arena::Identity& identity, model::
       resumed_{identity.resumed != 0}, intervals_{std::move(published.intervals)},
       ticks_{std::move(published.ticks)}, ended_{intervals_.over && (ticks_.over || every_ == 0)} {}
 
-template <class Work>
-void Source::guarded(Work&& work) {
+void Source::give_up(const arena::Corrupt& damage) {
     if (ended_) {
         return;
     }
-    try {
-        work();
-    } catch (const arena::Corrupt& damage) {
-        damage_ = std::string{damage.what()} + "; the rest of this process is lost";
-        view_.header().tracing = 0;
-        description_.add_warning(*damage_);
-        const Slice last = ledger_.empty_slice();
-        intervals_.add(last);
-        ticks_.add(last);
-        end_all(Ending::Death, current_interval(), last.process.end);
-    }
+    damage_ = std::string{damage.what()} + "; the rest of this process is lost";
+    view_.header().tracing = 0;
+    description_.add_warning(*damage_);
+    const Slice last = ledger_.empty_slice();
+    intervals_.add(last);
+    ticks_.add(last);
+    end_all(Ending::Death, current_interval(), last.process.end);
 }
 
 void Source::start_sampling(Sampler& sampler, std::int64_t rate) {
@@ -88,7 +83,7 @@ void Source::start_tracing(const arena::TracePlan& plan, const model::PathTable&
                            TraceQueue& queue) {
     trace_ = std::make_unique<TraceSource>(view_, plan, description_, ledger_, paths);
     trace_queue_ = &queue;
-    if (resumed_) {
+    if (resumed_ && view_.header().tracing != 0) {
         description_.add_warning("the trace lacks what the replaced collector had not published");
     }
 }
@@ -247,6 +242,9 @@ void Source::add_trace(const arena::Cut& cut, bool repeated) {
         trace_->take(dump ? label.interval : current_interval(),
                      dump ? std::optional{label.step} : std::nullopt, arena::is_last(label.kind));
     append(trace_queue_->pieces, pieces);
+    if (arena::is_last(label.kind) && !resumed_) {
+        trace_->take_stock();
+    }
 }
 
 Nanoseconds Source::tend_trace(Nanoseconds longest) {
@@ -309,6 +307,7 @@ Nanoseconds Source::keep_appointments(Nanoseconds longest) {
     if (trace_ && !ended_) {
         longest = tend_trace(longest);
     }
+    longest = tend_controls(longest);
     if (next_look_ && clock_.now() >= *next_look_) {
         next_look_.reset();
         catch_up();

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "dump/collector/actuator_panel.hpp"
 #include "dump/collector/ledger.hpp"
 #include "dump/collector/sampler.hpp"
+#include "dump/collector/switchboard.hpp"
 #include "dump/collector/trace_source.hpp"
 
 #include <functional>
@@ -54,6 +56,9 @@ public:
     /// The same, and then makes and reads a cut of its own.
     void cut_now();
 
+    model::Answer obey(const model::Request& request);
+    void decide(const model::Decision& decision);
+
     /// Reads all that is left of a process that has died, or has been replaced by exec().
     void close(model::Ending ending);
 
@@ -101,7 +106,16 @@ private:
     };
 
     template <class Work>
-    void guarded(Work&& work);
+    void guarded(Work&& work) {
+        try {
+            if (!ended_) {
+                std::forward<Work>(work)();
+            }
+        } catch (const arena::Corrupt& damage) {
+            give_up(damage);
+        }
+    }
+    void give_up(const arena::Corrupt& damage);
     [[nodiscard]] std::int64_t current_interval() const {
         return std::max(intervals_.next, first_interval_);
     }
@@ -110,6 +124,8 @@ private:
     void add_hits(Slice& slice, Nanoseconds until);
     void add_trace(const arena::Cut& cut, bool repeated);
     Nanoseconds tend_trace(Nanoseconds longest);
+    void switch_over(const model::Request& request, model::Answer& answer);
+    Nanoseconds tend_controls(Nanoseconds longest);
     bool keeps(const Slice& slice, bool taking_over);
     void expect_dump();
     void read_cuts(bool alive);
@@ -122,6 +138,9 @@ private:
     Description description_;
     Regions regions_;
     Ledger ledger_;
+    Switchboard switches_{view_, description_, regions_};
+    ActuatorPanel actuators_{view_, description_};
+    bool undecided_ = false;
     Nanoseconds every_;
     Deliver deliver_;
     std::int64_t first_interval_;

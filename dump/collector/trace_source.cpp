@@ -18,18 +18,26 @@ constexpr Nanoseconds kLongestPause = 8 * kMillisecond;
 TraceSource::TraceSource(const arena::View& view, const arena::TracePlan& plan,
                          Description& description, Ledger& ledger, const model::PathTable& paths)
     : view_{view}, plan_{plan}, description_{description}, ledger_{ledger}, paths_{paths},
-      stopped_{view.header().tracing == 0} {}
+      is_expected_{view.header().tracing != 0}, on_{view.header().tracing != 0}, wanted_{on_} {}
 
 template <class Work>
 void TraceSource::guarded(Work&& work) {
     try {
-        if (!stopped_) {
+        if (on_ && !stopped_) {
             work();
         }
     } catch (const arena::Corrupt& damage) {
         bool given = false;
         warn_once(given, std::string{damage.what()} + "; the rest of this process is not traced");
         stop();
+    }
+}
+
+void TraceSource::switch_at_next_cut(bool on) {
+    if (!stopped_) {
+        wanted_ = on;
+        on_ |= on;
+        view_.header().tracing = on ? 1 : 0;
     }
 }
 
@@ -78,11 +86,16 @@ void TraceSource::drain() {
 }
 
 void TraceSource::drain_ring(arena::ThreadSlot& slot, Strand& own) {
-    if (slot.trace_ring.get() == 0) {
+    const arena::Offset ring = slot.trace_ring;
+    if (ring == arena::kNoRoomForRing) {
+        own.next.reset();
         return warn_once(told_of_room_, "some threads are not traced, for lack of room for their "
                                         "buffers; lower --trace-buffer");
     }
     own.next = own.next.value_or(slot.trace_taken.load());
+    if (ring == 0) {
+        return; // It has had no event since the trace was switched on.
+    }
     arena::TraceStretch stretch =
         arena::take_from_ring(view_, slot, static_cast<std::uint64_t>(plan_.ring));
     if (std::ssize(stretch.records) > plan_.ring / 16) {
@@ -120,6 +133,11 @@ void TraceSource::add(const arena::Cut& cut, bool dropping) {
         }
         if (ledger_.accounted_until() > plan_.window.last) {
             stop();
+        } else if (on_ = wanted_; !on_) {
+            for (Strand& own : strands_) {
+                own.builder.break_off(0);
+                own.node.reset();
+            }
         }
     });
 }
@@ -186,6 +204,8 @@ void TraceSource::use(Strand& strand, std::uint32_t thread, const arena::TraceRe
     } else if (record.kind >= RecordKind::StallBegin) {
         builder.mark(time, record.kind == RecordKind::StallBegin ? model::EventKind::StallBegin
                                                                  : model::EventKind::StallEnd);
+        const Nanoseconds began = std::exchange(strand.stall_began, time);
+        stalled_ += record.kind == RecordKind::StallEnd ? static_cast<double>(time - began) : 0;
     }
 }
 
@@ -239,7 +259,7 @@ std::vector<TracePiece> TraceSource::take(std::int64_t interval, std::optional<s
         }
     }
     spent_ += size;
-    if (spent_ >= plan_.limit && (has_loss || !has_ended)) {
+    if (on_ && spent_ >= plan_.limit && (has_loss || !has_ended)) {
         warn_once(told_of_limit_,
                   fmt::format("the trace has reached its limit of {} events; raise --trace-limit, "
                               "or narrow it with --trace-window or --trace-steps",
@@ -250,6 +270,24 @@ std::vector<TracePiece> TraceSource::take(std::int64_t interval, std::optional<s
                                  "--trace-buffer, or trace less");
     }
     return pieces;
+}
+
+void TraceSource::take_stock() {
+    constexpr double tolerable_share = 0.01;
+    const model::Process& process = description_.blank().process;
+    const double share =
+        stalled_ /
+        static_cast<double>(std::max<Nanoseconds>(ledger_.accounted_until() - process.begin, 1));
+    bool given = false;
+    if (is_expected_ && spent_ == 0 && process.key.process == 0 &&
+        (plan_.steps != Range{} || plan_.window != Range{})) {
+        warn_once(given,
+                  "the trace is empty, since the run has none of the steps or times to be traced");
+    } else if (share > tolerable_share) {
+        warn_once(given, "the trace has made threads wait for room in their buffers, which counts "
+                         "as time of their "
+                         "regions; raise --trace-buffer, or trace less");
+    }
 }
 
 } // namespace stepprof::collector

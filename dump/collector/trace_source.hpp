@@ -19,8 +19,15 @@ public:
     /// middle of an event.
     void drain();
 
+    /// The threads follow by that cut.
+    void switch_at_next_cut(bool on);
+
+    /// Whether it has ended for good.
+    [[nodiscard]] bool is_over() const { return stopped_; }
+    [[nodiscard]] bool has_messages() const { return plan_.numbered != 0; }
+
     /// How long the rings can be left alone.
-    [[nodiscard]] Nanoseconds pause() const { return pause_; }
+    [[nodiscard]] Nanoseconds pause() const { return on_ ? pause_ : kHour; }
 
     /// Whether so many records are waiting that it is time for a cut.
     [[nodiscard]] bool wants_cut() const;
@@ -32,6 +39,9 @@ public:
     /// the `step` that ends it, or for a process that `has_ended` without one.
     std::vector<TracePiece> take(std::int64_t interval, std::optional<std::int64_t> step,
                                  bool has_ended);
+
+    /// For when the process has ended, after take(): warns of stalls, or of having kept nothing.
+    void take_stock();
 
     /// The first warning that the trace has given, which the process prints as it ends.
     [[nodiscard]] const std::optional<std::string>& trouble() const { return trouble_; }
@@ -46,6 +56,7 @@ private:
         model::EventKind kind = model::EventKind::Send;
         model::Transfer transfer = {};
         int parts = 0;
+        Nanoseconds stall_began = 0;
     };
 
     template <class Work>
@@ -72,10 +83,14 @@ private:
     std::int64_t held_size_ = 0;
     Nanoseconds pause_ = kMillisecond;
     std::optional<std::string> trouble_;
+    double stalled_ = 0; ///< In nanoseconds, over all threads.
+    bool is_expected_;   ///< The process has been launched with a trace.
     bool held_loss_ = false;
     bool told_of_loss_ = false;
     bool told_of_room_ = false;
     bool told_of_limit_ = false;
+    bool on_;
+    bool wanted_; ///< From the next cut on.
     bool stopped_ = false;
 };
 

@@ -9,7 +9,7 @@ module stepprof
     private
 
     public :: stepprof_begin, stepprof_end, stepprof_value, stepprof_metadata
-    public :: stepprof_dump, stepprof_flush
+    public :: stepprof_dump, stepprof_flush, stepprof_actuator, stepprof_stop_requested
 
     ! What `status` gets, as in stepprof.h.
     integer, parameter, public :: STEPPROF_OK = 0
@@ -62,6 +62,17 @@ module stepprof
         end function
 
         integer(c_int) function c_flush() bind(c, name="stepprof_flush")
+            import :: c_int
+        end function
+
+        real(c_double) function c_actuator(name, initial, least, greatest) &
+            bind(c, name="stepprof_actuator")
+            import :: c_char, c_double
+            character(kind=c_char), intent(in) :: name(*)
+            real(c_double), value :: initial, least, greatest
+        end function
+
+        integer(c_int) function c_stop_requested() bind(c, name="stepprof_stop_requested")
             import :: c_int
         end function
     end interface
@@ -160,5 +171,17 @@ contains
         code = c_flush()
         if (present(status)) status = int(code)
     end subroutine
+
+    ! The value of a parameter that may be set from outside. It changes only within stepprof_dump.
+    recursive real(c_double) function stepprof_actuator(name, initial, least, greatest)
+        character(len=*), intent(in) :: name
+        real(c_double), intent(in) :: initial, least, greatest
+        stepprof_actuator = c_actuator(trim(name) // c_null_char, initial, least, greatest)
+    end function
+
+    ! Whether `stepprof ctl stop` has asked the program to finish.
+    recursive logical function stepprof_stop_requested()
+        stepprof_stop_requested = c_stop_requested() /= 0
+    end function
 
 end module

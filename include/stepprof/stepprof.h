@@ -64,6 +64,15 @@ STEPPROF_API_ int stepprof_flush(void) STEPPROF_NOTHROW_;
  * They are zero unless the result is STEPPROF_OK. */
 STEPPROF_API_ int stepprof_query(const char* name, stepprof_figures* figures) STEPPROF_NOTHROW_;
 
+/* The value of a parameter that `stepprof ctl` or a policy may set between the two bounds. The
+ * first call with a name registers it. The value changes only within stepprof_dump, and on all the
+ * ranks for which it is set within the same one. */
+STEPPROF_API_ double stepprof_actuator(const char* name, double initial, double least,
+                                       double greatest) STEPPROF_NOTHROW_;
+
+/* Whether `stepprof ctl stop` has asked the program to finish. It changes as an actuator does. */
+STEPPROF_API_ int stepprof_stop_requested(void) STEPPROF_NOTHROW_;
+
 /* The macros' own machinery. A site remembers what its name resolved to, so that the name is read
  * once. It is used only where the compiler can tell that the name is constant. */
 typedef struct stepprof_site {
@@ -132,6 +141,10 @@ stepprof_disabled_(stepprof_figures* figures) {
     return STEPPROF_OK;
 }
 
+static __inline__ __attribute__((always_inline, unused)) double stepprof_fixed_(double value) {
+    return value;
+}
+
 #define STEPPROF_FUNCTION() ((void)0)
 #define STEPPROF_SCOPE(name) STEPPROF_SKIP_(name)
 #define STEPPROF_BEGIN(name) STEPPROF_SKIP_(name)
@@ -143,6 +156,10 @@ stepprof_disabled_(stepprof_figures* figures) {
 #define stepprof_metadata(key, value) (STEPPROF_SKIP_(key), STEPPROF_SKIP_(value))
 #define stepprof_dump(phase, step) (STEPPROF_SKIP_(phase), STEPPROF_SKIP_(step), stepprof_flush())
 #define stepprof_flush() stepprof_disabled_(0)
+#define stepprof_actuator(name, initial, least, greatest)                                          \
+    (STEPPROF_SKIP_(name), STEPPROF_SKIP_(least), STEPPROF_SKIP_(greatest),                        \
+     stepprof_fixed_(initial))
+#define stepprof_stop_requested() stepprof_disabled_(0)
 #define stepprof_query(name, figures) (STEPPROF_SKIP_(name), stepprof_disabled_(figures))
 
 #endif /* STEPPROF_DISABLE */

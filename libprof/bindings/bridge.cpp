@@ -91,7 +91,7 @@ bool begin_call(Routine& routine) noexcept {
     // Starting to record takes time too, and the call has been under way meanwhile.
     const Nanoseconds began = ago > 0 ? monotonic_now() - ago : 0;
     if (region_of(routine) == NameId::None ? !is_wanted(routine)
-                                           : is_left_out(region_of(routine))) {
+                                           : is_unwanted(region_of(routine))) {
         return false;
     }
     const auto identify = [&routine](const Entry& entry) {

@@ -85,7 +85,7 @@ bool begin_libc_call(const LibcRoutine& routine, const void* caller, bool moves_
         recorder->complete_begin(region);
         return true;
     }
-    if (locals.thread == nullptr && is_in_mpi(caller)) {
+    if (locals.thread == nullptr ? is_in_mpi(caller) : is_unwanted(region)) {
         return false;
     }
     bool begun = false;

@@ -40,8 +40,7 @@ auto named(EntryKind kind, stepprof_site* site, const char* name) noexcept {
 }
 
 Mishap begin_event(const Entry& entry, Thread& thread, NameId region) noexcept {
-    return entry.session().budgets_macros() ? enter_event(thread, token_of(region), region)
-                                            : thread.recorder.begin(region);
+    return enter_event(thread, token_of(region), region, entry.session().budgets_macros());
 }
 
 Mishap end_event(const Entry& entry, Thread& thread, NameId region) {
@@ -67,8 +66,8 @@ NameId look_up(const char* name) noexcept {
 // The rest are for one whose id is.
 
 [[gnu::noinline, gnu::flatten]] std::uint32_t begin_in_general(NameId id) noexcept {
-    return begin_probe(token_of(id)) ? static_cast<std::uint32_t>(id)
-                                     : record(known(id), begin_event);
+    return begin_probe_or_skip(token_of(id)) ? static_cast<std::uint32_t>(id)
+                                             : record(known(id), begin_event);
 }
 
 [[gnu::noinline, gnu::flatten]] void end_in_general(NameId id) noexcept {
@@ -119,6 +118,18 @@ void add_value(stepprof_site* site, const char* name, double value) noexcept {
            [value](const Entry& /*entry*/, Thread& thread, NameId id) {
                return thread.recorder.add_value(id, value);
            });
+}
+
+double actuator_value(std::string_view name, const Actuators::Declared& declared) noexcept {
+    Entry::run([&](const Entry& entry) {
+        static_cast<void>(entry.thread()); // A dump records the values in its thread's tree.
+        entry.session().actuators().declare(name, declared);
+        return STEPPROF_OK;
+    });
+    // It holds in a signal handler and after the exit too, where there can be no Entry.
+    const Session* session = latest_session();
+    return session != nullptr ? session->actuators().value_of(name).value_or(declared.initial)
+                              : declared.initial;
 }
 
 } // namespace
@@ -181,6 +192,14 @@ int stepprof_dump(const char* phase, std::int64_t step) noexcept {
 
 int stepprof_flush() noexcept {
     return Entry::run([](const Entry& entry) { return entry.session().dumper().flush(); });
+}
+
+double stepprof_actuator(const char* name, double initial, double least, double greatest) noexcept {
+    return actuator_value(text_of(name), {initial, least, greatest});
+}
+
+int stepprof_stop_requested() noexcept {
+    return actuator_value(stepprof::arena::kStopActuator, {0, 0, 1}) != 0 ? 1 : 0;
 }
 
 int stepprof_query(const char* name, stepprof_figures* figures) noexcept {

@@ -18,20 +18,32 @@ inline bool is_left_out(NameId region) noexcept {
     return locals.thread != nullptr && usual_names->is_left_out(region);
 }
 
+/// For a wrapper, which makes no end unless its begin has been recorded.
+inline bool is_unwanted(NameId region) noexcept {
+    return is_left_out(region) || (locals.thread != nullptr && !is_trigger(region) &&
+                                   locals.thread->recorder.is_switched_off(region));
+}
+
 // A probe takes the shortest way that there is, since what lies on it is part of what it measures.
 
-inline bool begin_probe(Token token) noexcept {
-    return locals.usual != nullptr && locals.usual->try_begin_probe(token);
+inline bool begin_probe_or_skip(Token token) noexcept {
+    return locals.usual != nullptr &&
+           (locals.usual->try_begin_probe(token) || locals.usual->try_skip(token));
 }
 
 inline bool end_probe(Token token) noexcept {
     return locals.usual != nullptr && locals.usual->try_end_probe(token);
 }
 
-/// The region of --dump-after takes no route, so that none of its ends is missed.
-inline Mishap enter_event(Thread& thread, Token token, NameId region) noexcept {
-    return is_trigger(region) ? thread.recorder.begin(region)
-                              : thread.recorder.enter(token, region);
+/// The region of --dump-after takes no route and is never skipped, so that none of its ends is
+/// missed.
+inline Mishap enter_event(Thread& thread, Token token, NameId region, bool by_route) noexcept {
+    Recorder& recorder = thread.recorder;
+    if (!is_trigger(region) && recorder.is_switched_off(region)) {
+        recorder.skip(token, region);
+        return {};
+    }
+    return by_route && !is_trigger(region) ? recorder.enter(token, region) : recorder.begin(region);
 }
 
 inline Mishap leave_event(const Entry& entry, Thread& thread, Token token, NameId region) {

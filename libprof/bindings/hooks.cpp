@@ -22,10 +22,10 @@ auto function_at(std::uintptr_t tagged) noexcept {
 }
 
 [[gnu::noinline]] void enter_in_general(std::uintptr_t function) noexcept {
-    if (!begin_probe(Token{function})) {
+    if (!begin_probe_or_skip(Token{function})) {
         record(function_at(function),
                [function](const Entry& /*entry*/, Thread& thread, NameId region) {
-                   return enter_event(thread, Token{function}, region);
+                   return enter_event(thread, Token{function}, region, true);
                });
     }
 }

@@ -68,15 +68,27 @@ NodeRef CallTree::append(NodeIndex parent, NameId region, arena::Epoch generatio
     return {&node, nodes_++};
 }
 
-NodeRef CallTree::child(NodeIndex parent, NameId region, arena::Epoch generation) noexcept {
-    NodeRef result = find(parent, region);
-    if (!result && children_.reserve()) {
-        result = append(parent & ~kHidden, region, generation);
-        if (result) {
-            children_.insert({{parent, region}, offset_of(result.index), result.index});
-        }
+void CallTree::bar(NodeIndex parent, NameId region) noexcept {
+    if (barrier_ == 0) {
+        barrier_ = heap_.allocate(sizeof(arena::Node));
     }
-    return result;
+    if (auto* entry = children_.find({parent, region}); entry != nullptr && barrier_ != 0) {
+        heap_.at<arena::Node>(barrier_).times.create_in(arena::kNoEpoch);
+        entry->offset = barrier_;
+    }
+}
+
+NodeRef CallTree::child(NodeIndex parent, NameId region, arena::Epoch generation) noexcept {
+    if (auto* entry = children_.find({parent, region})) {
+        entry->offset = offset_of(entry->index);
+        return {&node_at(entry->index), entry->index};
+    }
+    const NodeRef made =
+        children_.reserve() ? append(parent & ~kHidden, region, generation) : NodeRef{};
+    if (made) {
+        children_.insert({{parent, region}, offset_of(made.index), made.index});
+    }
+    return made;
 }
 
 NodeRef CallTree::hidden_child(NodeIndex parent, NameId region, arena::Epoch generation) noexcept {

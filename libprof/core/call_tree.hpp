@@ -61,6 +61,9 @@ public:
         return {node, entry->index};
     }
 
+    /// Until child() is called for it, find() gives a node that is in no generation.
+    void bar(NodeIndex parent, NameId region) noexcept;
+
     // The next four create the record if need be, and give nothing if there is no room.
 
     NodeRef child(NodeIndex parent, NameId region, arena::Epoch generation) noexcept;
@@ -142,6 +145,7 @@ private:
     arena::Heap& heap_;
     std::size_t node_size_;
     NodeIndex nodes_ = 0;
+    arena::Offset barrier_ = 0; ///< The node for bar().
     arena::Offset first_value_ = 0;
     arena::Offset first_tally_ = 0;
     arena::Offset first_thinning_ = 0;

@@ -44,6 +44,12 @@ public:
         return static_cast<std::uint32_t>(name) <= kMaxNames && known(name).left_out != 0;
     }
 
+    /// By the collector, for the present. It takes any number too.
+    [[nodiscard]] bool is_switched_off(NameId name) const noexcept {
+        return name != NameId::None && static_cast<std::uint32_t>(name) <= count_.load() &&
+               heap_.at<arena::JournalEntry>(known(name).entry).off == arena::kSwitchedOff;
+    }
+
     /// Adds an entry that is not a name. Returns false if the arena is full.
     bool note(EntryKind kind, std::string_view text) noexcept;
 

@@ -16,8 +16,8 @@ struct StoppedClock {
 
 Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& settings)
     : epoch_{heap.header().epoch}, tree_{heap, settings.counters},
-      tracer_{heap, tree_.slot(), settings.trace_ring}, header_{heap.header()}, time_{time},
-      settings_{settings}, frames_{arena::Mapping::zeros((kMaxDepth + 1) * sizeof(Frame))},
+      tracer_{heap, settings.trace_ring}, header_{heap.header()}, time_{time}, settings_{settings},
+      frames_{arena::Mapping::zeros((kMaxDepth + 1) * sizeof(Frame))},
       budget_{settings.budget, static_cast<std::uint64_t>(settings.origin)} {
     if (!frames_) {
         throw system_failure("cannot allocate a call stack");
@@ -29,7 +29,9 @@ Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& se
     position.running = 1;
     position.origin = settings.origin;
     position.last_event = settings.origin;
-    trace(Event{tree_.slot()}, Tracer::Kind::Start, arena::kRootNode, settings.origin);
+    const Event event{tree_.slot()};
+    tend_trace(event);
+    trace(event, Tracer::Kind::Start, arena::kRootNode, settings.origin);
 }
 
 Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
@@ -244,6 +246,7 @@ void Recorder::follow_epoch(const Event& event) noexcept {
             for (const Frame& frame : open_frames()) {
                 touch(event, *frame.node);
             }
+            bar_switched_off();
             // The cut has charged the innermost region up to its own time. Doing the same here
             // keeps that true even if this core's clock is behind, or is read out of order.
             if (event.position().running.get() != 0) {
@@ -251,16 +254,18 @@ void Recorder::follow_epoch(const Event& event) noexcept {
             }
         }
     }
-    if (tracer_.is_on()) {
-        tend_trace(event);
-    }
+    tend_trace(event);
     choose_path();
 }
 
 void Recorder::tend_trace(const Event& event) noexcept {
     if (header_.tracing.load(std::memory_order_relaxed) == 0) {
-        tracer_.turn_off();
-    } else if (tracer_.is_due()) {
+        return tracer_.turn_off();
+    }
+    if (!tracer_.is_on()) {
+        tracer_.turn_on(tree_.slot());
+    }
+    if (tracer_.is_due()) {
         const Nanoseconds began = time_.now();
         if (tracer_.make_room(tree_.slot(), header_.tracing, settings_.trace_patience)) {
             trace(event, Tracer::Kind::StallBegin, top_->node_index, began);
@@ -290,7 +295,11 @@ void Recorder::join_team(const Event& event) noexcept {
     }
     NodeIndex index = arena::kRootNode;
     for (mirrored_depth_ = 0; mirrored_depth_ < depth; ++mirrored_depth_) {
-        const NameId region = leader.bottom_[mirrored_depth_ + 1].region.get();
+        const Frame* frame = leader.bottom_ + mirrored_depth_ + 1;
+        if (frame->index.get() == frame[-1].index.get()) {
+            continue; // Its region is switched off.
+        }
+        const NameId region = frame->region.get();
         const NodeRef child =
             region == NameId::None ? NodeRef{} : tree_.child(index, region, generation_);
         if (!child) {

@@ -19,6 +19,7 @@
 
 namespace stepprof::runtime {
 
+class Names;
 class Recorder;
 
 /// A thread's part in OpenMP teams. With neither member set, it has none.
@@ -46,6 +47,7 @@ public:
         const BudgetTerms* budget = nullptr;
         std::uint32_t trace_ring = 0;             ///< In records; 0 for no trace.
         Nanoseconds trace_patience = 2 * kSecond; ///< For room in the ring.
+        const Names* names = nullptr;             ///< Without them no region is switched off.
     };
 
     /// Throws an Error if memory has run out.
@@ -140,6 +142,11 @@ public:
     bool try_begin_probe(Token token) noexcept;
     bool try_end_probe(Token token) noexcept;
 
+    /// skip(), if that has been called for the token since the latest cut.
+    bool try_skip(Token token) noexcept;
+
+    [[nodiscard]] bool is_switched_off(NameId region) const noexcept;
+
     /// try_end() and add_ended_call() in one.
     template <class Clock>
     [[gnu::always_inline]] bool try_end_call(NameId region, const Tally& tally,
@@ -191,6 +198,9 @@ public:
 
     /// begin() by a route. The call ends by try_leave(), try_end_probe() or end(), in that order.
     Mishap enter(Token token, NameId region) noexcept;
+
+    /// In place of either, for a region that is switched off. The call ends as one by a route does.
+    void skip(Token token, NameId region) noexcept;
 
     /// Ending a region also ends any that were left open inside it. If it is not open, nothing
     /// happens.
@@ -253,6 +263,22 @@ private:
         [[nodiscard]] bool is_of_function() const noexcept {
             return mark != mark_of(token_of(region.get()), timing());
         }
+    };
+
+    /// A region that is switched off while the process's epoch is this.
+    struct Skip {
+        struct Key {
+            Token token;
+
+            [[nodiscard]] std::uint64_t bits() const noexcept {
+                return static_cast<std::uintptr_t>(token);
+            }
+            bool operator==(const Key&) const = default;
+        };
+
+        Key key;
+        arena::Epoch epoch;
+        NameId region;
     };
 
     /// Marks the thread busy while it lasts. Whatever changes the arena takes one as a parameter.
@@ -436,6 +462,9 @@ private:
     [[nodiscard]] Nanoseconds host_clock(const Event& event, Nanoseconds now) const noexcept;
     void add_probe(Route& route, Nanoseconds time, Nanoseconds host_time) noexcept;
 
+    void push_skipped(const Event& event, Token token, NameId region) noexcept;
+    void bar_switched_off() noexcept;
+
     static inline const arena::Word<NodeIndex> kNoAnchor{};
 
     // What the usual case reads comes first, to share cache lines.
@@ -459,6 +488,7 @@ private:
     std::size_t mirrored_depth_ = 0;
     FoldedCalls folded_;
     RecordTable<Route> routes_;
+    RecordTable<Skip> skips_;
     Budget budget_;
     std::int32_t thinned_routes_ = 0; ///< Those that are, or ever were.
     CounterReader counters_;

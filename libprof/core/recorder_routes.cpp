@@ -113,7 +113,8 @@ void Recorder::review(Route& route) noexcept {
     }
     if (route.cell == 0) {
         // The bottom of a worker's stack stands for a path that has no time of its own.
-        const NodeIndex payer = top_ == bottom_ ? arena::kRootNode : route.key.parent;
+        const NodeIndex payer =
+            route.key.parent == bottom_->index.get() ? arena::kRootNode : route.key.parent;
         route.cell = tree_.add_thinning(route.index, payer, generation_);
         ++thinned_routes_;
     }

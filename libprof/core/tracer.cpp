@@ -18,14 +18,17 @@ void doze() noexcept {
 
 } // namespace
 
-Tracer::Tracer(arena::Heap& heap, arena::ThreadSlot& slot, std::uint32_t capacity) noexcept {
-    const std::size_t size = capacity * sizeof(arena::StoredTraceRecord);
-    const bool fits = size > 0 && heap.used() + size <= heap.capacity() / 2;
-    if (const arena::Offset ring = fits ? heap.allocate(size, arena::kCacheLine) : 0) {
-        ring_ = &heap.at<arena::StoredTraceRecord>(ring);
-        mask_ = capacity - 1;
-        due_at_ = capacity - arena::kRecordsPerEvent;
-        slot.trace_ring = ring;
+void Tracer::turn_on(arena::ThreadSlot& slot) noexcept {
+    if (offset_ == 0) {
+        const std::size_t size = capacity_ * sizeof(arena::StoredTraceRecord);
+        const bool fits = size > 0 && heap_.used() + size <= heap_.capacity() / 2;
+        const arena::Offset ring = fits ? heap_.allocate(size, arena::kCacheLine) : 0;
+        slot.trace_ring = offset_ = ring != 0 ? ring : arena::kNoRoomForRing;
+    }
+    if (offset_ != arena::kNoRoomForRing) {
+        ring_ = &heap_.at<arena::StoredTraceRecord>(offset_);
+        mask_ = capacity_ - 1;
+        due_at_ = written_ == 0 ? capacity_ - arena::kRecordsPerEvent : written_;
     }
 }
 

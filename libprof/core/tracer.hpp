@@ -10,8 +10,8 @@ class Tracer {
 public:
     using Kind = arena::TraceRecord::Kind;
 
-    /// It is off if `capacity` is 0, or if the ring would take the room of the call trees.
-    Tracer(arena::Heap& heap, arena::ThreadSlot& slot, std::uint32_t capacity) noexcept;
+    /// With a `capacity` of 0 it stays off.
+    Tracer(arena::Heap& heap, std::uint32_t capacity) noexcept : heap_{heap}, capacity_{capacity} {}
 
     [[nodiscard, gnu::always_inline]] bool is_on() const noexcept { return ring_ != nullptr; }
 
@@ -29,6 +29,8 @@ public:
         position.traced = ++written_;
     }
 
+    /// It stays off if the ring would take the room of the call trees.
+    void turn_on(arena::ThreadSlot& slot) noexcept;
     void turn_off() noexcept;
 
     /// For when it is due. Waits for the collector if the ring is full, but not for ever: then the
@@ -45,6 +47,9 @@ private:
     std::uint64_t written_ = 0;
     std::uint64_t due_at_ = kNever;
     std::uint64_t given_up_at_ = kNever; ///< What the collector had taken when patience ran out.
+    arena::Heap& heap_;
+    std::uint32_t capacity_;
+    arena::Offset offset_ = 0; ///< Of the ring.
 };
 
 } // namespace stepprof::runtime

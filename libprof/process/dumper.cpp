@@ -2,8 +2,6 @@
 
 #include "utils/base/host.hpp"
 
-#include <stepprof/stepprof.h>
-
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -84,9 +82,7 @@ int Dumper::flush() {
 
 bool Dumper::await_answer() {
     ++questions_;
-    answers_ = answers_ && wait_for({}, [this] {
-                               return header_.mailbox.answered == questions_;
-                           }) == STEPPROF_OK;
+    answers_ = answers_ && await([this] { return header_.mailbox.answered == questions_; });
     return answers_;
 }
 

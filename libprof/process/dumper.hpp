@@ -4,6 +4,8 @@
 #include "dump/arena/channel.hpp"
 #include "libprof/process/warnings.hpp"
 
+#include <stepprof/stepprof.h>
+
 #include <functional>
 #include <mutex>
 
@@ -29,6 +31,9 @@ public:
     /// Waits until the collector has answered the question that has just been put in the journal.
     /// Returns false if it does not, and from then on at once. For one thread at a time.
     bool await_answer();
+
+    /// Waits for the collector to make `done` true. Returns false if it does not.
+    bool await(const std::function<bool()>& done) { return wait_for({}, done) == STEPPROF_OK; }
 
     /// Makes the last cut, and waits until everything is published and the collector has let go.
     void finish();

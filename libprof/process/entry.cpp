@@ -210,6 +210,10 @@ bool is_recording() noexcept {
     return process.stage == Stage::Recording && process.pid == getpid();
 }
 
+const Session* latest_session() noexcept {
+    return process.session;
+}
+
 Entry::Entry() noexcept : saved_errno_{errno} {
     locals.entered = true;
     locals.usual = locals.unbudgeted = nullptr;

@@ -45,6 +45,9 @@ bool is_asked_for(std::string_view option) noexcept;
 /// Whether this very process has a session, as a new child has not. It makes a system call.
 bool is_recording() noexcept;
 
+/// This process's, or else that of the parent which has forked it. Null if there has been none.
+const Session* latest_session() noexcept;
+
 /// What an action may use.
 class Entry {
 public:

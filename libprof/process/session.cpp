@@ -34,7 +34,7 @@ arena::CollectorSettings claim_run(const RecordingOptions& options, const Origin
         tell_user(*claim.notice);
     }
     failure = claim.failure;
-    return {claim.run, options.every, options.node_name()};
+    return {claim.run, options.every, options.node_name(), options.poll};
 }
 
 std::string command_line() {
@@ -59,13 +59,22 @@ arena::TracePlan plan_trace(const RecordingOptions& options, Rank rank) {
     const Filter& all = options.filter;
     const Filter& traced = options.trace_filter;
     const Range window = overlap(all.window(), traced.window());
-    if (!options.trace || !all.keeps_rank(rank) || !traced.keeps_rank(rank) ||
-        window.first > window.last) {
+    if (!all.keeps_rank(rank) || !traced.keeps_rank(rank) || window.first > window.last) {
         return {};
     }
     const auto bytes = static_cast<std::uint64_t>(options.trace_buffer);
     return {static_cast<std::int64_t>(std::bit_floor(bytes / sizeof(arena::StoredTraceRecord))),
-            options.trace_limit, overlap(all.steps(), traced.steps()), window};
+            options.trace_limit, overlap(all.steps(), traced.steps()), window,
+            options.trace || options.trace_later ? 1U : 0U};
+}
+
+bool traces_any_rank(const RecordingOptions& options, Rank ranks) {
+    for (Rank rank = 0; rank < ranks; ++rank) {
+        if (plan_trace(options, rank).ring > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -94,11 +103,15 @@ Session::Session(RecordingOptions options, const Origin& origin)
               origin.parent != nullptr ? origin.parent->dumper_.interval() : 0} {
     if (origin.parent != nullptr) {
         names_.inherit(origin.parent->names_);
+        actuators_.inherit(origin.parent->actuators_);
     }
     dumper_.attach(describe_process(origin));
     warnings_.connect(channel_);
     if (claim_failure_) {
         warnings_.give_failure(*claim_failure_);
+    }
+    if (options_.trace && place_.rank == 0 && !traces_any_rank(options_, place_.ranks)) {
+        warnings_.give("the trace is empty, since none of the job's ranks is to be traced");
     }
     if (options_.sample && keeps_rank()) {
         await_sampling();
@@ -121,18 +134,20 @@ void Session::await_sampling() {
 }
 
 Recorder::Settings Session::recorder_settings(Nanoseconds began) const {
+    const auto ring = static_cast<std::uint32_t>(plan_trace(options_, place_.rank).ring);
+    heap_.header().tracing = options_.trace && ring > 0 ? 1U : 0U; // Before any thread is made.
     return {.counters = counters_.names().size(),
             .fenced = fenced_,
             .origin = clock_.now() - (monotonic_now() - began),
             .budget = &budget_,
-            .trace_ring = static_cast<std::uint32_t>(plan_trace(options_, place_.rank).ring)};
+            .trace_ring = ring,
+            .names = &names_};
 }
 
 arena::Identity Session::describe_process(const Origin& origin) {
     heap_.header().counters = static_cast<std::uint32_t>(settings_.counters);
     heap_.header().fenced = fenced_ ? 1U : 0U;
-    heap_.header().tracing = settings_.trace_ring > 0 ? 1U : 0U;
-    bridge::tracing = settings_.trace_ring > 0;
+    bridge::tracing = settings_.trace_ring > 0 && (options_.trace || options_.trace_later);
     names_.note(EntryKind::Command, command_line());
     for (const std::string& counter : counters_.names()) {
         names_.note(EntryKind::Counter, counter);
@@ -144,7 +159,9 @@ arena::Identity Session::describe_process(const Origin& origin) {
         names_.note(EntryKind::Rule, pair_of(key, value));
     }
 
-    const TimerCost cost = measure_timer_cost(clock_, reader_of(counters_.open()), settings_);
+    Recorder::Settings at_first = settings_;
+    at_first.trace_ring = options_.trace ? settings_.trace_ring : 0;
+    const TimerCost cost = measure_timer_cost(clock_, reader_of(counters_.open()), at_first);
     const ThinningCost thinning = measure_thinning_cost(clock_, settings_);
     budget_ = {.share = options_.budget.value_or(kDefaultBudget),
                .timed_cost = cost.outer,
@@ -242,7 +259,12 @@ int Session::dump(NameId phase, std::int64_t step, Thread* caller) {
     if (caller != nullptr && !options_.counters.empty()) {
         caller->recorder.catch_up();
     }
-    return dumper_.dump(phase, step);
+    if (caller != nullptr) {
+        actuators_.record(caller->recorder);
+    }
+    const int result = dumper_.dump(phase, step);
+    actuators_.update(dumper_);
+    return result;
 }
 
 void Session::count_trigger(Thread* caller) {

@@ -2,7 +2,7 @@
 
 #include "dump/arena/channel.hpp"
 #include "libprof/meters/calibration.hpp"
-#include "libprof/process/dumper.hpp"
+#include "libprof/process/actuators.hpp"
 #include "libprof/process/modules.hpp"
 #include "libprof/process/threads.hpp"
 #include "libprof/process/warnings.hpp"
@@ -43,6 +43,8 @@ public:
     Warnings& warnings() noexcept { return warnings_; }
     Threads& threads() noexcept { return threads_; }
     Dumper& dumper() noexcept { return dumper_; }
+    Actuators& actuators() noexcept { return actuators_; }
+    [[nodiscard]] const Actuators& actuators() const noexcept { return actuators_; }
 
     /// As Names::intern(), with the filter's verdict, and a warning when a limit is reached.
     NameId intern(EntryKind kind, std::string_view text, Declaration declared = {});
@@ -96,6 +98,7 @@ private:
     Recorder::Settings settings_;
     Threads threads_;
     Dumper dumper_;
+    Actuators actuators_{heap_, names_, warnings_};
     std::atomic<std::int64_t> trigger_ends_{0};
     std::mutex question_mutex_;
     /// Where each module that has been asked about has the function of --dump-after.

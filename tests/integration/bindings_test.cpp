@@ -208,7 +208,7 @@ TEST_CASE_METHOD(Bindings, "the Fortran module trims texts and takes each kind o
     run("gfortran -std=f2008 -Wall -Wextra -Werror -fcheck=all -fopenmp " + defaults +
         " $SOURCE/include/stepprof/stepprof.f90 $SOURCE/tests/integration/programs/kinds.f90 "
         "$BUILD/lib*/libstepprof.so -Wl,-rpath,$(dirname $BUILD/lib*/libstepprof.so)");
-    CHECK(quietly("./a.out") == "TT\n");
+    CHECK(quietly("./a.out") == "TTFT\n");
     CHECK(calls() == "outer=1 outer/two words=1000 outer/" + std::string(255, 'x') + "=1 outer/" +
                          std::string(256, 'x') + "=1");
     CHECK(values() == Json{{"outer", {4, 8589934593.75}}});

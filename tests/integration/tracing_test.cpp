@@ -24,7 +24,8 @@ TEST_CASE_METHOD(Tracing, "a trace has each interval's calls and times") {
 }
 
 TEST_CASE_METHOD(Tracing, "a thread waits for room in a small buffer and loses nothing") {
-    CHECK(record("hot 20000", "STEPPROF_TRACE=1 STEPPROF_TRACE_BUFFER=64kB").err.empty());
+    CHECK_THAT(record("hot 20000", "STEPPROF_TRACE=1 STEPPROF_TRACE_BUFFER=64kB").err,
+               !has("gaps"));
     CHECK_THAT(checked(), has("\n40000 calls\n"));
 }
 
@@ -33,7 +34,8 @@ TEST_CASE_METHOD(Tracing, "a trace is limited by step and rank and time") {
     CHECK_THAT(checked(), has("intervals 2 3\n"));
     for (const std::string limit : {"RANKS=1-", "WINDOW=1h:"}) {
         run("rm -r run");
-        record("steps 1", "STEPPROF_TRACE=1 STEPPROF_TRACE_" + limit);
+        CHECK_THAT(record("steps 1", "STEPPROF_TRACE=1 STEPPROF_TRACE_" + limit).err,
+                   has("the trace is empty"));
         CHECK(calls() == "main=1 main/sweep=2");
         run("test ! -e run/trace");
     }
@@ -44,7 +46,7 @@ TEST_CASE_METHOD(Tracing, "a trace that reaches its limit says so and leaves the
                has("the trace has reached its limit of 4096 events"));
     CHECK(rows("report run").at("work")["calls"] == 400'000);
     CHECK(json("info run")["state"] == "complete");
-    CHECK(json("info run")["warnings"].size() == 1);
+    CHECK_THAT(run("stepprof waits run").err, has("the trace has reached its limit"));
 }
 
 TEST_CASE_METHOD(Tracing, "a traced program outlasts a collector that is stopped or killed") {

@@ -46,11 +46,11 @@ void ScriptedProcess::replace_collector() {
 
 runtime::Recorder& ScriptedProcess::add_thread(runtime::TeamRole role,
                                                runtime::CounterReader counters) {
-    runtime::Recorder& recorder =
-        threads_.emplace_back(heap, clock,
-                              runtime::Recorder::Settings{
-                                  settings_.counters, heap.header().fenced.get() != 0, clock.now(),
-                                  &budget, static_cast<std::uint32_t>(settings_.trace.ring), 0});
+    runtime::Recorder& recorder = threads_.emplace_back(
+        heap, clock,
+        runtime::Recorder::Settings{settings_.counters, heap.header().fenced.get() != 0,
+                                    clock.now(), &budget,
+                                    static_cast<std::uint32_t>(settings_.trace.ring), 0, &names});
     list_.add(recorder.tree().slot());
     recorder.take_up(role, counters);
     return recorder;

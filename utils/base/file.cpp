@@ -18,9 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The umask decides who else may read a run.
-constexpr mode_t kFileMode = 0666;
-
 /// Writing past the limit raises SIGXFSZ, which would kill the application.
 bool within_size_limit(std::size_t size) {
     rlimit limit{};
@@ -31,16 +28,16 @@ bool within_size_limit(std::size_t size) {
     return true;
 }
 
-Descriptor create(const fs::path& path) {
-    return Descriptor{open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode)};
+Descriptor create(const fs::path& path, mode_t mode) {
+    return Descriptor{open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)};
 }
 
 /// A hidden file beside `target`, removed at the end of the scope if it is still there.
 class Draft {
 public:
-    Draft(const fs::path& target, std::string_view contents, bool durable)
+    Draft(const fs::path& target, std::string_view contents, bool durable, mode_t mode)
         : path_{target.parent_path() / (".draft-" + unique_name())} {
-        Descriptor file = create(path_);
+        Descriptor file = create(path_, mode);
         if (!file || !within_size_limit(contents.size()) || !write_all(file.get(), contents) ||
             (durable && fsync(file.get()) != 0 && errno != EINVAL) || close(file.release()) != 0) {
             const int code = errno;
@@ -88,7 +85,12 @@ Descriptor clear_of_standard_streams(Descriptor file) noexcept {
 }
 
 std::optional<std::string> read_file(const fs::path& path) {
-    const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    return read_file_in({}, path);
+}
+
+std::optional<std::string> read_file_in(const Descriptor& directory, const std::string& name) {
+    const Descriptor file{openat(directory ? directory.get() : AT_FDCWD, name.c_str(),
+                                 O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (struct stat status{};
         !file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
         return std::nullopt;
@@ -141,19 +143,19 @@ void append_to_file(const fs::path& path, std::string_view contents) {
 }
 
 void replace_file(const fs::path& path, std::string_view contents) {
-    Draft draft{path, contents, true};
+    Draft draft{path, contents, true, kFileMode};
     if (!draft.rename_to(path)) {
         throw system_failure("cannot write " + path.string());
     }
 }
 
-bool claim_file(const fs::path& path, std::string_view contents) {
-    Draft draft{path, contents, false};
+bool claim_file(const fs::path& path, std::string_view contents, mode_t mode) {
+    Draft draft{path, contents, false, mode};
     if (draft.link_to(path)) {
         return true;
     }
     // Without hard links, an exclusive create decides the race and the contents follow.
-    if (errno != EEXIST && create(path) && draft.rename_to(path)) {
+    if (errno != EEXIST && create(path, mode) && draft.rename_to(path)) {
         return true;
     }
     if (errno == EEXIST) { // NOLINT(clang-analyzer-unix.Errno): one of the three has just failed

@@ -8,7 +8,12 @@
 #include <utility>
 #include <vector>
 
+#include <sys/types.h>
+
 namespace stepprof {
+
+/// The umask decides who else may read a run.
+inline constexpr mode_t kFileMode = 0666;
 
 /// Owns a file descriptor, or none.
 class Descriptor {
@@ -37,6 +42,9 @@ Descriptor clear_of_standard_streams(Descriptor file) noexcept;
 /// The contents of a file, or nothing if it cannot be read or is a pipe or a device.
 std::optional<std::string> read_file(const std::filesystem::path& path);
 
+/// The same for a name in a directory that is open.
+std::optional<std::string> read_file_in(const Descriptor& directory, const std::string& name);
+
 /// What a directory holds. Throws an Error if it cannot be listed.
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& directory);
 
@@ -53,7 +61,8 @@ void append_to_file(const std::filesystem::path& path, std::string_view contents
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 
 /// Creates `path` by link(), which is atomic on NFS too. Returns false if it exists already.
-bool claim_file(const std::filesystem::path& path, std::string_view contents);
+bool claim_file(const std::filesystem::path& path, std::string_view contents,
+                mode_t mode = kFileMode);
 
 std::uint64_t random_bits() noexcept;
 

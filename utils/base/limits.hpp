@@ -12,6 +12,7 @@ inline constexpr std::size_t kMaxNames = std::size_t{1} << 18U;
 inline constexpr std::size_t kMaxTextSize = std::size_t{1} << 16U;
 inline constexpr std::size_t kMaxCounters = 16;
 inline constexpr std::size_t kMaxMetadataKeys = 1000;
+inline constexpr std::size_t kMaxActuators = 64;
 inline constexpr std::int32_t kMaxRanks = 1 << 24;
 inline constexpr std::int32_t kMaxWorkers = 1 << 22; ///< Linux has no more threads than this.
 inline constexpr std::int32_t kMaxSampleRate = 10'000;

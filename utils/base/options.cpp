@@ -21,12 +21,20 @@ void set_output(RecordingOptions& options, std::string_view text) {
     options.output = text;
 }
 
-void set_every(RecordingOptions& options, std::string_view text) {
+Nanoseconds parse_period(std::string_view text) {
     const Nanoseconds period = parse_duration(text);
     if (period < 10 * kMillisecond) {
         throw Error{quote(text) + " is below the shortest period, 10ms"};
     }
-    options.every = period;
+    return period;
+}
+
+void set_every(RecordingOptions& options, std::string_view text) {
+    options.every = parse_period(text);
+}
+
+void set_poll(RecordingOptions& options, std::string_view text) {
+    options.poll = lower_case(text) == "off" ? 0 : parse_period(text);
 }
 
 void set_counters(RecordingOptions& options, std::string_view text) {
@@ -157,6 +165,8 @@ constexpr auto kOptions = std::to_array<RecordingOption>({
     {"output", 'o', "DIR", false, "The run directory; by default stepprof-<program>-<date>-<time>",
      set_output},
     {"every", 0, "DURATION", false, "Also publish a tick at this period, as in 5s", set_every},
+    {"poll", 0, "DURATION", false,
+     "How often each node looks for `stepprof ctl`; 1s by default, or off", set_poll},
     {"dump-after", 0, "REGION", false, "Dump whenever this region or MPI call ends",
      set_dump_after},
     {"dump-stride", 0, "N", false, "With --dump-after, dump only every Nth time", set_dump_stride},
@@ -183,6 +193,8 @@ constexpr auto kOptions = std::to_array<RecordingOption>({
     {"locks", 0, "", false, "Record waits for pthread locks", set_switch<&RecordingOptions::locks>},
     {"trace", 0, "", false, "Also record each entry, exit and message",
      set_switch<&RecordingOptions::trace>},
+    {"trace-later", 0, "", false, "Be ready for `ctl enable --trace` to trace messages too",
+     set_switch<&RecordingOptions::trace_later>},
     {"trace-ranks", 0, "LIST", false, "With --trace, trace only these ranks", set_trace_ranks},
     {"trace-steps", 0, "A:B", false, "With --trace, trace only the intervals of these steps",
      set_trace_steps},
@@ -277,9 +289,10 @@ RecordingOptions read_recording_options(const char* const* environment,
     if (options.sample_rate != RecordingOptions{}.sample_rate && !options.sample) {
         problems.emplace_back("STEPPROF_SAMPLE_RATE: --sample-rate needs --sample");
     }
-    if (!options.trace && !options.trace_filter.rules().empty()) {
+    if (!options.trace && !options.trace_later && !options.trace_filter.rules().empty()) {
         const std::string name = "trace-" + options.trace_filter.rules().front().key;
-        problems.push_back(variable_of_option(name) + ": --" + name + " needs --trace");
+        problems.push_back(variable_of_option(name) + ": --" + name +
+                           " needs --trace or --trace-later");
     }
     return options;
 }

@@ -23,6 +23,7 @@ struct RecordingOptions {
     bool enabled = true;
     std::string output; ///< Empty for the default name.
     Nanoseconds every = 0;
+    Nanoseconds poll = kSecond; ///< 0 for never.
     std::vector<std::string> counters;
     std::map<std::string, std::string> params;
     bool cycle_counter = true;
@@ -41,6 +42,7 @@ struct RecordingOptions {
     bool locks = false;
     Filter filter;
     bool trace = false;
+    bool trace_later = false;
     Filter trace_filter; ///< Its ranks, steps and window narrow the trace further.
     std::int64_t trace_limit = std::int64_t{256} << 20U; ///< In bytes, for each process.
     std::int64_t trace_buffer = std::int64_t{4} << 20U;  ///< In bytes, for each thread.

@@ -1,8 +1,8 @@
 add_executable(stepprof_cli
     child.cpp collector_hold.cpp commands.cpp console.cpp experiment.cpp main.cpp mpi_launch.cpp
-    preload.cpp program_file.cpp runtime_launch.cpp shared_options.cpp trace_options.cpp
-    cc.cpp changes.cpp comm.cpp counters.cpp diff.cpp efficiency.cpp export.cpp info.cpp report.cpp
-    rules.cpp run.cpp select.cpp speedup.cpp view.cpp waits.cpp watch.cpp)
+    preload.cpp program_file.cpp remote.cpp runtime_launch.cpp shared_options.cpp trace_options.cpp
+    cc.cpp changes.cpp comm.cpp counters.cpp ctl.cpp diff.cpp efficiency.cpp export.cpp info.cpp
+    report.cpp rules.cpp run.cpp select.cpp speedup.cpp view.cpp waits.cpp watch.cpp)
 add_executable(stepprof::cli ALIAS stepprof_cli)
 set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)
 add_subdirectory(compile)

@@ -57,6 +57,12 @@ std::span<const CommandRow> commands() {
          "stepprof rules furnace.rules --set room=18.5 --set trend=0.2\n"
          "stepprof rules load.rules --set load=0.9 --defuzzifier height --format json",
          make_rules},
+        {"ctl", "Question or steer a run while it goes on",
+         "stepprof ctl base stacks\n"
+         "stepprof ctl base disable 'tiny_*'\n"
+         "stepprof ctl base enable --trace --ranks 0-3\n"
+         "stepprof ctl base set split=0.7",
+         make_ctl},
         {"view", "Show runs in a browser, from one file or while they are recorded",
          "stepprof view base -o base.html\n"
          "stepprof view ranks-1 ranks-2 ranks-4 --phase solve -o scaling.html\n"

@@ -14,7 +14,8 @@ public:
     }
 
     int run() override {
-        const analysis::Overview overview = input_.survey(paths_.front());
+        analysis::Overview overview = input_.survey(paths_.front());
+        overview.actions = analysis::read_actions(paths_.front(), overview.warnings);
         output_.show([&](const auto& terminal) { return render::info_table(overview, terminal); },
                      [&] { return render::info_document(overview); });
         return kSuccess;

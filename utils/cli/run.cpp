@@ -204,7 +204,7 @@ private:
         if (claimed.failure) {
             return supervisor.run(command_); // Its processes say so, and keep trying.
         }
-        CollectorHold collector{{run, options.every, options.node_name()}};
+        CollectorHold collector{{run, options.every, options.node_name(), options.poll}};
         std::optional<OpenMpiExports> exports;
         if (is_launcher(command_.front())) {
             exports.emplace(command_, run.path);

@@ -93,9 +93,12 @@ private:
         }
         std::set<std::string> sources;
         for (const viewer::RunFigures& run : figures.runs) {
+            if (run.no_timeline) {
+                tell(*run.no_timeline);
+            }
             for (const viewer::SourceFile& source : run.sources.value_or(viewer::Sources{})) {
                 if (source.text) {
-                    sources.insert(source.name);
+                    sources.insert(*source.text);
                 }
             }
         }

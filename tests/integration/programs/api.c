@@ -37,6 +37,7 @@ int main(void) {
         failures += stepprof_dump("solve", step);
     }
     stepprof_dump("unchecked", 3);
+    failures += stepprof_stop_requested() + (stepprof_actuator("size", 2, 1, 3) != 2);
     stepprof_flush();
     failures += stepprof_flush() + stepprof_query("step", &figures);
     printf("%d evaluated, %d calls\n", evaluated, (int)figures.calls);

@@ -29,5 +29,6 @@ program kinds
     call stepprof_dump("late", 2_int64**40, dumped)
     call stepprof_flush()
     call stepprof_flush(status=flushed)
-    print "(2l1)", dumped == STEPPROF_OK, flushed == STEPPROF_OK
+    print "(4l1)", dumped == STEPPROF_OK, flushed == STEPPROF_OK, stepprof_stop_requested(), &
+        nint(stepprof_actuator(padded, 2.0_real64, 1.0_real64, 3.0_real64)) == 2
 end program

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -203,5 +204,35 @@ DEFINE_SCENARIO(busy) {
     while (access("done", F_OK) != 0) {
         work(1);
         subject::sleep_ms(1);
+    }
+}
+
+/// Steps until it is told to stop, and says when its actuator changes.
+DEFINE_SCENARIO(steered) {
+    double size = -1;
+    for (int step = 1; stepprof_stop_requested() == 0; ++step) {
+        EXPECT(step < 12'000);
+        if (const double now = stepprof_actuator("size", 2, 1, 10);
+            std::exchange(size, now) != now) {
+            std::printf("size %g from step %d\n", size, step);
+            std::fflush(stdout);
+        }
+        {
+            STEPPROF_SCOPE("outer");
+            work(1);
+            subject::sleep_ms(10);
+        }
+        EXPECT(stepprof_actuator("size", 2, 1, 10) == size);
+        stepprof_dump("solve", step);
+    }
+}
+
+/// Pauses within "outer" at "1", "2" and "3", each time before ten times as many calls.
+DEFINE_SCENARIO(stages) {
+    STEPPROF_SCOPE("outer");
+    work(1);
+    for (int stage = 1, calls = 10; stage <= 3; ++stage, calls *= 10) {
+        pause_at(std::to_string(stage));
+        work(calls);
     }
 }

@@ -41,6 +41,7 @@ def functions():
     stepprof.value("residual", 0.5)
     stepprof.metadata("cells", 64)
     assert stepprof.dump("solve", 2**40) == stepprof.flush() == stepprof.Status.OK
+    assert stepprof.actuator("size", 2, 1, 3) == 2 and not stepprof.stop_requested()
     assert any(name.startswith("interval-000000") for name in os.listdir("run"))
     assert not {"pandas", "h5py", "numpy"} & set(sys.modules)
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from .command import Error, RunWarning
-from .recording import Status, dump, flush, metadata, value
+from .recording import Status, actuator, dump, flush, metadata, stop_requested, value
 from .regions import Region, region
 
 if TYPE_CHECKING:
@@ -19,5 +19,5 @@ else:
     def __dir__():
         return sorted({*globals(), *__all__})
 
-__all__ = ["Error", "Period", "Region", "Report", "Run", "RunWarning", "Status", "dump", "flush",
-           "metadata", "region", "value"]
+__all__ = ["Error", "Period", "Region", "Report", "Run", "RunWarning", "Status", "actuator", "dump",
+           "flush", "metadata", "region", "stop_requested", "value"]

@@ -1,4 +1,4 @@
-"""Values, metadata and dumps, as in stepprof.h. Any thread may call them."""
+"""Values, metadata, dumps and actuators, as in stepprof.h. Any thread may call them."""
 
 from __future__ import annotations
 
@@ -42,3 +42,13 @@ def dump(phase: str, step: SupportsIndex) -> Status:
 def flush() -> Status:
     """Waits until the dumps so far are published."""
     return Status(library().flush())
+
+
+def actuator(name: str, initial: float, least: float, greatest: float) -> float:
+    """The value of a parameter that may be set from outside. It changes only within dump()."""
+    return float(library().actuator(c_text(name), float(initial), float(least), float(greatest)))
+
+
+def stop_requested() -> bool:
+    """Whether `stepprof ctl stop` has asked the program to finish."""
+    return bool(library().stop_requested())

@@ -8,7 +8,7 @@ export class State {
   constructor(changed) {
     this.#changed = changed;
     addEventListener("hashchange", () => {
-      clearTimeout(this.#timer);
+      this.#cancel();
       this.#values = new URLSearchParams(location.hash.slice(1));
       changed();
     });
@@ -72,12 +72,17 @@ export class State {
       [value].flat().filter(Boolean).forEach((item) => this.#values.append(key, item));
     }
     // Browsers refuse a page that rewrites its URL many times a second.
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#write(), 100);
+    this.#timer ||= setTimeout(() => this.#write(), 350);
   }
 
   #write() {
+    this.#cancel();
     history.replaceState(null, "", `#${this.#values}`);
+  }
+
+  #cancel() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
   }
 }
 

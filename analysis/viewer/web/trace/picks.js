@@ -20,7 +20,7 @@ import { format } from "viewer/lib/units.js";
 /** @type {Record<string, string | undefined>} */
 export const STATES = {
   "busy": "busy", "mpi": "in MPI", "lock": "waits for a lock", "omp-wait": "waits in OpenMP",
-  "idle": "idle", "stalled": "waits for the profiler", "untraced": "not traced",
+  "idle": "idle", "stalled": "waits for the profiler", "untraced": "not in the trace",
 };
 
 /** @param {Pick} pick */
@@ -100,7 +100,7 @@ function barStory(timeline, thread, time) {
   const busy = bar.state === "busy";
   /** @type {Story} */
   const story = {
-    title: bar.state === "untraced" ? "Not traced" : timeline.fullNameOf(bar.path),
+    title: bar.state === "untraced" ? "Not in the trace" : timeline.fullNameOf(bar.path),
     colour: busy ? colourOf(timeline.nameOf(bar.path)) : undefined,
     facts: [
       [timeline.titleOf(thread), STATES[bar.state]],

@@ -17,7 +17,7 @@ const LINES_EACH_WAY = 300;
 function listing(sources, { file, line, name }) {
   if (!file) {
     return [element("p", { className: "lead" }, name),
-      hint("Its source line is not known. Compile with -g to get it.")];
+      hint("Its line is not known. A region has one from a macro, and a call from compiling with -g.")];
   }
   const heading = element("p", { className: "lead", title: file },
     element("code", {}, `${file.slice(file.lastIndexOf("/") + 1)}:${line}`), " ", element("small", {}, name));
@@ -40,9 +40,9 @@ function listing(sources, { file, line, name }) {
  * @param {import("viewer/views/trace.js").Scene} scene
  * @returns {[HTMLElement, () => void]}
  */
-export function sourcePanel({ timeline, clock, picked }) {
+export function sourcePanel({ timeline, clock, picked, state }) {
   const body = element("div", { className: "picked", "aria-live": "polite" });
-  const fill = (shown = 0) => {
+  const fill = () => {
     const pick = picked();
     if (!pick) {
       body.replaceChildren(hint("Click a bar to see its routine, a gap to see the wait, or a line to see the send."));
@@ -50,12 +50,9 @@ export function sourcePanel({ timeline, clock, picked }) {
     }
     const story = storyOf(timeline, pick);
     const [begin, end] = story.span;
+    const shown = state.choice("place", story.places.map(({ role }) => role));
     const places = story.places.map(({ role }, i) => element("button", {
-      "aria-pressed": String(i === shown),
-      onclick() {
-        fill(i);
-        /** @type {HTMLElement} */ (body.querySelector("[aria-pressed=true]")).focus();
-      },
+      "aria-pressed": String(i === shown), "data-key": `place ${role}`, onclick: () => state.set({ place: role }),
     }, role));
     body.replaceChildren(element("div", {}, tipContents(story),
       toolbar(places.length > 1 && element("span", { className: "segments" }, places),
@@ -63,5 +60,5 @@ export function sourcePanel({ timeline, clock, picked }) {
       story.places[shown] && listing(timeline.trace.sources, story.places[shown])));
   };
   fill();
-  return [card("Source", body), () => fill()];
+  return [card("Source", body), fill];
 }

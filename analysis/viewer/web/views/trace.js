@@ -68,7 +68,7 @@ export function traceView(context) {
     ...context, clock, timeline: new Timeline(trace, page.regions),
     picked: () => pickFromText(state.text("pick"), trace),
     pick(pick) {
-      state.keep({ pick: pickToText(pick) });
+      state.keep({ pick: pickToText(pick), place: "" });
       showPicked();
       clock.seek(clock.at);
     },

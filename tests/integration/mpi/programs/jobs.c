@@ -111,3 +111,36 @@ void stuck(int number) {
     }
     MPI_Recv(&number, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
 }
+
+/* Steps until it is told to stop. The ranks are at different steps at any moment, since each only
+ * passes its actuator on to the next, which has to have the same. */
+void steered(int number) {
+    (void)number;
+    start();
+    for (int step = 1; !stepprof_stop_requested(); ++step) {
+        double own = stepprof_actuator("size", 2, 1, 10);
+        double before = own;
+        EXPECT(step < 12000);
+        if (rank > 0) {
+            MPI_Recv(&before, 1, MPI_DOUBLE, rank - 1, step, WORLD, MPI_STATUS_IGNORE);
+        }
+        EXPECT(before == own);
+        usleep(10000);
+        if (rank + 1 < ranks) {
+            MPI_Ssend(&own, 1, MPI_DOUBLE, rank + 1, step, WORLD);
+        }
+        stepprof_dump("solve", step);
+    }
+}
+
+/* Ranks 0 and 1 wait for each other, and the rest for them. */
+void deadlocked(int number) {
+    start();
+    STEPPROF_SCOPE("exchange");
+    if (rank == 0) {
+        MPI_Recv(&number, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+    } else if (rank == 1) {
+        MPI_Ssend(&number, 1, MPI_INT, 0, 1, WORLD);
+    }
+    MPI_Barrier(WORLD);
+}

@@ -1,0 +1,106 @@
+#include "analysis/query/answers.hpp"
+#include "analysis/render/control.hpp"
+#include "dump/model/words.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/remote.hpp"
+#include "utils/cli/shared_options.hpp"
+
+namespace stepprof::cli {
+namespace {
+
+class Ctl final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("RUN ACTION",
+                           "A live run, and dump, stacks, actuators, enable PATTERN..., disable "
+                           "PATTERN..., set NAME=VALUE... or stop",
+                           operands_, 0);
+        arguments.flag("--trace", "With enable or disable: switch the trace", request_.trace);
+        arguments.option("--ranks", "LIST", "Only these ranks, as in 0,4-7",
+                         [this](const auto& word) { request_.ranks = parse_ranks(word); });
+        arguments.option("--timeout", "DURATION", "How long to wait for the nodes; 10s by default",
+                         [this](const auto& word) { patience_ = parse_duration(word); });
+        output_.declare(arguments);
+    }
+
+    int run() override {
+        read_action();
+        const analysis::Action action = Remote{operands_.front(), "ctl", patience_}.ask(request_);
+        output_.show([&](const auto& terminal) { return render::action_table(action, terminal); },
+                     [&] { return render::action_document(action); });
+        return tell_of_outcome(action) ? kSuccess : kBadUsageOrInput;
+    }
+
+private:
+    void read_action() {
+        using enum model::Verb;
+        constexpr auto verbs = words(model::Verb{});
+        const std::vector<std::string> choices{verbs.begin(), verbs.end()};
+        if (operands_.size() < 2) {
+            throw Error{"give a run and an action: " + joined(choices, ", ")};
+        }
+        const model::Verb verb = request_.verb =
+            static_cast<model::Verb>(choose(operands_[1], choices));
+        const std::vector<std::string> rest{operands_.begin() + 2, operands_.end()};
+        if (verb == Enable || verb == Disable) {
+            request_.patterns = rest;
+            if (rest.empty() && !request_.trace) {
+                throw Error{operands_[1] + " needs the names of regions, or --trace"};
+            }
+        } else if (request_.trace) {
+            throw Error{"--trace goes with enable or disable"};
+        } else if (verb == Set) {
+            read_settings(rest);
+        } else if (!rest.empty()) {
+            throw Error{operands_[1] + " takes no operand, but has " + quote(rest.front())};
+        }
+    }
+
+    void read_settings(const std::vector<std::string>& texts) {
+        if (texts.empty()) {
+            throw Error{"set needs NAME=VALUE; the action actuators lists the names"};
+        }
+        std::set<std::string> names;
+        for (const std::string& text : texts) {
+            request_.settings.push_back(parse_setting(text));
+            if (!names.insert(request_.settings.back().actuator).second) {
+                throw Error{quote(request_.settings.back().actuator) + " is set twice"};
+            }
+        }
+    }
+
+    /// Returns whether it has been done everywhere.
+    static bool tell_of_outcome(const analysis::Action& action) {
+        for (const std::string& remark : action.remarks()) {
+            tell(remark);
+        }
+        const std::vector<std::string> problems = action.problems();
+        if (action.decision && !action.decision->interval) {
+            tell("nothing is changed: " + printable(action.decision->reason));
+            return false;
+        }
+        for (const std::string& problem : problems) {
+            tell(problem);
+        }
+        if (action.replies.empty() && !action.silent_nodes.empty()) {
+            tell("a node looks for requests as often as the run's --poll says; try a longer "
+                 "--timeout");
+        }
+        return problems.empty();
+    }
+
+    std::vector<std::string> operands_;
+    model::Request request_;
+    Nanoseconds patience_ = kDefaultPatience;
+    Output output_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_ctl() {
+    return std::make_unique<Ctl>();
+}
+
+} // namespace stepprof::cli

@@ -1,0 +1,170 @@
+#include "utils/cli/remote.hpp"
+
+#include "dump/model/control_folder.hpp"
+#include "utils/base/parse.hpp"
+#include "utils/base/run_directory.hpp"
+#include "utils/base/text.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace stepprof::cli {
+namespace {
+
+using analysis::Action;
+using analysis::Listing;
+
+std::set<Rank> ranks_that_have_ended(const Listing& listing) {
+    std::set<model::ProcessKey> begun;
+    std::set<model::ProcessKey> ended;
+    for (const model::CollectorMark& mark : listing.marks) {
+        for (const model::MarkEntry& entry : mark.entries) {
+            (entry.end_file.empty() ? begun : ended).insert(entry.key);
+        }
+    }
+    std::set<Rank> ranks;
+    for (const model::ProcessKey& key : ended) {
+        ranks.insert(key.rank);
+    }
+    for (const model::ProcessKey& key : begun) {
+        if (!ended.contains(key)) {
+            ranks.erase(key.rank);
+        }
+    }
+    return ranks;
+}
+
+/// Adds the replies that have come, and leaves the nodes that are still awaited as silent.
+void collect_replies(const Listing& listing, Action& action) {
+    const model::ControlFolder folder{listing.directory, geteuid()};
+    std::set<std::string> answered;
+    for (const model::Reply& reply : action.replies) {
+        answered.insert(reply.collector);
+    }
+    action.silent_nodes.clear();
+    for (const model::CollectorMark& mark : listing.marks) {
+        if (answered.contains(mark.name)) {
+            continue;
+        }
+        if (auto reply = folder.reply(action.request.number, mark.name)) {
+            action.replies.push_back(std::move(*reply));
+        } else if (mark.state == model::CollectorState::Running) {
+            action.silent_nodes.push_back(mark.name);
+        }
+    }
+}
+
+/// A node whose collector has died is silent too, if its ranks have no other.
+void note_the_missing(const Listing& listing, Action& action) {
+    std::set<Rank> accounted = ranks_that_have_ended(listing);
+    Rank ranks = 0;
+    for (const model::Reply& reply : action.replies) {
+        ranks = std::max(ranks, reply.ranks);
+        for (const model::Answer& answer : reply.answers) {
+            accounted.insert(answer.key.rank);
+        }
+    }
+    const auto is_missing = [&](Rank rank) {
+        return action.request.is_for(rank) && !accounted.contains(rank);
+    };
+    for (const model::CollectorMark& mark : listing.marks) {
+        if (mark.state == model::CollectorState::Lost &&
+            std::any_of(
+                mark.entries.begin(), mark.entries.end(),
+                [&](const model::MarkEntry& entry) { return is_missing(entry.key.rank); })) {
+            action.silent_nodes.push_back(mark.name);
+        }
+    }
+    for (Rank rank = 0; rank < ranks; ++rank) {
+        if (is_missing(rank)) {
+            action.missing_ranks.push_back(rank);
+        }
+    }
+    std::erase_if(action.replies, std::mem_fn(&model::Reply::is_empty));
+    std::sort(action.silent_nodes.begin(), action.silent_nodes.end());
+    std::sort(action.replies.begin(), action.replies.end(),
+              [](const auto& left, const auto& right) { return left.collector < right.collector; });
+}
+
+model::Decision decide_on(const Action& action) {
+    model::Decision decision{action.request.number};
+    decision.reason = joined(action.problems(), "; ");
+    for (const model::Reply& reply : action.replies) {
+        for (const model::Answer& answer : reply.answers) {
+            if (decision.reason.empty() && answer.refusal.empty()) {
+                decision.interval = std::max(decision.interval.value_or(0), answer.interval);
+            }
+        }
+    }
+    return decision;
+}
+
+} // namespace
+
+Listing Remote::live_listing() const {
+    Listing listing = analysis::list_directory(run_);
+    if (!listing.claimed) {
+        throw Error{run_.string() + (listing.repeats.empty()
+                                         ? ": there is no run there"
+                                         : ": it is a set of runs; name the live one")};
+    }
+    if (!listing.running || !listing.run_id) {
+        throw Error{run_.string() + (listing.lost_collector
+                                         ? ": its collector has gone; a program that still runs "
+                                           "starts another at its next dump"
+                                         : ": the run has ended")};
+    }
+    if (struct stat key{};
+        stat((run_ / kKeyFileName).c_str(), &key) == 0 && key.st_uid != geteuid()) {
+        throw Error{run_.string() + ": only its owner, user " + std::to_string(key.st_uid) +
+                    ", is obeyed"};
+    }
+    return listing;
+}
+
+Action Remote::ask(model::Request request) {
+    Listing listing = live_listing();
+    request.run = listing.run_id.value_or("");
+    request.number = next_number_;
+    request.origin = origin_;
+    request.issued_unix = unix_now();
+    request.patience = patience_;
+    model::ControlFolder::create(run_).post(request);
+    next_number_ = request.number + 1;
+
+    Action action{std::move(request)};
+    const Nanoseconds began = monotonic_now();
+    for (Nanoseconds listed = began;; nap(5 * kMillisecond)) {
+        // Looking at the marks takes much longer than looking for the replies.
+        if (monotonic_now() - listed > kSecond || listing.marks.empty()) {
+            listing = analysis::list_directory(run_);
+            listed = monotonic_now();
+        }
+        collect_replies(listing, action);
+        const bool is_complete = action.silent_nodes.empty() && !listing.marks.empty();
+        if (is_complete || monotonic_now() - began > patience_) {
+            break;
+        }
+    }
+    note_the_missing(listing, action);
+    if (action.request.needs_decision()) {
+        model::ControlFolder{run_, geteuid()}.propose(decide_on(action));
+        action.decision = model::ControlFolder{run_, geteuid()}.decision(action.request.number);
+    }
+    return action;
+}
+
+model::Setting parse_setting(const std::string& text) {
+    const std::size_t sign = text.rfind('=');
+    const auto value =
+        sign != std::string::npos ? to_real(trimmed(text.substr(sign + 1))) : std::nullopt;
+    if (!value || sign == 0) {
+        throw Error{quote(text) + " is not a name and a finite number, such as split=0.75"};
+    }
+    return {text.substr(0, sign), *value};
+}
+
+} // namespace stepprof::cli
