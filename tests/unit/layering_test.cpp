@@ -16,7 +16,7 @@ const std::map<std::string, Prefixes>& may_include() {
     static const std::map<std::string, Prefixes> table{
         {"include/", {"stepprof/"}},
         {"utils/base/", {"utils/base/", "fmt/"}},
-        {"utils/base/filter_file", {"utils/base/", "toml++/"}},
+        {"utils/base/toml_tree", {"utils/base/", "toml++/"}},
         {"dump/arena/", {"dump/arena/", "utils/base/"}},
         {"dump/model/", {"dump/model/", "utils/base/", "fmt/"}},
         {"dump/hdf5/", {"dump/hdf5/", "dump/model/", "utils/base/", "fmt/", "hdf5.h"}},

@@ -1,90 +1,51 @@
 #include "utils/base/filter_file.hpp"
 
 #include "utils/base/error.hpp"
-#include "utils/base/file.hpp"
-#include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
+#include "utils/base/toml_tree.hpp"
 
 #include <algorithm>
-
-#define TOML_HEADER_ONLY 1
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
+#include <functional>
 
 namespace stepprof {
 namespace {
 
-std::string line_of(const toml::source_region& source) {
-    return "line " + std::to_string(source.begin.line);
-}
-
-/// The key in lower case. Throws an Error unless it is among `known`.
-std::string known_key(const toml::key& key, const std::vector<std::string>& known) {
-    std::string word = lower_case(key.str());
-    if (std::find(known.begin(), known.end(), word) == known.end()) {
-        const auto nearest = nearest_word(word, known);
-        throw Error{
-            line_of(key.source()) + ": " + quote(key.str()) + " is not a key here; " +
-            (nearest ? "did you mean " + *nearest + "?" : "they are " + joined(known, ", "))};
-    }
-    return word;
-}
-
-std::string text_of(const toml::node& value) {
-    if (const auto* text = value.as_string()) {
-        return text->get();
-    }
-    if (const auto* number = value.as_integer()) {
-        return std::to_string(number->get());
-    }
-    throw Error{"expected a text in quotes"};
-}
-
-void add_patterns(const std::string& key, const toml::node& value, Filter& filter) {
-    if (const toml::array* list = value.as_array()) {
-        for (const toml::node& pattern : *list) {
+void add_patterns(const std::string& key, const TomlNode& value, Filter& filter) {
+    if (value.kind == TomlNode::Kind::List) {
+        for (const TomlNode& pattern : value.children) {
             add_patterns(key, pattern, filter);
         }
     } else {
-        about(line_of(value.source()), [&] { filter.add(key, text_of(value)); });
+        about(value.place(), [&] { filter.add(key, value.as_text()); });
     }
 }
 
-void add_range(const std::string& key, const toml::node& value, Filter& filter) {
+void add_range(const std::string& key, const TomlNode& value, Filter& filter) {
     std::vector<std::string> pieces;
-    if (const toml::array* list = value.as_array(); list != nullptr && key == "ranks") {
-        std::transform(list->begin(), list->end(), std::back_inserter(pieces), text_of);
+    if (value.kind == TomlNode::Kind::List && key == "ranks") {
+        std::transform(value.children.begin(), value.children.end(), std::back_inserter(pieces),
+                       std::mem_fn(&TomlNode::as_text));
     } else {
-        pieces.push_back(text_of(value));
+        pieces.push_back(value.as_text());
     }
     filter.add(key, joined(pieces, ","));
-}
-
-toml::table parse_toml(std::string_view text) {
-    try {
-        return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        throw Error{line_of(error.source()) + ": " + printable(error.description())};
-    }
 }
 
 } // namespace
 
 void add_toml_rules(std::string_view text, Filter& filter) {
-    const toml::table document = parse_toml(text);
-    for (const auto& entry : document) {
-        const std::string key =
-            known_key(entry.first, {"include", "exclude", "ranks", "steps", "window"});
-        const toml::node& value = entry.second;
+    const TomlNode document = parse_toml(text);
+    for (const TomlNode& value : document.children) {
+        const std::string key = value.known_key({"include", "exclude", "ranks", "steps", "window"});
         if (key != "include" && key != "exclude") {
-            about(line_of(value.source()), [&] { add_range(key, value, filter); });
-        } else if (const toml::table* lists = value.as_table()) {
-            for (const auto& [kind, patterns] : *lists) {
-                add_patterns(key + "-" + known_key(kind, {"name", "file", "category"}), patterns,
+            about(value.place(), [&] { add_range(key, value, filter); });
+        } else if (value.kind == TomlNode::Kind::Table) {
+            for (const TomlNode& patterns : value.children) {
+                add_patterns(key + "-" + patterns.known_key({"name", "file", "category"}), patterns,
                              filter);
             }
         } else {
-            throw Error{line_of(value.source()) + ": expected a table, as in [" + key +
+            throw Error{value.place() + ": expected a table, as in [" + key +
                         "] and then name = [\"dot\"]"};
         }
     }
@@ -92,19 +53,7 @@ void add_toml_rules(std::string_view text, Filter& filter) {
 
 void read_filter_file(const std::filesystem::path& path, Filter& filter) {
     about(printable(path.string()), [&] {
-        std::error_code error;
-        const auto contents =
-            std::filesystem::is_regular_file(path, error) ? read_file(path) : std::nullopt;
-        if (!contents) {
-            throw error ? SystemError{"cannot read it", error.value()}
-                        : Error{"not a file that can be read"};
-        }
-        std::string_view text = *contents;
-        if (text.find('\0') != std::string_view::npos) {
-            throw Error{"it is not UTF-8 text; is it saved as UTF-16?"};
-        }
-        constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-        text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+        const std::string text = read_typed_file(path);
         Filter result = filter;
         (has_tau_lists(text) ? add_tau_rules : add_toml_rules)(text, result);
         filter = std::move(result);
