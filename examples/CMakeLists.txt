@@ -9,6 +9,16 @@ target_link_libraries(tau-relaxation PRIVATE stepprof::tau)
 # As it is without stepprof. The tests compile it again, and unedited/rod.f90, with `stepprof cc`.
 add_executable(wave unedited/wave.cpp)
 
+find_package(BLAS)
+if(BLAS_FOUND AND EveryMPI_FOUND)
+    list(GET EveryMPI_ABIS 0 abi)
+    add_executable(lu lu/factor.cpp lu/main.cpp)
+    set_target_properties(lu PROPERTIES UNITY_BUILD ${STEPPROF_JOIN_FILES})
+    target_link_libraries(lu PRIVATE stepprof::stepprof stepprof::${abi} EveryMPI::${abi} BLAS::BLAS)
+else()
+    message(STATUS "The LU example is left out, since it needs BLAS and MPI")
+endif()
+
 find_package(OpenMP COMPONENTS CXX)
 if(NOT OpenMP_CXX_FOUND)
     message(STATUS "The heat example is left out, since the compiler has no OpenMP")

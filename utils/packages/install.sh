@@ -17,6 +17,7 @@ build  libfmt-dev          has_header fmt/core.h
 build  libcli11-dev        has_header CLI/Version.hpp
 build  nlohmann-json3-dev  has_header nlohmann/json_fwd.hpp
 build  libtomlplusplus-dev has_header toml++/toml.h
+build  libeigen3-dev       pkg-config --exists eigen3
 build  zlib1g-dev          has_header zlib.h
 build  libcpp-httplib-dev  has_header httplib.h
 build  libpapi-dev         has_header papi.h
@@ -30,6 +31,7 @@ test   openmpi-bin         command -v mpiexec.openmpi
 test   libmpich-dev        command -v mpicc.mpich
 test   mpich               command -v mpiexec.mpich
 test   gfortran            command -v gfortran
+test   libblas-dev         pkg-config --exists blas
 test   clang-14            command -v clang++-14
 test   libomp-14-dev       test -e /usr/lib/llvm-14/lib/libomp.so
 test   python3-mpi4py      has_module mpi4py
