@@ -2,6 +2,7 @@
 
 #include "analysis/render/json_values.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace stepprof::render {
@@ -68,6 +69,11 @@ std::string cell(const Json& row, const Keys& keys) {
             return "";
         }
         value = &value->at(key);
+    }
+    if (value->is_array() && !value->empty() && value->front().is_number()) {
+        std::string list = value->dump();
+        std::replace(list.begin(), list.end(), ',', ' ');
+        return list.substr(1, list.size() - 2);
     }
     if (value->is_array()) {
         return text_cell(path_text(*value));

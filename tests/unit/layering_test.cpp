@@ -38,6 +38,7 @@ const std::map<std::string, Prefixes>& may_include() {
         {"analysis/foreign/otf2_", {"analysis/", "utils/base/", "otf2/"}},
         {"analysis/fuzzy/", {"analysis/fuzzy/", "utils/base/"}},
         {"analysis/fuzzy/c_api", {"analysis/fuzzy/", "utils/base/", "stepprof/fuzzy.h"}},
+        {"analysis/signature/components.cpp", {"analysis/signature/", "Eigen/"}},
         {"analysis/trace/", {"analysis/", "dump/model/", "dump/hdf5/trace_file", "utils/base/"}},
         {"analysis/viewer/server_httplib", {"analysis/viewer/server", "utils/base/", "httplib.h"}},
         {"utils/cli/",
@@ -67,7 +68,7 @@ TEST_CASE("each folder includes only what the architecture allows") {
     const Prefixes governed{"analysis/", "dump/", "libprof/",  "utils/",    "tests/",
                             "stepprof/", "fmt/",  "nlohmann/", "CLI/",      "hdf5.h",
                             "papi.h",    "mpi.h", "pmpi/",     "elfutils/", "zlib.h",
-                            "toml++/",   "otf2/", "httplib.h", "../"};
+                            "toml++/",   "otf2/", "httplib.h", "Eigen/",    "../"};
     int includes = 0;
     for (const char* top :
          {"include", "utils", "dump", "libprof", "pmpi", "analysis", "examples"}) {

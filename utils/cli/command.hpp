@@ -60,6 +60,8 @@ struct CommandRow {
     std::string_view summary;
     std::string_view examples; ///< A line each.
     std::unique_ptr<Command> (*make)();
+    /// In place of `make`, for a command whose first word chooses among several.
+    std::span<const CommandRow> (*actions)() = nullptr;
 };
 
 std::span<const CommandRow> commands();
@@ -72,6 +74,11 @@ std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_speedup();
 std::unique_ptr<Command> make_efficiency();
 std::unique_ptr<Command> make_changes();
+std::unique_ptr<Command> make_clusters();
+std::unique_ptr<Command> make_contract_learn();
+std::unique_ptr<Command> make_contract_check();
+std::unique_ptr<Command> make_contract_probe();
+std::unique_ptr<Command> make_contract_project();
 std::unique_ptr<Command> make_comm();
 std::unique_ptr<Command> make_waits();
 std::unique_ptr<Command> make_rules();

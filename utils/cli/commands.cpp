@@ -3,6 +3,28 @@
 #include <array>
 
 namespace stepprof::cli {
+namespace {
+
+std::span<const CommandRow> contract_actions() {
+    static constexpr auto rows = std::to_array<CommandRow>({
+        {"learn", "Write a performance contract from earlier runs",
+         "stepprof contract learn base -o solver.toml\n"
+         "stepprof contract learn mon tue wed --work cells --machine here.toml -o solver.toml",
+         make_contract_learn},
+        {"check", "Grade each interval of a run, after it or while it goes, and name the cause",
+         "stepprof contract check solver.toml today\n"
+         "stepprof contract check solver.toml live --after 5 --exec 'python3 alert.py'",
+         make_contract_check},
+        {"probe", "Measure this machine, and write its description",
+         "stepprof contract probe -o here.toml", make_contract_probe},
+        {"project", "Write a contract for another machine",
+         "stepprof contract project solver.toml --machine there.toml -o solver-there.toml",
+         make_contract_project},
+    });
+    return rows;
+}
+
+} // namespace
 
 std::span<const CommandRow> commands() {
     static constexpr auto rows = std::to_array<CommandRow>({
@@ -45,6 +67,12 @@ std::span<const CommandRow> commands() {
          "stepprof changes base\n"
          "stepprof changes base --phase solve --plot steps.svg",
          make_changes},
+        {"clusters", "Show which ranks and which steps behave alike",
+         "stepprof clusters base\n"
+         "stepprof clusters base --by step --window 10 --increment 5 --work cells",
+         make_clusters},
+        {"contract", "Learn what a run should cost, and check other runs against that", "", nullptr,
+         contract_actions},
         {"comm", "Show who sent what to whom, and from where MPI was called",
          "stepprof comm base\n"
          "stepprof comm base --phase solve --shade messages --by size",

@@ -92,8 +92,7 @@ std::string overview() {
     return text + "\n`stepprof COMMAND --help` gives a command's options, with examples.\n";
 }
 
-int run_command(const CommandRow& row, std::vector<std::string> words) {
-    const std::string name = "stepprof " + std::string{row.name};
+int run_command(const std::string& name, const CommandRow& row, std::vector<std::string> words) {
     CLI::App app{std::string{row.summary}, name};
     app.footer("Examples:\n  " + joined(split(row.examples, '\n'), "\n  "));
     const std::unique_ptr<Command> command = row.make();
@@ -110,11 +109,35 @@ int run_command(const CommandRow& row, std::vector<std::string> words) {
     return command->run();
 }
 
-int dispatch(const std::vector<std::string>& words) {
+/// Runs the one of `rows` that the first word names. `caller` is the words before it.
+int run_named(const std::string& caller, std::span<const CommandRow> rows,
+              const std::vector<std::string>& words) {
     if (words.empty()) {
-        throw Error{"a command is needed; see stepprof --help"};
+        throw Error{"a command is needed; see " + caller + " --help"};
     }
-    const std::string& name = words.front();
+    const std::vector<std::string> rest{words.begin() + 1, words.end()};
+    const bool wants_help = words.front() == "--help" || words.front() == "-h";
+    std::vector<std::string> names;
+    for (const CommandRow& row : rows) {
+        const std::string name = caller + " " + names.emplace_back(row.name);
+        if (wants_help) {
+            print(names.size() > 1 ? "\n" : "");
+            run_command(name, row, {"--help"});
+        } else if (row.name == words.front()) {
+            return row.actions != nullptr ? run_named(name, row.actions(), rest)
+                                          : run_command(name, row, rest);
+        }
+    }
+    if (wants_help) {
+        return kSuccess;
+    }
+    const auto nearest = nearest_word(words.front(), names);
+    throw Error{quote(words.front()) + " is not a command; " +
+                (nearest ? "did you mean " + *nearest + "?" : "see " + caller + " --help")};
+}
+
+int dispatch(const std::vector<std::string>& words) {
+    const std::string name = words.empty() ? "" : words.front();
     if (name == "help" && words.size() > 1) {
         return dispatch({words[1], "--help"});
     }
@@ -122,16 +145,7 @@ int dispatch(const std::vector<std::string>& words) {
         print(name == "--version" ? "stepprof " STEPPROF_VERSION "\n" : overview());
         return kSuccess;
     }
-    std::vector<std::string> names;
-    for (const CommandRow& row : commands()) {
-        if (row.name == name) {
-            return run_command(row, {words.begin() + 1, words.end()});
-        }
-        names.emplace_back(row.name);
-    }
-    const auto nearest = nearest_word(name, names);
-    throw Error{quote(name) + " is not a command; " +
-                (nearest ? "did you mean " + *nearest + "?" : "see stepprof --help")};
+    return run_named("stepprof", commands(), words);
 }
 
 } // namespace

@@ -306,11 +306,15 @@ void declare_by_phase(Arguments& arguments, bool& by_phase) {
     });
 }
 
-void declare_selection(Arguments& arguments, Selection& selection) {
+void declare_labels(Arguments& arguments, Selection& selection) {
     arguments.option("--phase", "PHASE", "Only the intervals of this phase",
                      [&](const auto& word) { selection.phase = word; });
     arguments.option("--steps", "A:B", "Only these steps, both ends included",
                      [&](const auto& word) { selection.steps = parse_steps(word); });
+}
+
+void declare_selection(Arguments& arguments, Selection& selection) {
+    declare_labels(arguments, selection);
     arguments.option("--ranks", "LIST", "Only these ranks, as in 0,4-7",
                      [&](const auto& word) { selection.ranks = parse_ranks(word); });
 }

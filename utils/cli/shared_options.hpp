@@ -120,6 +120,9 @@ void tell_of_estimates(const std::string& path, const analysis::Overview& overvi
 /// --by phase
 void declare_by_phase(Arguments& arguments, bool& by_phase);
 
+/// --phase and --steps
+void declare_labels(Arguments& arguments, Selection& selection);
+
 /// --phase, --steps and --ranks
 void declare_selection(Arguments& arguments, Selection& selection);
 

@@ -1,18 +1,14 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
-#include "analysis/run/sequence.hpp"
-#include "dump/model/words.hpp"
 #include "utils/base/error.hpp"
-#include "utils/base/parse.hpp"
 #include "utils/base/run_directory.hpp"
-#include "utils/base/units.hpp"
 #include "utils/cli/child.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/following.hpp"
 #include "utils/cli/shared_options.hpp"
 
 #include <fmt/format.h>
 
-#include <set>
 #include <utility>
 
 namespace stepprof::cli {
@@ -20,9 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using model::Series;
-
-/// It polls, because on a shared file system inotify does not see other nodes' files.
-constexpr Nanoseconds kPollPeriod = 50 * kMillisecond;
 
 /// Someone who starts a job again under the same name expects to see the new run, which is not
 /// here.
@@ -47,12 +40,7 @@ public:
             [this](const auto& word) {
                 series_ = choose(word, {"interval", "tick"}) == 0 ? Series::Interval : Series::Tick;
             });
-        arguments.option("--timeout", "DURATION",
-                         "How long to wait for missing ranks or a new collector; 10s by default",
-                         [this](const auto& word) { timeout_ = parse_duration(word); });
-        arguments.option("--start-timeout", "DURATION",
-                         "Give up if the run has not started by then",
-                         [this](const auto& word) { start_timeout_ = parse_duration(word); });
+        following_.declare(arguments);
         output_.declare(arguments);
         input_.declare(arguments);
     }
@@ -69,35 +57,13 @@ public:
             show(whole);
             return kSuccess;
         }
-        replaying_ = wait_for_start(directory);
-        std::optional<analysis::SnapshotReader> reader;
-        analysis::Follower follower{timeout_};
-        if (replaying_) {
-            sequence_.emplace(input_.on_damage());
-        }
-        for (;;) {
-            const Nanoseconds before = monotonic_now();
-            // A collector makes a directory again that has been removed.
-            const analysis::Listing listing = fs::exists(directory)
-                                                  ? analysis::list_directory(directory)
-                                                  : analysis::Listing{.lost_collector = true};
-            const Nanoseconds listing_time = monotonic_now() - before;
-            if (!listing.repeats.empty()) {
-                analysis::reject_repeats(directory, listing);
+        following_.follow(directory, series_, input_.on_damage(), [&](const auto& period) {
+            if (following_.is_replay() && shown_ == 0) {
+                tell_of_replay(directory);
             }
-            if (!reader) {
-                reader.emplace(listing.run_id, input_.on_damage());
-            }
-            take_new_files(listing, *reader, follower);
-            const bool over = is_over(listing);
-            show_ready(follower, over);
-            if (over) {
-                reader->check_ends(listing, series_.value_or(Series::Interval));
-                break;
-            }
-            tell_of_wait(follower);
-            nap(std::max(kPollPeriod, 10 * listing_time));
-        }
+            show(period);
+            ++shown_;
+        });
         if (shown_ == 0) {
             throw Error{directory.string() + ": the run has ended with nothing to show"};
         }
@@ -105,114 +71,6 @@ public:
     }
 
 private:
-    /// Returns whether the run had already ended.
-    [[nodiscard]] bool wait_for_start(const fs::path& directory) const {
-        const Nanoseconds began = monotonic_now();
-        bool told = false;
-        for (bool first_look = true;; first_look = false, nap(kPollPeriod)) {
-            if (fs::exists(directory)) {
-                const analysis::Listing listing = analysis::list_directory(directory);
-                if (listing.claimed || !listing.repeats.empty()) {
-                    return first_look && !listing.running;
-                }
-            }
-            const Nanoseconds waited = monotonic_now() - began;
-            if (start_timeout_ && waited >= *start_timeout_) {
-                throw Error{fmt::format("{}: no run has started there within {}",
-                                        directory.string(), format_duration(*start_timeout_))};
-            }
-            if (waited > kSecond && !std::exchange(told, true)) {
-                tell("waiting for a run to start in " + directory.string());
-            }
-        }
-    }
-
-    /// A program replaces a collector that has died, but only at its next dump.
-    bool is_over(const analysis::Listing& listing) {
-        if (listing.running) {
-            lost_since_.reset();
-            return false;
-        }
-        if (!listing.lost_collector || replaying_) {
-            return true;
-        }
-        if (!lost_since_) {
-            lost_since_ = monotonic_now();
-            tell("the collector has gone; waiting " + format_duration(timeout_) + " for another");
-        }
-        if (monotonic_now() - *lost_since_ < timeout_) {
-            return false;
-        }
-        tell("none has come; a program that still runs starts one at its next dump or exit");
-        return true;
-    }
-
-    void take_new_files(const analysis::Listing& listing, analysis::SnapshotReader& reader,
-                        analysis::Follower& follower) {
-        std::int64_t latest_index = -1;
-        for (const model::SnapshotFile& file : listing.files) {
-            const Series series = file.name.series;
-            if (series == Series::Open || series != series_.value_or(series) ||
-                !seen_.insert(file.path.filename()).second) {
-                continue;
-            }
-            // Showing what is ready between indices keeps one period in memory, not the whole run.
-            if (std::exchange(latest_index, file.name.index) != file.name.index) {
-                show_ready(follower, false);
-            }
-            auto snapshot = reader.read(file);
-            if (!snapshot) {
-                continue;
-            }
-            series_ =
-                series_.value_or(snapshot->header.every > 0 ? Series::Tick : Series::Interval);
-            if (series == series_ && sequence_) {
-                sequence_->admit(listing, file, *snapshot);
-            }
-            if (series == series_ && !snapshot->processes.empty() &&
-                !follower.add(file.path, std::move(*snapshot), monotonic_now())) {
-                tell(file.path.string() +
-                     " came too late to be shown here; stepprof report has it");
-            }
-        }
-    }
-
-    void show_ready(analysis::Follower& follower, bool run_is_over) {
-        while (const auto period = follower.next(monotonic_now(), run_is_over)) {
-            if (replaying_ && shown_ == 0) {
-                tell_of_replay(paths_.front());
-            }
-            if (period->absent_since && !sequence_) {
-                report_gap(*period, run_is_over);
-            }
-            if (period->first_index() < period->index && period->series == Series::Interval) {
-                tell(fmt::format("interval {} also holds those from {} on", period->index,
-                                 period->first_index()));
-            }
-            show(*period);
-            ++shown_;
-        }
-    }
-
-    /// Ranks that never dump hold up every interval, so the same ones are named only once.
-    void tell_of_wait(const analysis::Follower& follower) {
-        const auto wait = follower.wait();
-        if (wait && monotonic_now() - wait->since > kSecond &&
-            std::exchange(awaited_, wait->ranks) != wait->ranks) {
-            tell(fmt::format("{} {} is waiting for {} {}",
-                             model::word_for(series_.value_or(Series::Interval)), wait->index,
-                             wait->ranks.size() == 1 ? "rank" : "ranks",
-                             format_ranks(wait->ranks)));
-        }
-    }
-
-    void report_gap(const analysis::Period& period, bool run_is_over) const {
-        const std::string gap =
-            fmt::format("{}: {} {} is missing", paths_.front(), model::word_for(period.series),
-                        period.absent_since.value_or(0));
-        run_is_over ? input_.on_damage()(gap) : tell(gap + "; going on without it");
-    }
-
     void show(const analysis::Period& period) const {
         // A script's output is not mixed with ours unless a format was asked for.
         const bool printing = !script_ || output_.was_given();
@@ -255,15 +113,9 @@ private:
     std::vector<std::string> paths_;
     std::optional<std::string> script_;
     std::optional<Series> series_;
-    Nanoseconds timeout_ = 10 * kSecond;
-    std::optional<Nanoseconds> start_timeout_;
+    Following following_;
     Output output_;
     Input input_;
-    std::optional<analysis::Sequence> sequence_; ///< For a replay, whose files come in order.
-    std::set<std::string> seen_;
-    std::vector<Rank> awaited_;
-    std::optional<Nanoseconds> lost_since_;
-    bool replaying_ = false;
     std::int64_t shown_ = 0;
 };
 

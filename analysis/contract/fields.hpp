@@ -1,0 +1,57 @@
+#pragma once
+
+// The values of contracts and machine descriptions as text. Each reader throws an Error that gives
+// the line and the key, and takes nothing whose meaning would have to be guessed.
+
+#include "utils/base/error.hpp"
+#include "utils/base/toml_tree.hpp"
+
+#include <map>
+#include <optional>
+
+namespace stepprof::contract {
+
+/// The members of a table, whatever the case of their keys.
+class Fields {
+public:
+    /// Throws an Error unless it is a table, each of whose keys is `known` and is there once.
+    Fields(const TomlNode& table, const std::vector<std::string>& known);
+
+    /// Null if it is absent.
+    [[nodiscard]] const TomlNode* find(const std::string& key) const;
+    [[nodiscard]] const TomlNode& at(const std::string& key) const;
+
+    template <class Read>
+    auto get(const std::string& key, Read read) const {
+        const TomlNode* node = find(key);
+        return node != nullptr ? std::optional{read(*node)} : std::nullopt;
+    }
+
+private:
+    const TomlNode& table_;
+    std::map<std::string, const TomlNode*> members_;
+};
+
+Error mistake_in(const TomlNode& node, const std::string& problem);
+
+std::string text_in(const TomlNode& node);
+double amount_in(const TomlNode& node); ///< At least 0.
+double rate_in(const TomlNode& node);   ///< Above 0.
+std::int64_t count_in(const TomlNode& node);
+double duration_in(const TomlNode& node);
+double fraction_in(const TomlNode& node);
+
+/// Throws an Error if the file's `version` is not one that this reader takes. It comes before all
+/// else, since a later version may have other keys.
+void check_version(const TomlNode& document, bool required);
+
+inline constexpr int kFormatVersion = 1;
+
+// Each of these is a TOML value that the reader of its kind takes.
+
+std::string toml_text(std::string_view text);
+std::string toml_number(double number);
+std::string toml_duration(double nanoseconds);
+std::string toml_percent(double fraction);
+
+} // namespace stepprof::contract

@@ -1,0 +1,46 @@
+#include "analysis/contract/contract_file.hpp"
+#include "analysis/contract/projection.hpp"
+#include "utils/cli/shared_options.hpp"
+
+namespace stepprof::cli {
+namespace {
+
+class ContractProject final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("FILE", "A contract", paths_, 1);
+        arguments.option("--machine", "FILE", "The machine to project it onto",
+                         [this](const auto& word) { machine_ = contract::read_machine(word); });
+        arguments.flag("--single", "Predict all times from one figure of merit, as work over rate",
+                       single_);
+        arguments.option("-o,--output", "FILE", "The new contract; standard output by default",
+                         [this](const auto& word) { output_ = word; });
+    }
+
+    int run() override {
+        if (!machine_ && !single_) {
+            throw Error{"give --machine FILE; see stepprof contract project --help"};
+        }
+        contract::Contract terms = contract::read_contract(paths_.front());
+        about(paths_.front(), [&] {
+            terms = machine_ ? contract::projected_onto(terms, *machine_) : terms;
+            terms = single_ ? contract::with_one_figure_of_merit(terms) : terms;
+        });
+        write_output(output_, contract::contract_text(terms));
+        return kSuccess;
+    }
+
+private:
+    std::vector<std::string> paths_;
+    std::optional<contract::Machine> machine_;
+    bool single_ = false;
+    std::string output_ = "-";
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_contract_project() {
+    return std::make_unique<ContractProject>();
+}
+
+} // namespace stepprof::cli
