@@ -72,8 +72,7 @@ stepprof_add_tests(merging
 
 add_subdirectory(integration)
 add_subdirectory(bench)
+add_subdirectory(contracts)
 add_subdirectory(viewer)
 add_executable(ordering-stress long/ordering_stress.cpp)
 target_link_libraries(ordering-stress PRIVATE stepprof_core)
-add_library(slow-machine MODULE long/slow_machine.c)
-target_link_libraries(slow-machine PRIVATE ${CMAKE_DL_LIBS} rt)

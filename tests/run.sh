@@ -3,7 +3,7 @@
 #
 # Usage: tests/run.sh [--long] [CMAKE_OPTION...]
 # --long adds the stress tests, the whole fault campaign, the fuzzers, a lint of each file by
-# itself, the gate's scorecard and the benchmark.
+# itself, the scorecards of the gate and of contracts, and the benchmark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -32,5 +32,6 @@ if $long; then
     utils/packages/install.sh lint
     .ci/lint build-tests/apart
     tests/long/scorecard.py build-tests
+    tests/long/contracts.py build-tests
     tests/bench/run.py build-tests
 fi

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 namespace stepprof::contract {
 namespace {
@@ -76,6 +78,26 @@ Projection projection_in(const TomlNode& node) {
     return static_cast<Projection>(known - kProjectionWords.begin());
 }
 
+/// To TOML, [[stage]] and [[Stage]] are two lists.
+void join_stages(TomlNode& document) {
+    const auto is_stages = [](const TomlNode& member) {
+        return member.kind == TomlNode::Kind::List && lower_case(member.key) == "stage";
+    };
+    std::vector<TomlNode>& members = document.children;
+    const auto first =
+        std::stable_partition(members.begin(), members.end(), std::not_fn(is_stages));
+    if (members.end() - first < 2) {
+        return;
+    }
+    std::vector<TomlNode>& stages = first->children;
+    for (const TomlNode& other : std::span{first + 1, members.end()}) {
+        stages.insert(stages.end(), other.children.begin(), other.children.end());
+    }
+    std::sort(stages.begin(), stages.end(),
+              [](const auto& left, const auto& right) { return left.line < right.line; });
+    members.erase(first + 1, members.end());
+}
+
 void read_heading(const Fields& fields, Contract& contract) {
     if (const TomlNode* clock = fields.find("clock")) {
         const std::string word = text_in(*clock);
@@ -143,7 +165,8 @@ std::optional<std::string> clock_named(const std::string& word) {
 }
 
 Contract parse_contract(std::string_view text) {
-    const TomlNode document = parse_toml(text);
+    TomlNode document = parse_toml(text);
+    join_stages(document);
     check_version(document, false);
     const Fields fields{
         document,

@@ -4,6 +4,8 @@
 #include "analysis/signature/clustering.hpp"
 #include "analysis/statistics/median.hpp"
 
+#include <numbers>
+
 namespace stepprof::contract {
 namespace {
 
@@ -71,14 +73,14 @@ public:
     }
 
     std::vector<Stage> stages(double tolerance) && {
-        std::vector<double> deviations;
+        // A deviation from the median of a few values is too often 0, so differences are taken.
+        std::vector<double> differences;
         for (const Draft& draft : drafts_) {
-            if (draft.members.size() > 1) {
-                deviations.insert(deviations.end(), draft.deviations.begin(),
-                                  draft.deviations.end());
+            for (std::size_t i = 1; i < draft.deviations.size(); ++i) {
+                differences.push_back(draft.deviations[i] - draft.deviations[i - 1]);
             }
         }
-        const double usual = robust_deviation(std::move(deviations));
+        const double usual = robust_deviation(std::move(differences)) / std::numbers::sqrt2;
         std::vector<Stage> stages;
         for (Draft& draft : drafts_) {
             Term& time = draft.stage.time;

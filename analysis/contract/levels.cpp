@@ -2,6 +2,8 @@
 
 #include "analysis/statistics/median.hpp"
 
+#include <numbers>
+
 namespace stepprof::contract {
 namespace {
 
@@ -68,7 +70,7 @@ std::vector<std::size_t> level_edges(std::span<const double> series, std::size_t
                                      double least_change) {
     std::vector<double> jumps;
     for (std::size_t i = 1; i < series.size(); ++i) {
-        jumps.push_back((series[i] - series[i - 1]) / std::sqrt(2.0));
+        jumps.push_back((series[i] - series[i - 1]) / std::numbers::sqrt2);
     }
     std::vector<std::size_t> edges{0};
     LevelSearch{series, shortest, least_change, robust_deviation(std::move(jumps))}.add_edges(

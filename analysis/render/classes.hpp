@@ -14,6 +14,9 @@ Document classes_document(const signature::RunClasses& run, bool by_step);
 std::string ranks_of_class(const signature::RunClasses& run, const signature::Members& members);
 std::string steps_of_class(const signature::RunClasses& run, const signature::Members& members);
 
+/// The intrinsics, and then a few of the regions' metrics that have been picked.
+std::vector<std::size_t> shown_metrics(const signature::Classification& all);
+
 /// With the unit that the metric has.
 std::string format_metric(const signature::Metric& metric, double value);
 

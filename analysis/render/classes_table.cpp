@@ -18,24 +18,6 @@ std::string span_of(std::int64_t first, std::int64_t last) {
     return first == last ? std::to_string(first) : fmt::format("{}-{}", first, last);
 }
 
-/// The intrinsics, and then those of the regions' metrics that have been picked.
-std::vector<std::size_t> shown_metrics(const Classification& all) {
-    constexpr std::size_t most = 8;
-    std::vector<std::size_t> shown;
-    for (std::size_t i = 0; i < all.points.metrics.size(); ++i) {
-        if (all.points.metrics[i].kind == Metric::Kind::Intrinsic) {
-            shown.push_back(i);
-        }
-    }
-    const std::size_t intrinsics = shown.size();
-    for (const signature::Relevance::Row& row : all.relevance.rows) {
-        if (row.metric >= intrinsics && row.explains > 0 && shown.size() < most) {
-            shown.push_back(row.metric);
-        }
-    }
-    return shown;
-}
-
 std::string members_table(const RunClasses& run, bool by_step, const Terminal& terminal) {
     const Classification& all = by_step ? run.of_windows : run.of_ranks;
     const auto list = by_step ? steps_of_class : ranks_of_class;
@@ -132,6 +114,23 @@ std::string classes_legend(const RunClasses& run, bool by_step) {
 
 } // namespace
 
+std::vector<std::size_t> shown_metrics(const Classification& all) {
+    constexpr std::size_t most = 8;
+    std::vector<std::size_t> shown;
+    for (std::size_t i = 0; i < all.points.metrics.size(); ++i) {
+        if (all.points.metrics[i].kind == Metric::Kind::Intrinsic) {
+            shown.push_back(i);
+        }
+    }
+    const std::size_t intrinsics = shown.size();
+    for (const signature::Relevance::Row& row : all.relevance.rows) {
+        if (row.metric >= intrinsics && row.explains > 0 && shown.size() < most) {
+            shown.push_back(row.metric);
+        }
+    }
+    return shown;
+}
+
 std::string format_metric(const Metric& metric, double value) {
     constexpr double largest_count = 1e18;
     if (metric.kind == Metric::Kind::RegionTime && value < largest_count) {
@@ -141,7 +140,7 @@ std::string format_metric(const Metric& metric, double value) {
         value < largest_count) {
         return format_bytes(std::llround(value));
     }
-    return format_number(value);
+    return format_number(value >= 1000 ? std::round(value) : value);
 }
 
 std::string ranks_of_class(const RunClasses& run, const signature::Members& members) {

@@ -33,8 +33,8 @@ std::string system_evidence(const contract::Observation& observed,
     }
     if (expected.rate && observed.time > 0) {
         return fmt::format("work at {}/s, not {}/s",
-                           format_number(observed.work() / observed.time * kSecond),
-                           format_number(*expected.rate));
+                           format_metric({}, observed.work() / observed.time * kSecond),
+                           format_metric({}, *expected.rate));
     }
     return fmt::format("rank {} was busy for {}, not {}", observed.busiest,
                        time_text(observed.time - observed.waiting),

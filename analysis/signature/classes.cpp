@@ -81,7 +81,9 @@ void ClassesBuilder::close_step() {
     }
     result_.windows.push_back({recent_.front().phase, recent_.front().step, recent_.back().step});
     window_sums_.push_back(mean_over_ranks(sums));
-    follow_ranks(result_.windows.back(), sums);
+    if (result_.query.with_epochs) {
+        follow_ranks(result_.windows.back(), sums);
+    }
 }
 
 void ClassesBuilder::follow_ranks(const Window& window, const RankSignatures& sums) {

@@ -16,6 +16,7 @@ struct ClassQuery {
     bool with_times = false; ///< Each region's time outside waits is a metric too.
     std::size_t window = 1;  ///< In steps.
     std::optional<std::size_t> increment = {}; ///< By default the windows do not overlap.
+    bool with_epochs = true;
 };
 
 struct Window {

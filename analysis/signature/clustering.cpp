@@ -28,13 +28,8 @@ double largest_entry(const Vector& point) {
 
 /// The leading principal components, in which the search takes place.
 Matrix reduced(const Matrix& standard) {
-    constexpr std::size_t most_dimensions = 8;
     const Matrix varying = columns_at(standard, varying_columns(standard));
-    std::vector<Component> components = principal_components(varying);
-    const double least = 1 / (4 * static_cast<double>(standard.size())); // One point, off by 1/2.
-    std::erase_if(components, [&](const Component& each) { return each.variance < least; });
-    components.resize(std::min(components.size(), most_dimensions));
-    return projected(varying, components);
+    return projected(varying, leading(principal_components(varying), varying.size()));
 }
 
 /// Half the Bayesian information criterion of normal groups with one covariance, given who is in

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace stepprof::signature {
 namespace {
 
 /// A region has to differ by a fair part of this share of all regions' sum to set points apart.
 constexpr double kRegionGrain = 0.02;
+constexpr std::size_t kMostRegions = 32;
 
 void add_column(Points& points, Metric metric, const Vector& column) {
     if (std::any_of(column.begin(), column.end(), [](double value) { return value > 0; })) {
@@ -32,7 +34,15 @@ void add_regions(Points& points, const std::vector<Signature>& signatures, doubl
         }
     }
     const double grain = 1 / steps + kRegionGrain * total / static_cast<double>(signatures.size());
+    std::vector<std::tuple<double, double, std::size_t>> order; // By range, and then by size.
     for (std::size_t region = 0; region < regions.size(); ++region) {
+        const auto [low, high] =
+            std::minmax_element(columns[region].begin(), columns[region].end());
+        order.emplace_back(log_ratio(*low, *high, grain), -*high, region);
+    }
+    std::sort(order.begin(), order.end());
+    order.resize(std::min(order.size(), kMostRegions));
+    for (const auto& [range, size, region] : order) {
         add_column(points, {kind, regions[region], grain}, columns[region]);
     }
 }
@@ -101,6 +111,14 @@ std::vector<std::size_t> varying_columns(const Matrix& deviations) {
     });
     columns.resize(std::min(columns.size(), most_columns));
     return columns;
+}
+
+std::vector<Component> leading(std::vector<Component> components, std::size_t points) {
+    constexpr std::size_t most = 8;
+    const double least = 1 / (4 * static_cast<double>(points)); // One point, off by 1/2.
+    std::erase_if(components, [&](const Component& each) { return each.variance < least; });
+    components.resize(std::min(components.size(), most));
+    return components;
 }
 
 Matrix columns_at(const Matrix& points, const std::vector<std::size_t>& columns) {

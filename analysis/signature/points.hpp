@@ -24,8 +24,8 @@ struct Points {
 };
 
 /// A point for each signature, of which there is at least one, with its sums divided by `steps`.
-/// The metrics are the intrinsics that are not 0 throughout, the calls of each of `regions`, and
-/// `with_times` the time in each.
+/// The metrics are the intrinsics that are not 0 throughout, and the calls of those few dozen
+/// `regions` that differ most; `with_times` also the time in such regions.
 Points points_of(const std::vector<Signature>& signatures, double steps,
                  const std::vector<std::string>& regions, bool with_times);
 
@@ -41,6 +41,10 @@ inline constexpr double kLeastVariance = 1.0 / 16;
 
 /// The columns that vary by more than rounding, the widest first, and at most a few dozen.
 std::vector<std::size_t> varying_columns(const Matrix& deviations);
+
+/// The first few components of so many standardised points, without those that show next to
+/// nothing.
+std::vector<Component> leading(std::vector<Component> components, std::size_t points);
 
 Matrix columns_at(const Matrix& points, const std::vector<std::size_t>& columns);
 

@@ -50,7 +50,7 @@ void pick(Matrix loadings, double total, std::vector<Relevance::Row>& rows) {
 
 void add_pursuit(const Matrix& scores, const std::vector<Component>& components,
                  Relevance& relevance) {
-    const Matrix round = sphered(scores, components, kLeastVariance);
+    const Matrix round = sphered(scores, leading(components, scores.size()), kLeastVariance);
     const Split split = pursue(round, first_positions(scores.size()));
     if (split.between == 0) {
         return;
@@ -75,17 +75,13 @@ void add_pursuit(const Matrix& scores, const std::vector<Component>& components,
 Relevance relevance_of(const Points& points, double tolerance) {
     const Matrix standard = standardised(points, tolerance);
     const std::vector<std::size_t> columns = varying_columns(standard);
-    Matrix scores = columns_at(standard, columns);
+    const Matrix scores = columns_at(standard, columns);
     const Vector variances = mean_squares(scores);
 
-    // Each metric gets a variance of 1, but one that varies by less than the tolerance gets less.
     Relevance relevance;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-        const double deviation = std::sqrt(variances[i]);
-        relevance.rows.push_back({columns[i], std::expm1(deviation * std::log1p(tolerance)), 0, 0});
-        for (Vector& point : scores) {
-            point[i] /= std::max(deviation, 1.0);
-        }
+        const double spread = std::expm1(std::sqrt(variances[i]) * std::log1p(tolerance));
+        relevance.rows.push_back({columns[i], spread, 0, 0});
     }
     std::vector<Component> components = principal_components(scores);
     double total = 0;
@@ -94,12 +90,12 @@ Relevance relevance_of(const Points& points, double tolerance) {
     }
     if (!components.empty()) {
         pick(loadings_of(components), total, relevance.rows);
+        add_pursuit(scores, components, relevance);
     }
     std::erase_if(components, [&](const Component& each) { return each.variance < total / 100; });
     for (const Component& component : components) {
         relevance.component_shares.push_back(component.variance / total);
     }
-    add_pursuit(scores, components, relevance);
     relevance.plane = projected(scores, components);
     for (Vector& point : relevance.plane) {
         point.resize(2);

@@ -12,6 +12,8 @@ add_library(stepprof_viewer STATIC
     trace_part.cpp traffic_part.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
 target_link_libraries(stepprof_viewer PUBLIC stepprof_analysis stepprof_trace)
+target_sources(stepprof_viewer PRIVATE behaviour.cpp behaviour_parts.cpp)
+target_link_libraries(stepprof_viewer PUBLIC stepprof_contract)
 
 if(Httplib_FOUND)
     target_sources(stepprof_viewer PRIVATE server_httplib.cpp)

@@ -177,6 +177,8 @@ PageFigures read_figures(const std::vector<Operand>& operands, const PageQuery& 
         if (query.trace) {
             read_timeline(*subject.run, *query.trace, page.detail, subject.figures);
         }
+        subject.figures.behaviour =
+            read_behaviour(*subject.run, subject.figures.tree, query.behaviour, page.detail);
         page.runs.push_back(std::move(subject.figures));
     }
     return page;

@@ -6,6 +6,7 @@
 #include "analysis/compare/efficiency.hpp"
 #include "analysis/compare/speedup.hpp"
 #include "analysis/query/traffic.hpp"
+#include "analysis/viewer/behaviour.hpp"
 #include "analysis/viewer/sources.hpp"
 #include "analysis/viewer/step_grid.hpp"
 
@@ -22,6 +23,7 @@ struct RunFigures {
     std::optional<analysis::EfficiencySection> efficiency; ///< Needs times.
     analysis::StepSeries series;                           ///< Flat. It may have no steps.
     StepGrid grid;
+    Behaviour behaviour;
     std::optional<trace::Timeline> timeline;
     std::optional<std::string> no_timeline; ///< Why, if the run does have a trace.
     std::optional<Sources> sources;         ///< Of the timeline, unless the user has declined.
@@ -55,6 +57,7 @@ struct PageQuery {
     /// Without it, there is a speedup only if the runs differ in their workers.
     std::optional<analysis::ScalingOptions> scaling;
     Detail detail;
+    BehaviourQuery behaviour = {};
 };
 
 /// Sees each reading before it is used, and throws if it has no sections.

@@ -88,6 +88,8 @@ Json run_part(const RunFigures& run, const Detail& detail, RegionTable& regions)
             {"traffic", traffic_part(run.traffic, detail)},
             {"landscape", landscape_part(run, detail, regions)},
             {"trace", trace_part(run, regions)},
+            {"clusters", clusters_part(run.behaviour)},
+            {"contract", contract_part(run.behaviour, detail)},
             {"diff", nullptr}};
 }
 

@@ -22,6 +22,9 @@ Json traffic_part(const analysis::Traffic& traffic, const Detail& detail);
 
 Json trace_part(const RunFigures& run, RegionTable& regions);
 
+Json clusters_part(const Behaviour& behaviour);
+Json contract_part(const Behaviour& behaviour, const Detail& detail);
+
 Json diff_part(const analysis::Diff& diff, const Detail& detail, RegionTable& regions);
 Json speedup_part(analysis::Speedup speedup, const Detail& detail, RegionTable& regions);
 

@@ -1,6 +1,6 @@
 /* Preloaded, it makes a process three times slower, in CPU time as on the wall, as a throttled
  * processor would: a frequent signal burns twice the CPU time that has passed since the last one.
- * It begins with step SLOW_FROM_STEP, or at once if that is 0. */
+ * It begins after the dump before step SLOW_FROM_STEP, or at once if that is 0. */
 
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include <dlfcn.h>

@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launchBrowser } from "./browser.js";
 import { commandChecks } from "./checks/command.js";
+import { contractChecks } from "./checks/contracts.js";
 import { frameChecks } from "./checks/frame.js";
 import { reductionChecks } from "./checks/reduction.js";
 import { missingServerChecks, serverChecks } from "./checks/server.js";
@@ -19,6 +20,7 @@ const [build, server, wanted = ""] = process.argv.slice(2);
 const checks = {
   ...viewChecks,
   ...traceChecks,
+  ...contractChecks,
   ...frameChecks,
   ...reductionChecks,
   ...commandChecks,

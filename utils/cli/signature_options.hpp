@@ -1,6 +1,6 @@
 #pragma once
 
-// The options that `clusters` and `contract learn` share.
+// The options that the commands which read signatures share.
 
 #include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"

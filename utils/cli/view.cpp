@@ -1,3 +1,4 @@
+#include "analysis/contract/contract_file.hpp"
 #include "analysis/viewer/page.hpp"
 #include "analysis/viewer/page_data.hpp"
 #include "analysis/viewer/site.hpp"
@@ -6,6 +7,7 @@
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/signature_options.hpp"
 #include "utils/cli/trace_options.hpp"
 
 #include <set>
@@ -55,6 +57,16 @@ public:
                 source_folders_.emplace_back(word);
             },
             true);
+        arguments.option("--contract", "FILE",
+                         "Also show each interval's grade under this contract",
+                         [this](const auto& word) {
+                             query_.behaviour.contract = contract::read_contract(word);
+                             query_.behaviour.contract_name = word;
+                         });
+        arguments.option(
+            "--rules", "FILE", "For --contract: grade with this fuzzy rule base",
+            [this](const auto& word) { query_.behaviour.grader = contract::read_grader(word); });
+        declare_work(arguments, query_.behaviour.work);
         declare_selection(arguments, query_.selection);
         input_.declare(arguments);
     }
@@ -65,6 +77,9 @@ public:
         }
         if (port_ && !serve_) {
             throw Error{"--port goes with --serve"};
+        }
+        if (query_.behaviour.grader && !query_.behaviour.contract) {
+            throw Error{"--rules goes with --contract"};
         }
         if (weak_ || over_) {
             query_.scaling = {.weak = weak_, .over = over_.value_or("workers")};

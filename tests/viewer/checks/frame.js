@@ -8,8 +8,8 @@ export const frameChecks = {
   async "a name that looks like markup stays text, in every view and both themes"(viewer, workshop) {
     await viewer.open(workshop.page(workshop.synthetic({ ranks: 2 }), workshop.synthetic()));
     const titles = await viewer.texts("nav button");
-    assert.equal(titles.length, 9);
-    for (const [i, title] of titles.entries()) {
+    assert.equal(titles.length, 10);
+    for (const [i, title] of titles.slice(0, 9).entries()) {
       await viewer.press(String(i + 1), "t");
       assert.deepEqual(await viewer.texts("nav [aria-current=true]"), [title]);
       assert.equal(await viewer.colourOf(".card"), i % 2 ? "rgb(255, 255, 255)" : "rgb(26, 32, 40)");

@@ -38,6 +38,14 @@ export function assignColours(regions) {
   }
 }
 
+/**
+ * For what is numbered rather than named.
+ * @param {number} number
+ */
+export function classColour(number) {
+  return [...DISTINCT, ...LIGHT][number % (DISTINCT.length + LIGHT.length)];
+}
+
 /** @param {string} colour As in "#0072b2". */
 export function rgbOf(colour) {
   return /** @type {Rgb} */ ([1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)));

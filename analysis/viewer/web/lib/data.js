@@ -33,6 +33,8 @@
  * @property {Grid | null} grid
  * @property {Traffic | null} traffic
  * @property {Landscape} landscape
+ * @property {import("viewer/views/clusters.js").Clusters | null} clusters
+ * @property {import("viewer/views/contract.js").Check | null} contract
  * @property {import("viewer/trace/data.js").Trace | null} trace
  * @property {Diff | null} diff Against the first run.
  *

@@ -1,6 +1,8 @@
 // A view is one module in this folder, and one row here.
 
+import { clusters } from "viewer/views/clusters.js";
 import { communication } from "viewer/views/communication.js";
+import { contract } from "viewer/views/contract.js";
 import { difference } from "viewer/views/difference.js";
 import { flame } from "viewer/views/flame.js";
 import { heatMap } from "viewer/views/heat_map.js";
@@ -42,4 +44,6 @@ export const VIEWS = [
   { id: "trace", title: "Trace", render: traceView, offered: (run) => run.trace !== null },
   { id: "difference", title: "Difference", render: difference, offered: (_, page) => Boolean(page.runs[1]?.diff) },
   { id: "speedup", title: "Speedup", render: speedup, offered: (_, page) => page.speedup !== null },
+  { id: "clusters", title: "Clusters", render: clusters, offered: (run) => run.clusters !== null },
+  { id: "contract", title: "Contract", render: contract, offered: (run) => run.contract !== null },
 ];

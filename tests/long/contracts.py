@@ -1,0 +1,164 @@
+#!/usr/bin/env python3
+"""Learns a contract from the LU example and holds other runs against it.
+
+Usage: contracts.py BUILD_DIR
+
+docs/contracts.md has the method. It fails if a target is missed.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+LEARNT_RUNS = 5
+HELD_OUT_RUNS = 10
+FAULTY_RUNS = 5
+FIRST_SLOW_PANEL = 16
+
+Report = dict[str, Any]
+
+
+class Laboratory:
+    def __init__(self, build: Path, folder: Path) -> None:
+        self.folder = folder
+        self.helpers = build / "tests" / "contracts"
+        path = f"{build / 'bin'}:{build / 'examples'}:{self.helpers}:{os.environ['PATH']}"
+        self.environment = {**os.environ, "PATH": path, "OMP_NUM_THREADS": "1",
+                            "OPENBLAS_NUM_THREADS": "1"}
+        self.missed = 0
+
+    def call(self, *words: str) -> str:
+        result = subprocess.run(words, cwd=self.folder, env=self.environment, text=True,
+                                capture_output=True, check=False)
+        verdict = "check" in words and result.returncode in (1, 3)
+        if result.returncode != 0 and not verdict:
+            sys.exit(result.stdout + result.stderr)
+        return result.stdout
+
+    def slowed_from(self, step: int) -> list[str]:
+        return ["env", f"LD_PRELOAD={self.helpers / 'libslow-machine.so'}",
+                f"SLOW_FROM_STEP={step}"]
+
+    def record(self, name: str, runs: int, *program: str) -> list[str]:
+        self.call("stepprof", "run", "-o", name, "--repeat", str(runs), "--counters",
+                  "perf::TASK-CLOCK", "--", "mpirun", "-np", "4", *program)
+        return [f"{name}/run-{number:03}" for number in range(1, runs + 1)]
+
+    def report(self, *words: str) -> Report:
+        report: Report = json.loads(self.call("stepprof", *words, "--format", "json"))
+        return report
+
+    def check(self, contract: str, runs: list[str]) -> list[Report]:
+        return [self.report("contract", "check", contract, run, "--phase", "factor")
+                for run in runs]
+
+    def project(self, name: str, *options: str) -> str:
+        self.call("stepprof", "contract", "project", "lu.toml", *options, "-o", name)
+        return name
+
+    def score(self, text: str, met: bool) -> None:
+        print(f"{'met   ' if met else 'MISSED'}  {text}", flush=True)
+        self.missed += not met
+
+
+def verdicts(reports: list[Report], first_step: int = 1) -> Counter[str]:
+    return Counter(row["cause"] or row["verdict"] for report in reports for row in report["rows"]
+                   if row["step"] >= first_step)
+
+
+def tally(counts: Counter[str]) -> str:
+    parts = ", ".join(f"{count} {word}" for word, count in counts.most_common())
+    return f"of {sum(counts.values())} panels {parts}"
+
+
+def outcomes(reports: list[Report]) -> str:
+    violated = sum(report["outcome"] == "violated" for report in reports)
+    return f"{violated} of {len(reports)} runs violate it"
+
+
+def score_fault(lab: Laboratory, title: str, reports: list[Report], cause: str) -> None:
+    """Every run has to fail, with most of its violations put down to the cause."""
+    met = all(report["outcome"] == "violated" and 2 * report["causes"][cause] > report["violated"]
+              for report in reports)
+    lab.score(f"{title}: {outcomes(reports)}; {tally(verdicts(reports))}", met)
+
+
+def score_slowdown(lab: Laboratory) -> None:
+    runs = lab.record("slowed", FAULTY_RUNS, *lab.slowed_from(FIRST_SLOW_PANEL), "lu")
+    reports = lab.check("lu.toml", runs)
+    flagged = [min((row["step"] for row in report["rows"]
+                    if row["cause"] == "system" and row["step"] >= FIRST_SLOW_PANEL), default=0)
+               for report in reports]
+    lab.score(f"slowed from panel {FIRST_SLOW_PANEL}: flagged as system at panels {flagged}; "
+              f"from there {tally(verdicts(reports, FIRST_SLOW_PANEL))}",
+              all(0 <= panel - FIRST_SLOW_PANEL < 2 for panel in flagged))
+
+
+def score_wrong_projections(lab: Laboratory, held_out: list[str]) -> None:
+    lines = (lab.folder / "here.toml").read_text(encoding="utf-8").splitlines()
+    rate = next(float(line.split("=")[1]) for line in lines if line.startswith("flops"))
+    for title, factor in (("three times too fast", 3), ("three times too slow", 1 / 3)):
+        (lab.folder / "typed.toml").write_text(f"flops_per_second = {rate * factor:e}\n")
+        contract = lab.project("wrong.toml", "--machine", "typed.toml")
+        score_fault(lab, f"a machine described {title}", lab.check(contract, held_out), "model")
+
+
+def score_projections(lab: Laboratory, title: str, machine: str, runs: list[str]) -> None:
+    by_phase = lab.check(lab.project("phase.toml", "--machine", machine), runs)
+    single = lab.check(lab.project("single.toml", "--machine", machine, "--single"), runs)
+    print(f"        onto {title}: {outcomes(by_phase)}; {tally(verdicts(by_phase))}")
+    for field, words in (("mean_error", "in the mean panel"), ("error", "over the whole time")):
+        ours, theirs = (statistics.mean(report[field] for report in reports)
+                        for reports in (by_phase, single))
+        lab.score(f"onto {title}, the error {words}: {ours:.1%} per phase, "
+                  f"{theirs:.1%} by one figure of merit", ours < theirs)
+
+
+def score_clusters(lab: Laboratory) -> None:
+    for shape, wanted in (("master", [1, 63]), ("ring", [64])):
+        lab.call("stepprof", "run", "-o", shape, "--", "mpirun", "-np", "64", "farm", shape, "5")
+        sizes = [row["size"] for row in lab.report("clusters", shape)["rows"]]
+        lab.score(f"64 ranks, {shape}: classes of {sizes}", sizes == wanted)
+
+
+def score_all(lab: Laboratory) -> None:
+    lab.call("stepprof", "contract", "probe", "-o", "here.toml")
+    lab.record("learnt", LEARNT_RUNS, "lu")
+    lab.call("stepprof", "contract", "learn", "learnt", "--clock", "perf::TASK-CLOCK",
+             "--machine", "here.toml", "-o", "lu.toml")
+    held_out = lab.record("held-out", HELD_OUT_RUNS, "lu")
+    reports = lab.check("lu.toml", held_out)
+    counts = verdicts(reports)
+    inside = sum(row["expected"]["low_ns"] <= row["observed"]["time_ns"]
+                 <= row["expected"]["high_ns"] for report in reports for row in report["rows"])
+    lab.score(f"held out: {outcomes(reports)}; {tally(counts)}; {inside} within the 95% bounds",
+              counts["kept"] >= 0.9 * sum(counts.values()))
+
+    score_slowdown(lab)
+    narrow = lab.record("narrow", FAULTY_RUNS, "lu", "2000", "8")
+    score_fault(lab, "NB 8", lab.check("lu.toml", narrow), "application")
+    score_wrong_projections(lab, held_out)
+    score_projections(lab, "the same machine", "here.toml", held_out)
+    lab.call(*lab.slowed_from(0), "stepprof", "contract", "probe", "-o", "slow.toml")
+    score_projections(lab, "a slower machine", "slow.toml",
+                      lab.record("slow", FAULTY_RUNS, *lab.slowed_from(1), "lu"))
+    score_clusters(lab)
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        lab = Laboratory(Path(sys.argv[1]).resolve(), Path(scratch))
+        score_all(lab)
+    sys.exit(f"{lab.missed} targets are missed" if lab.missed else 0)
+
+
+if __name__ == "__main__":
+    main()
