@@ -80,24 +80,29 @@ void Judge::match(Verdict& verdict) const {
 }
 
 double Judge::shortfall(const Verdict& verdict, const Expectation& expected) {
-    constexpr std::size_t enough = 3;
+    constexpr std::size_t enough = 8;
     const Observation& observed = verdict.observed;
     const double promised = expected.rate && observed.work() > 0
                                 ? observed.work() / *expected.rate * kSecond
                                 : expected.time.centroid;
     double shortfall = signature::log_ratio(observed.time, promised, kTimeGrain);
 
+    const double radius = std::log1p(expected.time.radius);
+
     // A projected rate is a guess until the machine has delivered it. What has been missing from
     // the start is therefore the model's fault, and only a fall from there the system's.
     if (contract_.projection != Projection::None) {
         std::vector<double>& first = first_shortfalls_[observed.phase];
         const double from_the_start = first.empty() ? shortfall : analysis::median(first);
-        if (first.size() < enough && verdict.distances.application <= 1) {
+        const bool has_fallen = shortfall - from_the_start > 1.5 * radius;
+        if (first.size() < enough && verdict.distances.application <= 1 && !has_fallen) {
             first.push_back(shortfall);
         }
-        shortfall -= std::max(from_the_start, 0.0);
+        // Where the model is off already, a fall has to be a violation by itself to take the blame.
+        const bool never_held = from_the_start > radius;
+        shortfall = never_held && !has_fallen ? 0 : shortfall - std::max(from_the_start, 0.0);
     }
-    return std::max(shortfall, 0.0) / std::log1p(expected.time.radius);
+    return std::max(shortfall, 0.0) / radius;
 }
 
 Verdict Judge::judge(Observation observation, std::optional<std::string_view> flaw) {

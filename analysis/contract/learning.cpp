@@ -59,8 +59,52 @@ double usual_time(const Observations& members, double work) {
 struct Draft {
     Stage stage;
     Observations members;
-    std::vector<double> deviations; ///< Of the members' times.
+    double work = 0; ///< The members' mean.
+
+    /// Of the members' times from the stage's.
+    [[nodiscard]] std::vector<double> deviations() const {
+        std::vector<double> ratios;
+        ratios.reserve(members.size());
+        for (const Observation* member : members) {
+            ratios.push_back(log_ratio(time_for(*member, work), stage.time.centroid, kTimeGrain));
+        }
+        return ratios;
+    }
 };
+
+/// The standard deviation of a time. A deviation from the median of a few values is too often 0, so
+/// it comes from their differences.
+double time_noise(const std::vector<Draft>& drafts) {
+    std::vector<double> differences;
+    for (const Draft& draft : drafts) {
+        const std::vector<double> deviations = draft.deviations();
+        for (std::size_t i = 1; i < deviations.size(); ++i) {
+            differences.push_back(deviations[i] - deviations[i - 1]);
+        }
+    }
+    return robust_deviation(std::move(differences)) / std::numbers::sqrt2;
+}
+
+/// A stage may have only a few intervals. It keeps a rate of its own as far as that differs from
+/// the whole phase's by more than their noise.
+void shrink_rates(std::vector<Draft>& drafts, double noise) {
+    double work = 0;
+    double time = 0;
+    for (const Draft& draft : drafts) {
+        const double weight = draft.work > 0 ? static_cast<double>(draft.members.size()) : 0;
+        work += weight * draft.work;
+        time += weight * draft.stage.time.centroid;
+    }
+    for (Draft& draft : drafts) {
+        double& centroid = draft.stage.time.centroid;
+        if (draft.work > 0 && centroid > 0) {
+            const double common = draft.work / work * time;
+            centroid =
+                common * std::exp(shrunk(std::log(centroid / common), noise, draft.members.size()));
+            draft.stage.rate = draft.work / centroid * kSecond;
+        }
+    }
+}
 
 class PhaseLearner {
 public:
@@ -73,18 +117,12 @@ public:
     }
 
     std::vector<Stage> stages(double tolerance) && {
-        // A deviation from the median of a few values is too often 0, so differences are taken.
-        std::vector<double> differences;
-        for (const Draft& draft : drafts_) {
-            for (std::size_t i = 1; i < draft.deviations.size(); ++i) {
-                differences.push_back(draft.deviations[i] - draft.deviations[i - 1]);
-            }
-        }
-        const double usual = robust_deviation(std::move(differences)) / std::numbers::sqrt2;
+        const double usual = time_noise(drafts_);
+        shrink_rates(drafts_, usual);
         std::vector<Stage> stages;
         for (Draft& draft : drafts_) {
             Term& time = draft.stage.time;
-            const double margin = std::exp(prediction_margin(draft.deviations, usual, runs_));
+            const double margin = std::exp(prediction_margin(draft.deviations(), usual, runs_));
             time.radius = std::max(tolerance, whole_percent(margin - 1));
             if (all_.size() > 1) {
                 time.bounds = {std::max((time.centroid + kTimeGrain) / margin - kTimeGrain, 0.0),
@@ -171,15 +209,10 @@ private:
         stage.phase = members.front()->phase;
         stage.steps = steps;
         stage.intervals = std::ssize(members);
-        const double work = analysis::mean(values_of(members, kWork));
-        stage.time.centroid = usual_time(members, work);
-        if (work > 0 && stage.time.centroid > 0) {
-            stage.rate = work / stage.time.centroid * kSecond;
-        }
+        draft.work = analysis::mean(values_of(members, kWork));
+        stage.time.centroid = usual_time(members, draft.work);
         std::vector<double> waits;
         for (const Observation* member : members) {
-            draft.deviations.push_back(
-                log_ratio(time_for(*member, work), stage.time.centroid, kTimeGrain));
             waits.push_back(member->time > 0 ? member->waiting / member->time : 0);
         }
         stage.waiting = analysis::median(std::move(waits));

@@ -78,6 +78,11 @@ std::vector<std::size_t> level_edges(std::span<const double> series, std::size_t
     return edges;
 }
 
+double shrunk(double median, double noise, std::size_t count) {
+    const double twice_its_variance = std::numbers::pi * noise * noise / static_cast<double>(count);
+    return median * median > twice_its_variance ? median - twice_its_variance / median : 0;
+}
+
 double prediction_margin(std::span<const double> deviations, double usual, std::size_t runs) {
     constexpr double weight_of_usual = 8; // As if it came from so many values.
     // One slow spell in the runs must not widen the contract until it takes anything.

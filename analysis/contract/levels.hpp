@@ -17,6 +17,10 @@ double robust_deviation(std::vector<double> deviations);
 std::vector<std::size_t> level_edges(std::span<const double> series, std::size_t shortest,
                                      double least_change);
 
+/// The median of `count` values with this noise, drawn toward 0 after James and Stein: wholly where
+/// noise explains it, and hardly at all where it is far larger.
+double shrunk(double median, double noise, std::size_t count);
+
 /// How far from the centre 95% of new values fall. `deviations` are from the centre of a few values
 /// out of `runs` runs, and `usual` is the standard deviation of many more that are like them.
 double prediction_margin(std::span<const double> deviations, double usual, std::size_t runs);

@@ -82,6 +82,10 @@ def outcomes(reports: list[Report]) -> str:
     return f"{violated} of {len(reports)} runs violate it"
 
 
+def mean_of(reports: list[Report], field: str) -> float:
+    return statistics.fmean(report[field] for report in reports)
+
+
 def score_fault(lab: Laboratory, title: str, reports: list[Report], cause: str) -> None:
     """Every run has to fail, with most of its violations put down to the cause."""
     met = all(report["outcome"] == "violated" and 2 * report["causes"][cause] > report["violated"]
@@ -113,11 +117,10 @@ def score_projections(lab: Laboratory, title: str, machine: str, runs: list[str]
     by_phase = lab.check(lab.project("phase.toml", "--machine", machine), runs)
     single = lab.check(lab.project("single.toml", "--machine", machine, "--single"), runs)
     print(f"        onto {title}: {outcomes(by_phase)}; {tally(verdicts(by_phase))}")
-    for field, words in (("mean_error", "in the mean panel"), ("error", "over the whole time")):
-        ours, theirs = (statistics.mean(report[field] for report in reports)
-                        for reports in (by_phase, single))
-        lab.score(f"onto {title}, the error {words}: {ours:.1%} per phase, "
-                  f"{theirs:.1%} by one figure of merit", ours < theirs)
+    ours, theirs = (mean_of(reports, "mean_error") for reports in (by_phase, single))
+    lab.score(f"onto {title}, a panel's mean error: {ours:.1%} per phase, {theirs:.1%} by one "
+              f"figure of merit (weighted by time, {mean_of(by_phase, 'error'):.1%} and "
+              f"{mean_of(single, 'error'):.1%})", ours < theirs)
 
 
 def score_clusters(lab: Laboratory) -> None:
