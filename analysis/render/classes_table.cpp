@@ -105,7 +105,7 @@ std::string classes_legend(const RunClasses& run, bool by_step) {
     if (!run.query.with_times) {
         text += " Times are left out; --times adds them.";
     }
-    if (!by_step && run.windows.size() > 1) {
+    if (!by_step && run.of_windows.classes.size() > 1) {
         text +=
             " --by step shows the " + classes_counted(run.of_windows.classes.size()) + " of steps.";
     }

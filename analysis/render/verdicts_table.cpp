@@ -13,6 +13,16 @@ std::string time_text(double nanoseconds) {
     return format_metric({signature::Metric::Kind::RegionTime, ""}, nanoseconds);
 }
 
+/// As in "4.25 G/s".
+std::string rate_text(double rate) {
+    constexpr std::array prefixes{"", " k", " M", " G", " T", " P"};
+    std::size_t prefix = 0;
+    for (; prefix + 1 < prefixes.size() && rate >= 999.5; ++prefix) {
+        rate /= 1000;
+    }
+    return fmt::format("{:.3g}{}/s", rate, prefixes.at(prefix));
+}
+
 Cell verdict_cell(const Verdict& verdict) {
     if (verdict.cause) {
         return {std::string{word_for(*verdict.cause)}, Style::Bad};
@@ -32,9 +42,9 @@ std::string system_evidence(const contract::Observation& observed,
                            time_text(expected.waiting));
     }
     if (expected.rate && observed.time > 0) {
-        return fmt::format("work at {}/s, not {}/s",
-                           format_metric({}, observed.work() / observed.time * kSecond),
-                           format_metric({}, *expected.rate));
+        return fmt::format("work at {}, not {}",
+                           rate_text(observed.work() / observed.time * kSecond),
+                           rate_text(*expected.rate));
     }
     return fmt::format("rank {} was busy for {}, not {}", observed.busiest,
                        time_text(observed.time - observed.waiting),

@@ -1,15 +1,19 @@
 #include "analysis/signature/classes.hpp"
 
-#include "utils/base/error.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 namespace stepprof::signature {
 namespace {
 
-/// Steps often drift with no gap between them, so their classes are cut at this many tolerances.
+// Steps often drift with no gap between them, and so may the load of ranks. A representative then
+// stands for its class only if that is cut, at a radius of so many tolerances.
 constexpr double kWidestSteps = 3;
+constexpr double kWidestRanks = 10;
+
+ClusterOptions for_ranks(double tolerance) {
+    return {.tolerance = tolerance, .widest = kWidestRanks * tolerance};
+}
 
 Source with_regions(Source source) {
     source.by_region = true;
@@ -99,7 +103,7 @@ void ClassesBuilder::follow_ranks(const Window& window, const RankSignatures& su
     if (!error || *error > 1.5 * settled_error_ + one_rank) {
         std::vector<Members> groups;
         Epoch epoch{window, {}, error, 0};
-        for (const Class& found : cluster(now, {.tolerance = tolerance})) {
+        for (const Class& found : cluster(now, for_ranks(tolerance))) {
             groups.push_back(found.members);
             std::vector<Rank>& members = epoch.classes.emplace_back();
             for (const std::size_t member : found.members) {
@@ -122,7 +126,7 @@ RunClasses ClassesBuilder::finish() && {
     }
     close_step();
     if (totals_.empty()) {
-        throw Error{"nothing in it is selected"};
+        return std::move(result_);
     }
     reader_.require_work();
     result_.work = reader_.work();
@@ -131,8 +135,8 @@ RunClasses ClassesBuilder::finish() && {
     const double tolerance = result_.query.tolerance;
     auto [ranks, signatures] = unzipped(totals_);
     result_.ranks = std::move(ranks);
-    result_.of_ranks = classify(points(signatures, static_cast<std::size_t>(result_.steps)),
-                                {.tolerance = tolerance});
+    result_.of_ranks =
+        classify(points(signatures, static_cast<std::size_t>(result_.steps)), for_ranks(tolerance));
     if (!window_sums_.empty()) {
         result_.of_windows = classify(points(window_sums_, result_.query.window),
                                       {.tolerance = tolerance, .widest = kWidestSteps * tolerance});

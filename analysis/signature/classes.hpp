@@ -59,7 +59,8 @@ public:
 
     void add(const model::Snapshot& snapshot);
 
-    /// Throws an Error if nothing is selected, or the run lacks the value that is to be its work.
+    /// It has no ranks if nothing is selected. Throws an Error if the run lacks the value that is
+    /// to be its work.
     [[nodiscard]] RunClasses finish() &&;
 
 private:

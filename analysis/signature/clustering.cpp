@@ -84,21 +84,39 @@ Groups natural_groups(const Matrix& points, std::size_t most) {
     }
 }
 
-/// Joins the first two groups whose centres are within the tolerance. Returns false if none are.
-bool join_near(const Matrix& standard, Groups& groups) {
-    Matrix centres;
-    for (const Members& members : groups) {
-        const Vector centre = column_means(rows_at(standard, members));
-        for (std::size_t other = 0; other < centres.size(); ++other) {
-            if (std::equal(centre.begin(), centre.end(), centres[other].begin(),
-                           [](double left, double right) { return std::abs(left - right) < 1; })) {
-                groups[other].insert(groups[other].end(), members.begin(), members.end());
-                std::sort(groups[other].begin(), groups[other].end());
-                groups.erase(groups.begin() + std::ssize(centres));
+struct Extent {
+    Vector centre;
+    Vector variances;
+
+    /// Whether in some metric the centres are a tolerance apart, with half of one clear between
+    /// two standard deviations of each.
+    [[nodiscard]] bool is_apart_from(const Extent& other) const {
+        for (std::size_t i = 0; i < centre.size(); ++i) {
+            const double reach = 2 * (std::sqrt(variances[i]) + std::sqrt(other.variances[i]));
+            if (std::abs(centre[i] - other.centre[i]) >= std::max(reach + 0.5, 1.0)) {
                 return true;
             }
         }
-        centres.push_back(centre);
+        return false;
+    }
+};
+
+/// Joins the first two groups that are not apart, and returns false if there are none. Beside a
+/// tight group a loose one gets cut up, since the search gives them all one covariance.
+bool join_near(const Matrix& standard, Groups& groups) {
+    std::vector<Extent> extents;
+    for (const Members& members : groups) {
+        const Matrix rows = rows_at(standard, members);
+        Extent extent{column_means(rows), mean_squares(centred(rows))};
+        for (std::size_t other = 0; other < extents.size(); ++other) {
+            if (!extent.is_apart_from(extents[other])) {
+                groups[other].insert(groups[other].end(), members.begin(), members.end());
+                std::sort(groups[other].begin(), groups[other].end());
+                groups.erase(groups.begin() + std::ssize(extents));
+                return true;
+            }
+        }
+        extents.push_back(std::move(extent));
     }
     return false;
 }

@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace stepprof::signature {
 namespace {
@@ -184,6 +183,7 @@ void Reader::add_effort(const model::Snapshot& snapshot, const Targets& targets)
 }
 
 void Reader::add_values(const model::Snapshot& snapshot, const Targets& targets) {
+    constexpr double most = 1e50; // So that no sum or product overflows.
     std::set<std::string> io_values;
     for (const model::Path& path : snapshot.paths) {
         if (path.category == Category::Io) {
@@ -192,7 +192,7 @@ void Reader::add_values(const model::Snapshot& snapshot, const Targets& targets)
     }
     const bool flops_are_counted = find_flop_counter(snapshot).has_value();
     for_targeted(snapshot.values, targets, [&](const model::Value& value, Signature& sums) {
-        const double amount = std::isfinite(value.sum) ? std::max(value.sum, 0.0) : 0;
+        const double amount = value.sum > 0 ? std::min(value.sum, most) : 0;
         if (io_values.contains(value.name)) {
             sums.counts[kIoBytes] += amount;
             return;

@@ -19,26 +19,28 @@ Matrix loadings_of(const std::vector<Component>& components) {
     return loadings;
 }
 
-/// Picks the metric that predicts most of what is left, takes that away, and goes on.
+/// Picks the metric that predicts most of what is left, takes that away, and goes on. Of those that
+/// do nearly as well it picks the first, which is the widest.
 void pick(Matrix loadings, double total, std::vector<Relevance::Row>& rows) {
     constexpr double enough = 0.95;
     constexpr double rounding = 1e-9;
     for (double explained = 0; explained < enough;) {
-        std::size_t best = 0;
-        double most = 0;
-        for (std::size_t i = 0; i < loadings.size(); ++i) {
-            const double own = dot(loadings[i], loadings[i]);
-            double share = 0;
+        Vector shares;
+        for (const Vector& loading : loadings) {
+            const double own = dot(loading, loading);
+            double& share = shares.emplace_back();
             for (const Vector& other : loadings) {
-                share += own > rounding * total ? std::pow(dot(loadings[i], other), 2) / own : 0;
-            }
-            if (share > most * (1 + rounding)) {
-                most = share;
-                best = i;
+                share +=
+                    own > rounding * total ? std::pow(dot(loading, other), 2) / own / total : 0;
             }
         }
-        rows[best].explains = most / total;
-        explained += most / total;
+        const double most = *std::max_element(shares.begin(), shares.end());
+        std::size_t best = 0;
+        while (shares[best] < enough * most) {
+            ++best;
+        }
+        rows[best].explains = shares[best];
+        explained += shares[best];
         const Vector taken = loadings[best];
         for (Vector& other : loadings) {
             const double part = dot(other, taken) / dot(taken, taken);

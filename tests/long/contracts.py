@@ -93,13 +93,19 @@ def score_fault(lab: Laboratory, title: str, reports: list[Report], cause: str) 
     lab.score(f"{title}: {outcomes(reports)}; {tally(verdicts(reports))}", met)
 
 
-def score_slowdown(lab: Laboratory) -> None:
+def late_time(reports: list[Report]) -> float:
+    return statistics.median(sum(row["observed"]["time_ns"] for row in report["rows"]
+                                 if row["step"] >= FIRST_SLOW_PANEL) for report in reports)
+
+
+def score_slowdown(lab: Laboratory, held_out: list[Report]) -> None:
     runs = lab.record("slowed", FAULTY_RUNS, *lab.slowed_from(FIRST_SLOW_PANEL), "lu")
     reports = lab.check("lu.toml", runs)
     flagged = [min((row["step"] for row in report["rows"]
                     if row["cause"] == "system" and row["step"] >= FIRST_SLOW_PANEL), default=0)
                for report in reports]
-    lab.score(f"slowed from panel {FIRST_SLOW_PANEL}: flagged as system at panels {flagged}; "
+    lab.score(f"{late_time(reports) / late_time(held_out):.1f} times slower from panel "
+              f"{FIRST_SLOW_PANEL}: flagged as system at panels {flagged}; "
               f"from there {tally(verdicts(reports, FIRST_SLOW_PANEL))}",
               all(0 <= panel - FIRST_SLOW_PANEL < 2 for panel in flagged))
 
@@ -143,7 +149,7 @@ def score_all(lab: Laboratory) -> None:
     lab.score(f"held out: {outcomes(reports)}; {tally(counts)}; {inside} within the 95% bounds",
               counts["kept"] >= 0.9 * sum(counts.values()))
 
-    score_slowdown(lab)
+    score_slowdown(lab, reports)
     narrow = lab.record("narrow", FAULTY_RUNS, "lu", "2000", "8")
     score_fault(lab, "NB 8", lab.check("lu.toml", narrow), "application")
     score_wrong_projections(lab, held_out)

@@ -40,6 +40,9 @@ public:
                      [&](const model::Snapshot& snapshot) { builder.add(snapshot); });
         const signature::RunClasses classes =
             about(path, [&] { return std::move(builder).finish(); });
+        if (classes.ranks.empty()) {
+            throw Error{path + ": only each rank's first process counts, and none is selected"};
+        }
         if (by_step_ && classes.windows.empty()) {
             throw Error{path + ": it has " + counted(classes.steps, "step") +
                         (classes.steps > 0 ? ", too few for the window"

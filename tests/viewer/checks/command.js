@@ -36,7 +36,8 @@ export const commandChecks = {
   async "a profile of TAU's gets the views that it allows"(viewer, workshop) {
     workshop.stepprof(["export", workshop.synthetic(), "--to", "tau", "-o", "tau"]);
     await viewer.open(workshop.page("tau"));
-    assert.deepEqual(await viewer.texts("nav button"), ["Summary", "Call tree", "Flame graph", "Landscape", "Clusters"]);
+    assert.deepEqual(await viewer.texts("nav button"),
+      ["Summary", "Call tree", "Flame graph", "Landscape", "Clusters"]);
     assert.deepEqual((await viewer.rows("Costliest"))[0], ["force", "40", "540 ms", "55.1%"]);
   },
 

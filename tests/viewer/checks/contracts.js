@@ -13,7 +13,8 @@ export const contractChecks = {
       ["0", "0", "1", "rank 0", "0.0%", "5", "2", "1.00 kB"], ["1", "1", "1", "rank 1", "0.0%", "5", "2", "2.00 kB"]]);
     assert.equal((await viewer.rows("Metrics that matter"))[0][0], "bytes");
     for (viewer.chart of ["Signature", "Principal components"]) {
-      assert.deepEqual(await viewer.tooltipAt(1), ["rank 1, class 1", "calls", "5", "messages", "2", "bytes", "2.00 kB"]);
+      assert.deepEqual(await viewer.tooltipAt(1),
+        ["rank 1, class 1", "calls", "5", "messages", "2", "bytes", "2.00 kB"]);
       assert.ok((await viewer.pixels(KEPT)).across < 0.5);
     }
     await viewer.click("steps");
@@ -22,7 +23,8 @@ export const contractChecks = {
 
   async "the grade falls where the last rank slows down"(viewer, workshop) {
     const run = workshop.synthetic({ ranks: 2 });
-    workshop.stepprof(["contract", "learn", workshop.synthetic({ ranks: 2, steps: 4 }), "--steps", "1:2", "-o", "early.toml"]);
+    const earlier = workshop.synthetic({ ranks: 2, steps: 4 });
+    workshop.stepprof(["contract", "learn", earlier, "--steps", "1:2", "-o", "early.toml"]);
     await viewer.open(workshop.page(run, "--contract", "early.toml"), { view: "contract" });
     assert.match((await viewer.texts(".lead"))[0], /violated: 5 violations in a row\. 5 of 10 .* 5 by the system/);
     viewer.chart = "Grade";
@@ -32,6 +34,7 @@ export const contractChecks = {
     assert.deepEqual((await viewer.tooltipAt(5)).slice(0, 11), ["step 6 (solve)", "grade", "0.00", "cause", "system",
       "evidence", "rank 1 was busy for 52.5 ms, not 28.5 ms", "time", "54.5 ms", "predicted", "30.5 ms"]);
     await viewer.click("log");
+    await viewer.remembers("scale", "log");
     assert.ok((await viewer.labels()).includes("elapsed time (ms, log scale)"));
   },
 };

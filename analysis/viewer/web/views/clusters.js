@@ -24,6 +24,17 @@ import { counted, format, formatSpan } from "viewer/lib/units.js";
  * @typedef {{sets: Classification[], per_step: boolean, reduced: string[]}} Clusters
  */
 
+/** @param {string} name */
+function brief(name) {
+  const letters = [...name];
+  return letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : name;
+}
+
+/** @param {string} text */
+function cutToFit(text) {
+  return element("span", { className: "keyed", title: text }, text);
+}
+
 /**
  * A mean of counts need not be whole.
  * @param {number} value
@@ -69,7 +80,7 @@ function signatureChart(set, { name, unit, values }, per, signal) {
     label: "Signature",
     noun: set.noun,
     spans: set.points,
-    up: linearAxis(`${name}${per}`, unit, [0, 1.08 * extentOf(values)[1]], 6),
+    up: linearAxis(`${brief(name)}${per}`, unit, [0, 1.08 * extentOf(values)[1]], 6),
     height: 280,
     draw: (surface, place, radius) => drawMembers(surface, set, values.map((value, i) => place(i, value)), radius),
     describe: (position) => tipOf(set, position),
@@ -117,12 +128,12 @@ function planeChart(set, signal) {
 function classTable({ noun, points, classes, metrics }) {
   return table([
     { title: "class", cell: ({ number }) => keyed(String(number), classColour(number)) },
-    { title: `${noun}s`, kind: "name", cell: ({ members }) => members },
+    { title: `${noun}s`, kind: "name", cell: ({ members }) => cutToFit(members) },
     figures("size", "count", ({ size }) => size),
     { title: "representative", cell: ({ representative }) => formatSpan(points[representative], noun) },
     figures("radius", "fraction", ({ radius }) => radius, "How far a member is at most from the centre, in any metric"),
     ...metrics.map(({ name, centroids }) =>
-      ({ title: name, cell: (/** @type {{number: number}} */ { number }) => centroids[number] })),
+      ({ title: brief(name), help: name, cell: (/** @type {{number: number}} */ { number }) => centroids[number] })),
   ], classes.map((found, number) => ({ ...found, number })));
 }
 
@@ -137,7 +148,7 @@ export function clusters({ run, state, signal }) {
   const [chosen, metricControl] = choose(state, "intrinsic", "Metric", metrics.map(({ name }) => name));
   const count = set.classes.length;
   const relevance = table([
-    { title: "metric", kind: "name", cell: ({ name }) => name },
+    { title: "metric", kind: "name", cell: ({ name }) => cutToFit(name) },
     figures("spread", "fraction", ({ spread }) => spread, "Its standard deviation"),
     figures("explains", "fraction", ({ explains }) => explains, "Of all the variance, beyond the metrics above it"),
     figures("separates", "fraction", ({ separates }) => separates,
