@@ -58,7 +58,7 @@ stepprof_add_tests(unit
             unit/analysis/statistics_test.cpp unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
             unit/utils/function_names_test.cpp
-    LIBRARIES test_models stepprof::fuzzy)
+    LIBRARIES stepprof_signature test_models stepprof::fuzzy)
 
 add_library(test_traces STATIC support/scripted_trace.cpp)
 target_link_libraries(test_traces PUBLIC stepprof_trace test_models)

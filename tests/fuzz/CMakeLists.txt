@@ -3,7 +3,7 @@ add_library(fuzzers STATIC
     trace_fuzzer.cpp
     ../support/foreign_samples.cpp ../support/scripted_process.cpp ../support/scripted_trace.cpp
     ../support/snapshots.cpp)
-target_link_libraries(fuzzers PUBLIC stepprof_trace stepprof_collector stepprof_core)
+target_link_libraries(fuzzers PUBLIC stepprof_signature stepprof_trace stepprof_collector stepprof_core)
 
 foreach(name arena message snapshot trace tau ppk caliper rules)
     add_executable(fuzz-${name} libfuzzer_entry.cpp)

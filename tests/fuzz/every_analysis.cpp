@@ -2,6 +2,7 @@
 
 #include "analysis/foreign/exporters.hpp"
 #include "analysis/plot/plots.hpp"
+#include "analysis/render/classes.hpp"
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
 #include "tests/fuzz/fuzzers.hpp"
@@ -70,6 +71,18 @@ void analyse_efficiency(const Snapshots& run, const analysis::Query& query) {
                  render::efficiency_document(efficiency));
 }
 
+void analyse_classes(const Snapshots& run, const analysis::Query& query) {
+    signature::ClassesBuilder builder{{.with_times = query.flat}};
+    for (const model::Snapshot& snapshot : run) {
+        builder.add(snapshot);
+    }
+    if (const signature::RunClasses classes = std::move(builder).finish(); !classes.ranks.empty()) {
+        const bool by_step = query.by.interval && !classes.windows.empty();
+        check_output(render::classes_table(classes, by_step, kTerminal),
+                     render::classes_document(classes, by_step));
+    }
+}
+
 void analyse_exports(const Snapshots& run, const analysis::Query& /*query*/) {
     check_text(foreign::folded_stacks(test::reading_of(run).profile, {}));
     for (const auto& [name, contents] : test::tau_files_of(run)) {
@@ -99,7 +112,7 @@ void analyse_in_every_way(const Snapshots& run, std::uint8_t choices) {
     query.compensate = chosen(6);
     query.trends = !query.by.interval;
     for (const auto analyse : {analyse_report, analyse_traffic, analyse_differences,
-                               analyse_efficiency, analyse_exports}) {
+                               analyse_efficiency, analyse_classes, analyse_exports}) {
         try {
             analyse(run, query);
         } catch (const Error& refusal) {
