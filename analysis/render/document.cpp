@@ -1,8 +1,8 @@
 #include "analysis/render/document.hpp"
 
 #include "analysis/render/json_values.hpp"
-#include "utils/base/selection.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace stepprof::render {
@@ -71,7 +71,9 @@ std::string cell(const Json& row, const Keys& keys) {
         value = &value->at(key);
     }
     if (value->is_array() && !value->empty() && value->front().is_number()) {
-        return text_cell(format_ranks(value->get<std::vector<std::int32_t>>()));
+        std::string list = value->dump();
+        std::replace(list.begin(), list.end(), ',', ' ');
+        return list.substr(1, list.size() - 2);
     }
     if (value->is_array()) {
         return text_cell(path_text(*value));
