@@ -12,9 +12,14 @@ target_link_libraries(tau-relaxation PRIVATE stepprof::tau)
 # As it is without stepprof. The tests compile it again, and unedited/rod.f90, with `stepprof cc`.
 add_executable(wave unedited/wave.cpp)
 
+if(EveryMPI_FOUND)
+    list(GET EveryMPI_ABIS 0 abi)
+    add_executable(balance balance/balance.c)
+    target_link_libraries(balance PRIVATE stepprof::stepprof stepprof::${abi} EveryMPI::${abi} m)
+endif()
+
 find_package(BLAS)
 if(BLAS_FOUND AND EveryMPI_FOUND)
-    list(GET EveryMPI_ABIS 0 abi)
     add_executable(lu lu/factor.cpp lu/main.cpp)
     set_target_properties(lu PROPERTIES UNITY_BUILD ${STEPPROF_JOIN_FILES})
     target_link_libraries(lu PRIVATE stepprof::stepprof stepprof::${abi} EveryMPI::${abi} BLAS::BLAS)

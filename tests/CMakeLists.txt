@@ -54,12 +54,13 @@ stepprof_add_tests(unit
             unit/analysis/follower_test.cpp unit/analysis/foreign_test.cpp
             fuzz/rules_fuzzer.cpp unit/analysis/fuzzy/inference_test.cpp
             unit/analysis/fuzzy/language_test.cpp unit/analysis/fuzzy/library_test.cpp
+            unit/analysis/policy_test.cpp
             unit/analysis/profile_test.cpp unit/analysis/public_series_test.cpp
             unit/analysis/render_test.cpp unit/analysis/speedup_test.cpp
             unit/analysis/statistics_test.cpp unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
             unit/utils/function_names_test.cpp
-    LIBRARIES stepprof_signature test_models stepprof::fuzzy)
+    LIBRARIES stepprof_policy stepprof_signature test_models stepprof::fuzzy)
 
 add_library(test_traces STATIC support/scripted_trace.cpp)
 target_link_libraries(test_traces PUBLIC stepprof_trace test_models)

@@ -60,6 +60,14 @@ std::vector<ActuatorGroup> group_actuators(const Action& action) {
     return groups;
 }
 
+std::int64_t furthest_interval(const Action& action) {
+    std::int64_t furthest = 0;
+    each_answer(action, [&furthest](const model::Answer& answer) {
+        furthest = std::max(furthest, answer.refusal.empty() ? answer.interval : 0);
+    });
+    return furthest;
+}
+
 std::int64_t matched_regions(const Action& action) {
     std::int64_t most = 0;
     each_answer(action,

@@ -28,6 +28,9 @@ struct ActuatorGroup {
 /// By name and value.
 std::vector<ActuatorGroup> group_actuators(const Action& action);
 
+/// The latest that any process is in, of those that have not refused.
+std::int64_t furthest_interval(const Action& action);
+
 /// The most that the patterns match in any one process.
 std::int64_t matched_regions(const Action& action);
 

@@ -39,8 +39,6 @@ Json process_row(const std::string& node, const model::Answer& answer) {
 
 Json action_object(const analysis::Action& action) {
     const model::Request& request = action.request;
-    const bool is_made =
-        !request.needs_decision() || (action.decision && action.decision->interval);
     Json nodes = Json::array();
     for (const model::Reply& reply : action.replies) {
         nodes.push_back(reply.collector);
@@ -50,7 +48,7 @@ Json action_object(const analysis::Action& action) {
             {"origin", request.origin},
             {"issued_unix_ns", request.issued_unix},
             {"outcome", action.outcome()},
-            {"obeying_ranks", is_made ? action.obeying_ranks() : std::set<Rank>{}},
+            {"obeying_ranks", action.is_done() ? action.obeying_ranks() : std::set<Rank>{}},
             {"due_interval", action.decision ? or_null(action.decision->interval) : Json(nullptr)},
             {"nodes", std::move(nodes)}};
 }

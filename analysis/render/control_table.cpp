@@ -57,9 +57,7 @@ std::string actuator_groups_table(const analysis::Action& action, const Terminal
 
 std::string action_table(const analysis::Action& action, const Terminal& terminal) {
     const model::Request& request = action.request;
-    const bool is_refused =
-        request.needs_decision() && !(action.decision && action.decision->interval);
-    if (action.obeying_ranks().empty() || is_refused) {
+    if (!action.is_done()) {
         return "";
     }
     std::string summary = fmt::format("{}: {}", printable(describe(request)), action.outcome());

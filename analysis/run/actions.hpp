@@ -23,6 +23,11 @@ struct Action {
     /// Those of which some process has not refused.
     [[nodiscard]] std::set<Rank> obeying_ranks() const;
 
+    /// Whether it has been done, or is due, on any rank.
+    [[nodiscard]] bool is_done() const {
+        return request.needs_decision() ? decision && decision->interval : !obeying_ranks().empty();
+    }
+
     /// A sentence for each reason that it has not been done everywhere.
     [[nodiscard]] std::vector<std::string> problems() const;
 

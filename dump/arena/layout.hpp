@@ -74,18 +74,19 @@ constexpr bool defines_name(EntryKind kind) {
 /// Followed by `size` bytes of text.
 struct JournalEntry {
     std::atomic<Offset> next; ///< Above this entry's own offset.
-    EntryKind kind;
-    Category category;
-    std::uint16_t check; ///< Of the text and the other fields.
+    EntryKind kind : 4;
+    Category category : 4;
+    /// The collector's: kSwitchedOff while a region is not to be timed.
+    std::atomic<std::uint8_t> off;
+    std::uint16_t check; ///< Of the text and the application's fields.
     std::uint32_t size;
     NameId file; ///< Where a region is in the source, if that is known.
     std::uint32_t line;
-    /// The collector's, and not part of the check: kSwitchedOff while a region is not to be timed.
-    std::atomic<std::uint32_t> off;
 };
+static_assert(sizeof(JournalEntry) == 20, "this is part of the memory that a region costs");
 
 /// Damage is unlikely to make it.
-inline constexpr std::uint32_t kSwitchedOff = 0x0ff5ca1eU;
+inline constexpr std::uint8_t kSwitchedOff = 0xa6;
 
 // ---- Call trees ----
 

@@ -3,7 +3,7 @@
 
 Usage: tests/bench/run.py BUILD_DIR [PART ...]
 The parts are pairs, counters, stall, memory, solver, mpi, scale, budget, hooks, selection,
-sampling, tracing and view.
+sampling, tracing, view, switching and policy.
 
 It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
 can miss any.
@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from harness import LONE_RANK, SHAPES, Bench, Launch, show, show_pairs
+from steering import policy, switching
 from unedited import budget, hooks, sampling, selection
 from viewer import view
 
@@ -44,8 +45,8 @@ def tracing(bench: Bench) -> None:
     calls = count * rounds * (len(SHAPES) + 1)
     for launch in launches:
         bench.check_calls(launch, calls)
-        if warnings := bench.stepprof("info", launch.run)["warnings"]:
-            sys.exit(warnings[0])
+        if bench.stepprof("waits", launch.run)["summary"]["events"] != 2 * calls:
+            sys.exit("the trace lacks events")
     for shape in SHAPES:
         show_pairs("traced pair", launches, shape, 1.6)
     cpu = statistics.median(launch.collector_cpu_s for launch in launches)
@@ -179,7 +180,8 @@ def scale(bench: Bench) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi, scale,
-                                         budget, hooks, selection, sampling, tracing, view]}
+                                         budget, hooks, selection, sampling, tracing, view,
+                                         switching, policy]}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     # A collector is an orphan. Adopting it lets us wait for it and learn what it used.

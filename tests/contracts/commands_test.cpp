@@ -88,6 +88,21 @@ TEST_CASE_METHOD(ContractShell, "contract check reacts while the run is still go
     CHECK_THAT(result.out, has("application: calls 7, not 1,000\n") && has("3 by the application"));
 }
 
+TEST_CASE_METHOD(ContractShell, "a violated contract sets an actuator and starts a trace") {
+    here.write("c.toml", "version = 1\n[[stage]]\nphase = 'solve'\n"
+                         "calls = { centroid = 1000, radius = '5%' }\n"
+                         "time = { centroid = '1 s', radius = '1e9%' }\n");
+    Background job = start("STEPPROF_OUTPUT=run STEPPROF_POLL=10ms subject steered");
+    Background check =
+        start("stepprof contract check c.toml run --start-timeout 5min --set size=9 --trace");
+    job.wait_for_output("size 9");
+    run("stepprof ctl run stop");
+    CHECK(job.finish().status == 0);
+    CHECK_THAT(check.finish().err, has("set size=9: due on rank 0"));
+    CHECK(json("info run")["actions"].at(0)["origin"] == "contract c.toml");
+    CHECK(json("waits run")["summary"]["events"] >= 4);
+}
+
 TEST_CASE_METHOD(ContractShell, "a contract is projected from a probed machine onto a typed one") {
     run("stepprof contract probe -o probed.toml");
     learn("--machine probed.toml --clock perf::task-clock");

@@ -9,7 +9,7 @@ set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME c
 add_subdirectory(compile)
 add_subdirectory(contract)
 target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena stepprof_compile
-                                           stepprof_trace stepprof_viewer CLI11::CLI11)
+                                           stepprof_policy stepprof_trace stepprof_viewer CLI11::CLI11)
 target_link_libraries(stepprof_cli PRIVATE stepprof_contract_commands)
 add_dependencies(stepprof_cli stepprof stepprof-io stepprof-locks)
 stepprof_install(stepprof_cli "${CMAKE_INSTALL_BINDIR}" EXPORT stepprof)

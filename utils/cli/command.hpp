@@ -83,6 +83,7 @@ std::unique_ptr<Command> make_comm();
 std::unique_ptr<Command> make_waits();
 std::unique_ptr<Command> make_rules();
 std::unique_ptr<Command> make_ctl();
+std::unique_ptr<Command> make_policy();
 std::unique_ptr<Command> make_view();
 std::unique_ptr<Command> make_select();
 std::unique_ptr<Command> make_export();

@@ -91,6 +91,10 @@ std::span<const CommandRow> commands() {
          "stepprof ctl base enable --trace --ranks 0-3\n"
          "stepprof ctl base set split=0.7",
          make_ctl},
+        {"policy", "Set a live run's actuators from its sensors, by fuzzy rules",
+         "stepprof policy balance.toml base\n"
+         "stepprof policy balance.toml base --dry-run --format json",
+         make_policy},
         {"view", "Show runs in a browser, from one file or while they are recorded",
          "stepprof view base -o base.html\n"
          "stepprof view ranks-1 ranks-2 ranks-4 --phase solve -o scaling.html\n"

@@ -1,5 +1,6 @@
 #include "utils/cli/remote.hpp"
 
+#include "analysis/query/answers.hpp"
 #include "dump/model/control_folder.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/run_directory.hpp"
@@ -16,6 +17,11 @@ namespace {
 
 using analysis::Action;
 using analysis::Listing;
+
+class NotLive : public Error {
+public:
+    using Error::Error;
+};
 
 std::set<Rank> ranks_that_have_ended(const Listing& listing) {
     std::set<model::ProcessKey> begun;
@@ -92,12 +98,8 @@ void note_the_missing(const Listing& listing, Action& action) {
 model::Decision decide_on(const Action& action) {
     model::Decision decision{action.request.number};
     decision.reason = joined(action.problems(), "; ");
-    for (const model::Reply& reply : action.replies) {
-        for (const model::Answer& answer : reply.answers) {
-            if (decision.reason.empty() && answer.refusal.empty()) {
-                decision.interval = std::max(decision.interval.value_or(0), answer.interval);
-            }
-        }
+    if (decision.reason.empty()) {
+        decision.interval = analysis::furthest_interval(action);
     }
     return decision;
 }
@@ -112,10 +114,10 @@ Listing Remote::live_listing() const {
                                          : ": it is a set of runs; name the live one")};
     }
     if (!listing.running || !listing.run_id) {
-        throw Error{run_.string() + (listing.lost_collector
-                                         ? ": its collector has gone; a program that still runs "
-                                           "starts another at its next dump"
-                                         : ": the run has ended")};
+        throw NotLive{run_.string() + (listing.lost_collector
+                                           ? ": its collector has gone; a program that still runs "
+                                             "starts another at its next dump"
+                                           : ": the run has ended")};
     }
     if (struct stat key{};
         stat((run_ / kKeyFileName).c_str(), &key) == 0 && key.st_uid != geteuid()) {
@@ -155,6 +157,14 @@ Action Remote::ask(model::Request request) {
         action.decision = model::ControlFolder{run_, geteuid()}.decision(action.request.number);
     }
     return action;
+}
+
+std::optional<Action> Remote::ask_if_live(const model::Request& request) {
+    try {
+        return ask(request);
+    } catch (const NotLive&) {
+        return std::nullopt;
+    }
 }
 
 model::Setting parse_setting(const std::string& text) {

@@ -18,6 +18,9 @@ public:
     /// only if all its ranks take it. Throws an Error if the run is not live, or is someone else's.
     analysis::Action ask(model::Request request);
 
+    /// For whoever follows the run, and so may find it over at any moment. Gives nothing then.
+    std::optional<analysis::Action> ask_if_live(const model::Request& request);
+
 private:
     [[nodiscard]] analysis::Listing live_listing() const;
 

@@ -2,6 +2,7 @@
 
 #include "analysis/render/verdicts.hpp"
 #include "utils/base/parse.hpp"
+#include "utils/base/text.hpp"
 #include "utils/cli/child.hpp"
 #include "utils/cli/console.hpp"
 
@@ -13,11 +14,29 @@ void Reaction::declare(Arguments& arguments) {
                      [this](const auto& word) { streak_ = parse_count(word); });
     arguments.option("--exec", "CMD", "Then give the verdict's JSON to this shell command",
                      [this](const auto& word) { script_ = word; });
+    arguments.option(
+        "--set", "NAME=VALUE", "Then set this actuator of the live run",
+        [this](const auto& word) { settings_.push_back(parse_setting(word)); }, true);
+    arguments.flag("--trace", "Then start to trace the live run", trace_);
 }
 
-void Reaction::see(const contract::Verdict& verdict) const {
+void Reaction::see(const contract::Verdict& verdict, Remote& run) const {
     if (verdict.in_a_row != streak_) {
         return;
+    }
+    const auto ask = [&run](const model::Request& request) {
+        const auto action = run.ask_if_live(request);
+        tell(printable(describe(request)) + ": " +
+             (action ? action->outcome() : "not done, since the run has ended"));
+        for (const std::string& remark : action.value_or(analysis::Action{}).remarks()) {
+            tell(remark);
+        }
+    };
+    if (trace_) {
+        ask({.verb = model::Verb::Enable, .trace = true});
+    }
+    if (!settings_.empty()) {
+        ask({.verb = model::Verb::Set, .settings = settings_});
     }
     if (script_) {
         if (const int status = feed_to_shell(*script_, render::verdict_json(verdict));

@@ -1,0 +1,126 @@
+#include "analysis/query/answers.hpp"
+#include "analysis/render/policy_turns.hpp"
+#include "utils/base/text.hpp"
+#include "utils/base/units.hpp"
+#include "utils/cli/console.hpp"
+#include "utils/cli/following.hpp"
+#include "utils/cli/remote.hpp"
+#include "utils/cli/shared_options.hpp"
+
+namespace stepprof::cli {
+namespace {
+
+class RunPolicy final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.operands("FILE RUN", "A policy, and a run that need not have started", paths_, 2);
+        arguments.flag("--dry-run", "Say what it would change, as it does for a run that has ended",
+                       dry_);
+        following_.declare(arguments);
+        output_.declare(arguments);
+        input_.declare(arguments);
+    }
+
+    int run() override {
+        if (paths_.size() != 2) {
+            throw Error{"give a policy and a run; see stepprof policy --help"};
+        }
+        if (analysis::Run::is_foreign(paths_[1])) {
+            throw Error{paths_[1] + ": another tool's profile has no intervals to follow"};
+        }
+        policy::Controller controller{policy::read_policy(paths_[0])};
+        Remote remote{paths_[1], "policy " + std::filesystem::path{paths_[0]}.filename().string()};
+        following_.follow(
+            paths_[1], model::Series::Interval, input_.on_damage(),
+            [&](const analysis::Period& period) { take(period, controller, remote); });
+        if (const auto missing = controller.never_found(); !missing.empty()) {
+            throw Error{paths_[0] + ": " + joined(missing, "; ")};
+        }
+        tell(counted(turns_, "evaluation") + " and " + counted(changes_, "change"));
+        return kSuccess;
+    }
+
+private:
+    void take(const analysis::Period& period, policy::Controller& controller, Remote& remote) {
+        const bool acts = !dry_ && !following_.is_replay();
+        auto turn = controller.add(period);
+        if (acts && turn && !turn->changes.empty() && !controller.knows_all_bounds()) {
+            return meet_the_job(controller, remote);
+        }
+        // A live run may be long, so a misspelt name is not left until its end.
+        constexpr std::int64_t grace = 10;
+        if (++periods_ == grace && !following_.is_replay()) {
+            for (const std::string& sentence : controller.never_found()) {
+                tell("so far, " + sentence);
+            }
+        }
+        if (!turn) {
+            return;
+        }
+        for (policy::Change& change : turn->changes) {
+            change.outcome = "not sent";
+        }
+        if (acts) {
+            send(*turn, controller, remote);
+        }
+        show(*turn);
+    }
+
+    /// Learns the bounds, and how far the job has come: what lies behind that must not be acted on.
+    static void meet_the_job(policy::Controller& controller, Remote& remote) {
+        const auto action =
+            remote.ask_if_live({.verb = model::Verb::Actuators}).value_or(analysis::Action{});
+        for (const analysis::ActuatorGroup& group : analysis::group_actuators(action)) {
+            controller.set_bounds(group.actuator);
+        }
+        controller.start_after(analysis::furthest_interval(action) - 1);
+    }
+
+    /// The changes for the same ranks are made together.
+    void send(policy::Turn& turn, policy::Controller& controller, Remote& remote) {
+        for (auto first = turn.changes.begin(), last = first; first != turn.changes.end();
+             first = last) {
+            const std::vector<Range> ranks = first->ranks;
+            last = std::stable_partition(first, turn.changes.end(),
+                                         [&](const auto& change) { return change.ranks == ranks; });
+            model::Request request{.verb = model::Verb::Set, .ranks = ranks};
+            std::transform(first, last, std::back_inserter(request.settings),
+                           std::mem_fn(&policy::Change::setting));
+            if (const auto action = remote.ask_if_live(request)) {
+                controller.start_after(analysis::furthest_interval(*action));
+                changes_ += action->is_done() ? last - first : 0;
+                std::for_each(first, last,
+                              [&](auto& change) { change.outcome = action->outcome(); });
+            }
+        }
+    }
+
+    void show(const policy::Turn& turn) {
+        const bool is_first = turns_++ == 0;
+        if (output_.format() == Output::Format::Csv) {
+            const render::Document document = render::turn_document(turn);
+            print(is_first ? document.csv_heading() : "");
+            document.write_csv_rows(print);
+        } else {
+            output_.show([&](const auto& terminal) { return render::turn_lines(turn, terminal); },
+                         [&] { return render::turn_document(turn); });
+        }
+    }
+
+    std::vector<std::string> paths_;
+    bool dry_ = false;
+    Following following_;
+    Output output_;
+    Input input_;
+    std::int64_t periods_ = 0;
+    std::int64_t turns_ = 0;
+    std::int64_t changes_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_policy() {
+    return std::make_unique<RunPolicy>();
+}
+
+} // namespace stepprof::cli
