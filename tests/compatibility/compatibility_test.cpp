@@ -24,7 +24,7 @@ void check_holds(const Json& found, const Json& frozen, const std::string& where
 } // namespace
 
 TEST_CASE_METHOD(Shell, "a frozen run of each format gives the answers that it gave") {
-    const std::string format = GENERATE("1.0", "1.1");
+    const std::string format = GENERATE("1.0", "1.1", "1.1-traced");
     const std::string folder = STEPPROF_SOURCE_DIR "/tests/compatibility/format-" + format;
     run("cp -R '" + folder + "/run' .");
     const auto answers = json_lines(stepprof::read_file(folder + "/answers.jsonl").value());

@@ -42,6 +42,9 @@ public:
 
 private:
     void take(const analysis::Period& period, policy::Controller& controller, Remote& remote) {
+        if (is_over_) {
+            return; // Only what the job has left behind is still to come.
+        }
         const bool acts = !dry_ && !following_.is_replay();
         auto turn = controller.add(period);
         if (acts && turn && !turn->changes.empty() && !controller.knows_all_bounds()) {
@@ -62,6 +65,8 @@ private:
         }
         if (acts) {
             send(*turn, controller, remote);
+        } else if (!turn->changes.empty()) {
+            controller.start_after(turn->interval);
         }
         show(*turn);
     }
@@ -91,8 +96,20 @@ private:
                 changes_ += action->is_done() ? last - first : 0;
                 std::for_each(first, last,
                               [&](auto& change) { change.outcome = action->outcome(); });
+            } else {
+                is_over_ = true;
             }
         }
+    }
+
+    /// A change that is not made is wanted again and again.
+    bool is_news(const policy::Turn& turn) {
+        bool news = false;
+        for (const policy::Change& change : turn.changes) {
+            const std::pair latest{change.setting.value, change.outcome};
+            news |= std::exchange(shown_[change.setting.actuator], latest) != latest;
+        }
+        return news;
     }
 
     void show(const policy::Turn& turn) {
@@ -101,7 +118,7 @@ private:
             const render::Document document = render::turn_document(turn);
             print(is_first ? document.csv_heading() : "");
             document.write_csv_rows(print);
-        } else {
+        } else if (!output_.is_table() || is_news(turn)) {
             output_.show([&](const auto& terminal) { return render::turn_lines(turn, terminal); },
                          [&] { return render::turn_document(turn); });
         }
@@ -112,6 +129,8 @@ private:
     Following following_;
     Output output_;
     Input input_;
+    bool is_over_ = false;
+    std::map<std::string, std::pair<double, std::string>> shown_;
     std::int64_t periods_ = 0;
     std::int64_t turns_ = 0;
     std::int64_t changes_ = 0;
