@@ -288,4 +288,15 @@ std::vector<Stage> learn_stages(const std::vector<std::vector<Observation>>& run
     return stages;
 }
 
+double usual_radius(const std::vector<Stage>& stages) {
+    double sum = 0;
+    double total = 0;
+    for (const Stage& stage : stages) {
+        const double time = static_cast<double>(stage.intervals) * stage.time.centroid;
+        sum += time * stage.time.radius;
+        total += time;
+    }
+    return total > 0 ? sum / total : 0;
+}
+
 } // namespace stepprof::contract

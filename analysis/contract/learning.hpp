@@ -12,4 +12,7 @@ inline constexpr double kUsualTolerance = 0.25;
 std::vector<Stage> learn_stages(const std::vector<std::vector<Observation>>& runs,
                                 double tolerance = kUsualTolerance);
 
+/// The mean radius of the stages' times, each by its share of the run.
+double usual_radius(const std::vector<Stage>& stages);
+
 } // namespace stepprof::contract

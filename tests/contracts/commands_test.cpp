@@ -76,6 +76,14 @@ TEST_CASE_METHOD(ContractShell,
     CHECK(seen[1]["step"] == 9);
 }
 
+TEST_CASE_METHOD(ContractShell,
+                 "contract learn says when its runs are too unlike to show a slowdown") {
+    write_run("fast", "........");
+    write_run("slow", "ssssssss");
+    CHECK_THAT(run("stepprof contract learn fast slow").err, has("times as long unnoticed"));
+    CHECK_THAT(run("stepprof contract learn fast fast").err, !has("unnoticed"));
+}
+
 TEST_CASE_METHOD(ContractShell, "contract check reacts while the run is still going") {
     here.write("c.toml", "version = 1\n[[stage]]\nphase = 'solve'\n"
                          "calls = { centroid = 1000, radius = '5%' }\n"

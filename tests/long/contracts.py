@@ -46,9 +46,23 @@ class Laboratory:
                 f"SLOW_FROM_STEP={step}"]
 
     def record(self, name: str, runs: int, *program: str) -> list[str]:
-        self.call("stepprof", "run", "-o", name, "--repeat", str(runs), "--counters",
-                  "perf::TASK-CLOCK", "--", "mpirun", "-np", "4", *program)
-        return [f"{name}/run-{number:03}" for number in range(1, runs + 1)]
+        names = [f"{name}-{number}" for number in range(runs)]
+        for run in names:
+            self.call("stepprof", "run", "-o", run, "--counters", "perf::TASK-CLOCK", "--",
+                      "mpirun", "-np", "4", *program)
+        return names
+
+    def probe(self, *prefix: str) -> float:
+        lines = self.call(*prefix, "stepprof", "contract", "probe").splitlines()
+        return next(float(line.split("=")[1]) for line in lines if line.startswith("flops"))
+
+    def describe(self, flops_per_second: float) -> str:
+        (self.folder / "machine.toml").write_text(f"flops_per_second = {flops_per_second:e}\n")
+        return "machine.toml"
+
+    def learn(self, runs: list[str], flops_per_second: float) -> None:
+        self.call("stepprof", "contract", "learn", *runs, "--clock", "perf::TASK-CLOCK",
+                  "--machine", self.describe(flops_per_second), "-o", "lu.toml")
 
     def report(self, *words: str) -> Report:
         report: Report = json.loads(self.call("stepprof", *words, "--format", "json"))
@@ -58,9 +72,10 @@ class Laboratory:
         return [self.report("contract", "check", contract, run, "--phase", "factor")
                 for run in runs]
 
-    def project(self, name: str, *options: str) -> str:
-        self.call("stepprof", "contract", "project", "lu.toml", *options, "-o", name)
-        return name
+    def project(self, flops_per_second: float, *options: str) -> str:
+        self.call("stepprof", "contract", "project", "lu.toml", "--machine",
+                  self.describe(flops_per_second), *options, "-o", "projected.toml")
+        return "projected.toml"
 
     def score(self, text: str, met: bool) -> None:
         print(f"{'met   ' if met else 'MISSED'}  {text}", flush=True)
@@ -94,8 +109,8 @@ def score_fault(lab: Laboratory, title: str, reports: list[Report], cause: str) 
 
 
 def late_time(reports: list[Report]) -> float:
-    return statistics.median(sum(row["observed"]["time_ns"] for row in report["rows"]
-                                 if row["step"] >= FIRST_SLOW_PANEL) for report in reports)
+    return statistics.median(float(sum(row["observed"]["time_ns"] for row in report["rows"]
+                                       if row["step"] >= FIRST_SLOW_PANEL)) for report in reports)
 
 
 def score_slowdown(lab: Laboratory, held_out: list[Report]) -> None:
@@ -110,23 +125,28 @@ def score_slowdown(lab: Laboratory, held_out: list[Report]) -> None:
               all(0 <= panel - FIRST_SLOW_PANEL < 2 for panel in flagged))
 
 
-def score_wrong_projections(lab: Laboratory, held_out: list[str]) -> None:
-    lines = (lab.folder / "here.toml").read_text(encoding="utf-8").splitlines()
-    rate = next(float(line.split("=")[1]) for line in lines if line.startswith("flops"))
-    for title, factor in (("three times too fast", 3), ("three times too slow", 1 / 3)):
-        (lab.folder / "typed.toml").write_text(f"flops_per_second = {rate * factor:e}\n")
-        contract = lab.project("wrong.toml", "--machine", "typed.toml")
-        score_fault(lab, f"a machine described {title}", lab.check(contract, held_out), "model")
-
-
-def score_projections(lab: Laboratory, title: str, machine: str, runs: list[str]) -> None:
-    by_phase = lab.check(lab.project("phase.toml", "--machine", machine), runs)
-    single = lab.check(lab.project("single.toml", "--machine", machine, "--single"), runs)
+def score_projection(lab: Laboratory, title: str, rate: float, runs: list[str]) -> None:
+    by_phase = lab.check(lab.project(rate), runs)
+    single = lab.check(lab.project(rate, "--single"), runs)
     print(f"        onto {title}: {outcomes(by_phase)}; {tally(verdicts(by_phase))}")
     ours, theirs = (mean_of(reports, "mean_error") for reports in (by_phase, single))
     lab.score(f"onto {title}, a panel's mean error: {ours:.1%} per phase, {theirs:.1%} by one "
               f"figure of merit (weighted by time, {mean_of(by_phase, 'error'):.1%} and "
               f"{mean_of(single, 'error'):.1%})", ours < theirs)
+
+
+def score_projections(lab: Laboratory) -> None:
+    """The launches take turns, or a drift of the machine's speed would swamp both errors."""
+    learnt, same, slow, rates, slow_rates = [], [], [], [], []
+    for turn in range(LEARNT_RUNS):
+        learnt += lab.record(f"source{turn}", 1, "lu")
+        same += lab.record(f"same{turn}", 1, "lu")
+        slow += lab.record(f"slow{turn}", 1, *lab.slowed_from(1), "lu")
+        rates.append(lab.probe())
+        slow_rates.append(lab.probe(*lab.slowed_from(0)))
+    lab.learn(learnt, statistics.median(rates))
+    score_projection(lab, "the same machine", statistics.median(rates), same)
+    score_projection(lab, "a slower machine", statistics.median(slow_rates), slow)
 
 
 def score_clusters(lab: Laboratory) -> None:
@@ -137,10 +157,8 @@ def score_clusters(lab: Laboratory) -> None:
 
 
 def score_all(lab: Laboratory) -> None:
-    lab.call("stepprof", "contract", "probe", "-o", "here.toml")
-    lab.record("learnt", LEARNT_RUNS, "lu")
-    lab.call("stepprof", "contract", "learn", "learnt", "--clock", "perf::TASK-CLOCK",
-             "--machine", "here.toml", "-o", "lu.toml")
+    rate = lab.probe()
+    lab.learn(lab.record("learnt", LEARNT_RUNS, "lu"), rate)
     held_out = lab.record("held-out", HELD_OUT_RUNS, "lu")
     reports = lab.check("lu.toml", held_out)
     counts = verdicts(reports)
@@ -152,11 +170,10 @@ def score_all(lab: Laboratory) -> None:
     score_slowdown(lab, reports)
     narrow = lab.record("narrow", FAULTY_RUNS, "lu", "2000", "8")
     score_fault(lab, "NB 8", lab.check("lu.toml", narrow), "application")
-    score_wrong_projections(lab, held_out)
-    score_projections(lab, "the same machine", "here.toml", held_out)
-    lab.call(*lab.slowed_from(0), "stepprof", "contract", "probe", "-o", "slow.toml")
-    score_projections(lab, "a slower machine", "slow.toml",
-                      lab.record("slow", FAULTY_RUNS, *lab.slowed_from(1), "lu"))
+    for title, factor in (("three times too fast", 3), ("three times too slow", 1 / 3)):
+        reports = lab.check(lab.project(rate * factor), held_out)
+        score_fault(lab, f"a machine described {title}", reports, "model")
+    score_projections(lab)
     score_clusters(lab)
 
 
@@ -166,7 +183,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         lab = Laboratory(Path(sys.argv[1]).resolve(), Path(scratch))
         score_all(lab)
-    sys.exit(f"{lab.missed} targets are missed" if lab.missed else 0)
+    sys.exit(f"missed targets: {lab.missed}" if lab.missed else 0)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace stepprof::cli {
 namespace {
 
@@ -118,6 +120,12 @@ private:
         }
         if (runs_.size() < 3) {
             tell("fewer than 3 runs do not show how much runs differ, so the radii may be tight");
+        }
+        if (const double radius = contract::usual_radius(contract_.stages);
+            radius > std::max(tolerance_, 0.6)) {
+            tell(fmt::format("the runs differ so much that a step may take {:.1f} times as long "
+                             "unnoticed; learn from runs on a quieter machine",
+                             std::pow(1 + radius, 1.5)));
         }
         if (output_ != "-") {
             tell(fmt::format("wrote {}: {} from {}", output_,
