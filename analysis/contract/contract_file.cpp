@@ -151,7 +151,7 @@ std::string stage_text(const Stage& stage) {
 } // namespace
 
 std::optional<std::string> clock_named(const std::string& word) {
-    const std::string name{trimmed(word)};
+    std::string name{trimmed(word)};
     if (lower_case(name) == "wall") {
         return std::nullopt;
     }

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const TomlNode& at(const std::string& key) const;
 
     template <class Read>
-    auto get(const std::string& key, Read read) const {
+    [[nodiscard]] auto get(const std::string& key, Read read) const {
         const TomlNode* node = find(key);
         return node != nullptr ? std::optional{read(*node)} : std::nullopt;
     }

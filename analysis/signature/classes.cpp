@@ -75,7 +75,8 @@ void ClassesBuilder::close_step() {
     if (recent_.size() > length) {
         recent_.pop_front();
     }
-    if (++whole_steps_ < length ||
+    ++whole_steps_;
+    if (whole_steps_ < length ||
         (whole_steps_ - length) % result_.query.increment.value_or(length) != 0) {
         return;
     }

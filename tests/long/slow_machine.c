@@ -60,6 +60,7 @@ int MPI_Bcast(void* buffer, int count, MPI_Datatype type, int root, MPI_Comm tea
     return status;
 }
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage) */
 int stepprof_dump(const char* phase, int64_t step) {
     burn();
     const int status = real_dump(phase, step);

@@ -2,6 +2,8 @@
 #include "tests/support/golden.hpp"
 #include "tests/unit/analysis/contract/scripted_job.hpp"
 
+#include <numbers>
+
 using namespace stepprof;
 using namespace stepprof::test;
 
@@ -31,7 +33,7 @@ signature::Points cloud(const signature::Matrix& centres, double deviation, Nois
     for (signature::Vector& point : points.rows) {
         const double common = noise.normal();
         for (double& value : point) {
-            value *= std::exp(deviation * (common + noise.normal()) / std::sqrt(2.0));
+            value *= std::exp(deviation * (common + noise.normal()) / std::numbers::sqrt2);
         }
     }
     return points;
