@@ -1,6 +1,7 @@
 #include "analysis/contract/checker.hpp"
 
 #include "utils/base/error.hpp"
+#include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 
@@ -70,7 +71,7 @@ std::vector<std::string> Checker::missing_phases() const {
         if (!phases_.contains(stage.phase) && told.insert(stage.phase).second) {
             doubts.push_back(fmt::format("line {} of the contract: the run has no phase {}; {}",
                                          stage.line, quote(stage.phase),
-                                         signature::nearest_name(stage.phase, phases_, "phases")));
+                                         nearest_name(stage.phase, phases_, "phases")));
         }
     }
     return doubts;

@@ -1,8 +1,9 @@
 #include "analysis/contract/contract_file.hpp"
 
-#include "analysis/contract/fields.hpp"
+#include "analysis/contract/toml_values.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
+#include "utils/base/toml_fields.hpp"
 
 #include <fmt/format.h>
 
@@ -73,7 +74,7 @@ Projection projection_in(const TomlNode& node) {
     if (known == kProjectionWords.end()) {
         const std::set<std::string> words{kProjectionWords.begin(), kProjectionWords.end()};
         throw mistake_in(node, quote(word) + " is not a projection; " +
-                                   signature::nearest_name(word, words, "values"));
+                                   nearest_name(word, words, "values"));
     }
     return static_cast<Projection>(known - kProjectionWords.begin());
 }
@@ -167,11 +168,13 @@ std::optional<std::string> clock_named(const std::string& word) {
 Contract parse_contract(std::string_view text) {
     TomlNode document = parse_toml(text);
     join_stages(document);
-    check_version(document, false);
+    const bool has_version = check_version(document, kFormatVersion);
     const Fields fields{
         document,
         {"version", "clock", "work", "ranks", "threshold", "projection", "machine", "stage"}};
-    check_version(document, true);
+    if (!has_version) {
+        throw Error{fmt::format("a contract begins with the line version = {}", kFormatVersion)};
+    }
     Contract contract;
     read_heading(fields, contract);
     const TomlNode* stages = fields.find("stage");

@@ -1,12 +1,13 @@
 #include "analysis/contract/machine.hpp"
 
-#include "analysis/contract/fields.hpp"
+#include "analysis/contract/toml_values.hpp"
 #include "utils/base/text.hpp"
+#include "utils/base/toml_fields.hpp"
 
 namespace stepprof::contract {
 
 Machine machine_in(const TomlNode& table) {
-    check_version(table, false);
+    check_version(table, kFormatVersion);
     const Fields fields{table,
                         {"version", "name", "flops_per_second", "bytes_per_second", "latency"}};
     return {fields.get("name", text_in).value_or(""), rate_in(fields.at("flops_per_second")),

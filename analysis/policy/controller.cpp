@@ -1,7 +1,7 @@
 #include "analysis/policy/controller.hpp"
 
-#include "analysis/signature/reader.hpp"
 #include "utils/base/actuator_values.hpp"
+#include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
 #include <algorithm>
@@ -110,7 +110,7 @@ std::vector<std::string> Controller::never_found() const {
     std::vector<std::string> sentences;
     if (policy_.phase && !phases_.contains(*policy_.phase)) {
         sentences.push_back("there is no phase " + quote(*policy_.phase) + "; " +
-                            signature::nearest_name(*policy_.phase, phases_, "phases"));
+                            nearest_name(*policy_.phase, phases_, "phases"));
     }
     for (const auto& [what, why] : missing_) {
         if (!why.empty()) {

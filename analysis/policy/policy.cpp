@@ -1,17 +1,15 @@
 #include "analysis/policy/policy.hpp"
 
-#include "analysis/contract/fields.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
+#include "utils/base/toml_fields.hpp"
 
 #include <algorithm>
 
 namespace stepprof::policy {
 namespace {
 
-using contract::Fields;
-using contract::mistake_in;
-using contract::text_in;
+constexpr int kPolicyVersion = 1;
 
 /// The position of a keyword, whatever its case.
 std::size_t choice_in(const TomlNode& node, std::span<const std::string_view> choices) {
@@ -62,7 +60,7 @@ Binding binding_in(const TomlNode& table) {
     const TomlNode* mode = fields.find("mode");
     return {.actuator = qualifier_in(fields, "actuator", true),
             .adds = mode != nullptr && choice_in(*mode, modes) == 1,
-            .deadband = fields.get("deadband", contract::amount_in).value_or(0),
+            .deadband = fields.get("deadband", amount_in).value_or(0),
             .ranks = ranks_in(fields)};
 }
 
@@ -84,7 +82,7 @@ const std::vector<TomlNode>& bound_variables(const TomlNode& table, const fuzzy:
 }
 
 Policy policy_in(const TomlNode& document, const std::filesystem::path& folder) {
-    contract::check_version(document, false);
+    check_version(document, kPolicyVersion);
     const Fields fields{document,
                         {"version", "rules", "defuzzifier", "phase", "window", "input", "output"}};
     Policy policy{fuzzy::read_rules(folder / text_in(fields.at("rules")))};
@@ -93,7 +91,7 @@ Policy policy_in(const TomlNode& document, const std::filesystem::path& folder) 
         policy.defuzzifier = about(node->place(), [&] { return fuzzy::defuzzifier_named(name); });
     }
     policy.phase = fields.get("phase", text_in);
-    policy.window = fields.get("window", contract::count_in).value_or(1);
+    policy.window = fields.get("window", count_in).value_or(1);
     for (const TomlNode& input :
          bound_variables(fields.at("input"), policy.rules, fuzzy::Role::Input)) {
         policy.inputs[input.key] = sensor_in(input);

@@ -1,7 +1,7 @@
 #include "analysis/policy/sensor.hpp"
 
 #include "analysis/query/profile_builder.hpp"
-#include "analysis/signature/reader.hpp"
+#include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 
@@ -150,12 +150,12 @@ std::string Readings::why_not(const Sensor& sensor) const {
     regions.erase("");
     if (!sensor.region.empty() && !regions.contains(sensor.region)) {
         return "there is no region " + quote(sensor.region) + "; " +
-               signature::nearest_name(sensor.region, regions, "regions");
+               nearest_name(sensor.region, regions, "regions");
     }
     if (!sensor.name.empty() && !names.contains(sensor.name)) {
         const bool is_value = sensor.kind == Sensor::Kind::Value;
         return (is_value ? "there is no value " : "there is no counter ") + quote(sensor.name) +
-               "; " + signature::nearest_name(sensor.name, names, is_value ? "values" : "counters");
+               "; " + nearest_name(sensor.name, names, is_value ? "values" : "counters");
     }
     return "none of its ranks has a finite figure";
 }

@@ -225,15 +225,4 @@ void Reader::add_traffic(const model::Snapshot& snapshot, const Targets& targets
     });
 }
 
-std::string nearest_name(std::string_view name, const std::set<std::string>& known,
-                         std::string_view kind) {
-    const std::vector<std::string> names{known.begin(), known.end()};
-    if (const auto nearest = nearest_word(name, names)) {
-        return "did you mean " + quote(*nearest) + "?";
-    }
-    return names.empty()
-               ? fmt::format("it has no {}", kind)
-               : fmt::format("its {} are {}", kind, elided(printable(joined(names, ", ")), 200));
-}
-
 } // namespace stepprof::signature

@@ -64,8 +64,4 @@ private:
     std::map<std::string, std::size_t> region_positions_;
 };
 
-/// The end of a message about a name that is not among the `known` ones, which are `kind`.
-std::string nearest_name(std::string_view name, const std::set<std::string>& known,
-                         std::string_view kind);
-
 } // namespace stepprof::signature

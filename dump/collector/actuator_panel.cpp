@@ -17,14 +17,12 @@ std::string no_such_actuator(const std::string& name, const std::vector<model::A
     if (name == arena::kStopActuator) {
         return "it does not call stepprof_stop_requested(), so only a signal can end it";
     }
-    std::vector<std::string> names;
-    names.reserve(known.size());
+    std::set<std::string> names;
     for (const model::Actuator& actuator : known) {
-        names.push_back(actuator.name);
+        names.insert(actuator.name);
     }
-    const auto nearest = nearest_word(name, names);
     return "it has no actuator " + quote(name) +
-           (nearest ? "; did you mean " + quote(*nearest) + "?" : "");
+           (names.empty() ? "" : "; " + nearest_name(name, names, "actuators"));
 }
 
 } // namespace

@@ -7,5 +7,5 @@ target_include_directories(stepprof_base PUBLIC "${PROJECT_SOURCE_DIR}")
 # So that a library can drop the parts of the batch that it does not call.
 target_compile_options(stepprof_base PRIVATE -ffunction-sections -fdata-sections)
 
-add_library(stepprof_units STATIC units.cpp)
+add_library(stepprof_units STATIC toml_fields.cpp units.cpp)
 target_link_libraries(stepprof_units PUBLIC stepprof_base fmt::fmt)

@@ -175,4 +175,14 @@ std::optional<std::string> nearest_word(std::string_view word,
     return nearest;
 }
 
+std::string nearest_name(std::string_view name, const std::set<std::string>& known,
+                         const std::string& kind) {
+    const std::vector<std::string> names{known.begin(), known.end()};
+    if (const auto nearest = nearest_word(name, names)) {
+        return "did you mean " + quote(*nearest) + "?";
+    }
+    return names.empty() ? "it has no " + kind
+                         : "its " + kind + " are " + elided(printable(joined(names, ", ")), 200);
+}
+
 } // namespace stepprof

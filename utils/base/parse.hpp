@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,5 +47,9 @@ double parse_percent(std::string_view text);
 /// The candidate that `word` is probably a misspelling of, if there is one.
 std::optional<std::string> nearest_word(std::string_view word,
                                         const std::vector<std::string>& candidates);
+
+/// The end of a message about a name that is not among the `known` ones, which are `kind`.
+std::string nearest_name(std::string_view name, const std::set<std::string>& known,
+                         const std::string& kind);
 
 } // namespace stepprof

@@ -1,9 +1,10 @@
 // Measures one core, and the way from one thread to another, in about a second. Only the ratios
 // between two machines' figures are used, so the kernels are plain ones.
 
-#include "analysis/contract/fields.hpp"
 #include "analysis/contract/machine.hpp"
+#include "analysis/contract/toml_values.hpp"
 #include "analysis/statistics/median.hpp"
+#include "utils/base/error.hpp"
 #include "utils/base/host.hpp"
 #include "utils/cli/shared_options.hpp"
 

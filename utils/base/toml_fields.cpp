@@ -1,14 +1,13 @@
-#include "analysis/contract/fields.hpp"
+#include "utils/base/toml_fields.hpp"
 
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <cmath>
 
-namespace stepprof::contract {
+namespace stepprof {
 namespace {
 
 using Kind = TomlNode::Kind;
@@ -96,48 +95,18 @@ double fraction_in(const TomlNode& node) {
     return about(subject_of(node), [&] { return parse_percent(node.text); });
 }
 
-void check_version(const TomlNode& document, bool required) {
+bool check_version(const TomlNode& document, int latest) {
     for (const TomlNode& member : document.children) {
         if (lower_case(member.key) != "version") {
             continue;
         }
-        if (count_in(member) > kFormatVersion) {
-            throw mistake_in(member, fmt::format("this stepprof reads version {}, not {}",
-                                                 kFormatVersion, count_in(member)));
+        if (count_in(member) > latest) {
+            throw mistake_in(member, fmt::format("this stepprof reads version {}, not {}", latest,
+                                                 count_in(member)));
         }
-        return;
+        return true;
     }
-    if (required) {
-        throw Error{fmt::format("a contract begins with the line version = {}", kFormatVersion)};
-    }
+    return false;
 }
 
-std::string toml_text(std::string_view text) {
-    // JSON's strings are TOML's too, once DEL is escaped.
-    using nlohmann::json;
-    return printable_json(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
-}
-
-std::string toml_number(double number) {
-    std::string text = fmt::format("{:.5g}", number);
-    for (const std::string_view padding : {"e+0", "e+"}) {
-        if (const std::size_t at = text.find(padding); at != std::string::npos) {
-            text.replace(at, padding.size(), "e");
-        }
-    }
-    return text;
-}
-
-std::string toml_duration(double nanoseconds) {
-    std::size_t unit = 0;
-    for (; unit < 3 && nanoseconds >= 1000; ++unit) {
-        nanoseconds /= 1000;
-    }
-    return fmt::format("\"{:.4g} {}\"", nanoseconds, std::array{"ns", "us", "ms", "s"}.at(unit));
-}
-
-std::string toml_percent(double fraction) {
-    return fmt::format("\"{:g}%\"", std::round(1000 * fraction) / 10);
-}
-
-} // namespace stepprof::contract
+} // namespace stepprof

@@ -1,6 +1,6 @@
 #pragma once
 
-// The values of contracts and machine descriptions as text. Each reader throws an Error that gives
+// The values of a TOML file that people type. Each reader throws an Error that gives
 // the line and the key, and takes nothing whose meaning would have to be guessed.
 
 #include "utils/base/error.hpp"
@@ -9,7 +9,7 @@
 #include <map>
 #include <optional>
 
-namespace stepprof::contract {
+namespace stepprof {
 
 /// The members of a table, whatever the case of their keys.
 class Fields {
@@ -41,17 +41,8 @@ std::int64_t count_in(const TomlNode& node);
 double duration_in(const TomlNode& node);
 double fraction_in(const TomlNode& node);
 
-/// Throws an Error if the file's `version` is not one that this reader takes. It comes before all
-/// else, since a later version may have other keys.
-void check_version(const TomlNode& document, bool required);
+/// Throws an Error if the file's `version` is above `latest`, and returns whether it has one. It
+/// comes before all else, since a later version may have other keys.
+bool check_version(const TomlNode& document, int latest);
 
-inline constexpr int kFormatVersion = 1;
-
-// Each of these is a TOML value that the reader of its kind takes.
-
-std::string toml_text(std::string_view text);
-std::string toml_number(double number);
-std::string toml_duration(double nanoseconds);
-std::string toml_percent(double fraction);
-
-} // namespace stepprof::contract
+} // namespace stepprof
