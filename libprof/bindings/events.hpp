@@ -28,7 +28,7 @@ inline bool is_unwanted(NameId region) noexcept {
 
 inline bool begin_probe_or_skip(Token token) noexcept {
     return locals.usual != nullptr &&
-           (locals.usual->try_begin_probe(token) || locals.usual->try_skip(token));
+           (locals.usual->try_skip(token) || locals.usual->try_begin_probe(token));
 }
 
 inline bool end_probe(Token token) noexcept {

@@ -69,6 +69,8 @@ public:
         place(entry);
     }
 
+    [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+
     /// Free ones included.
     [[nodiscard]] std::span<const Entry> entries() const noexcept { return {entries_, mask_ + 1}; }
 

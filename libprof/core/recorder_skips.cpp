@@ -14,7 +14,7 @@ bool Recorder::is_switched_off(NameId region) const noexcept {
 }
 
 bool Recorder::try_skip(Token token) noexcept {
-    if (is_busy()) {
+    if (skips_.empty() || is_busy()) {
         return false;
     }
     const Event event{tree_.slot()};

@@ -49,6 +49,8 @@ def tracing(bench: Bench) -> None:
             sys.exit("the trace lacks events")
     for shape in SHAPES:
         show_pairs("traced pair", launches, shape, 1.6)
+    hot = [time for launch in launches for time in launch.figures["hot stepprof"]]
+    show("    with the stalls, one region", f"{statistics.mean(hot):.0f} ns in the mean round")
     cpu = statistics.median(launch.collector_cpu_s for launch in launches)
     size = sum(file.stat().st_size for file in launches[0].run.glob("trace/*"))
     show("    for each event", f"{cpu * 1e9 / (2 * calls):.0f} ns in the collector, "

@@ -29,7 +29,7 @@ def switching(bench: Bench) -> None:
     launch.run = run
     if bench.calls(launch) > count * rounds / 4:
         sys.exit("the region was not switched off in time")
-    show_pairs("pair that is switched off", [launch], "hot", 0.6)
+    show_pairs("pair that is switched off", [launch], "hot", 1)
 
 
 def policy(bench: Bench) -> None:

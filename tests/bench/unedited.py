@@ -79,21 +79,23 @@ def hooks(bench: Bench) -> None:
 def selection(bench: Bench) -> None:
     source, steps, points = "examples/unedited/wave.cpp", 30_000, 20_000
     output_of(bench, "g++", "-std=c++20", "-O2", SOURCE / source, "-o", "plain")
-    first = bench.launch(instrument(bench, source, "whole"), 100, points)
-    output_of(bench, bench.build / "bin/stepprof", "select", first.run, "-o", "hot.toml")
-    selected = instrument(bench, source, "selected", "--select", "hot.toml")
-    plain_s, selected_s = [], []
-    for _ in range(9):
-        start = os.times().elapsed
-        output_of(bench, "./plain", steps, points)
-        middle = os.times().elapsed
-        bench.launch(selected, steps, points)
-        plain_s.append(middle - start)
-        selected_s.append(os.times().elapsed - middle)
-    added = min(selected_s) / min(plain_s) - 1
-    show("wave solver with its proposed selection",
-         f"{added:+.1%}  (best of 9: {min(selected_s):.2f} s, plain {min(plain_s):.2f} s)",
-         added <= 0.1, "10%")
+    runs = [bench.launch(instrument(bench, source, "whole"), 100, points).run]
+    for basis in ["100 steps", "that and a whole run"]:
+        output_of(bench, bench.build / "bin/stepprof", "select", *runs, "-o", "hot.toml")
+        selected = instrument(bench, source, "selected", "--select", "hot.toml")
+        plain_s, selected_s = [], []
+        for _ in range(9):
+            start = os.times().elapsed
+            output_of(bench, "./plain", steps, points)
+            middle = os.times().elapsed
+            launch = bench.launch(selected, steps, points)
+            plain_s.append(middle - start)
+            selected_s.append(os.times().elapsed - middle)
+        runs.append(launch.run)
+        added = min(selected_s) / min(plain_s) - 1
+        show(f"wave solver, selected from {basis}",
+             f"{added:+.1%}  (best of 9: {min(selected_s):.2f} s, plain {min(plain_s):.2f} s)",
+             added <= 0.1, "10%")
 
 
 def sampling(bench: Bench) -> None:
