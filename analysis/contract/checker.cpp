@@ -48,7 +48,7 @@ void Checker::grade(const signature::Interval& interval) {
     const auto flaw = flaw_of(interval);
     Verdict verdict = judge_.judge(observe(interval, !judge_.contract().clock), flaw);
     require_names(verdict);
-    if (!verdict.grade && (flaw || verdict.expected)) {
+    if (!verdict.grade && !interval.held && (flaw || verdict.expected)) {
         flaws_.emplace(verdict.why_ungraded);
     }
     verdicts_.push_back(std::move(verdict));

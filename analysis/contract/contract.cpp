@@ -45,6 +45,9 @@ Observation observe(const signature::Interval& interval, bool by_wall_clock) {
 }
 
 std::optional<std::string_view> flaw_of(const signature::Interval& interval) {
+    if (interval.held) {
+        return "held for a change of an actuator";
+    }
     if (interval.merged) {
         return "merged with earlier ones";
     }

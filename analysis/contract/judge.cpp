@@ -123,9 +123,9 @@ Verdict Judge::judge(Observation observation, std::optional<std::string_view> fl
         verdict.why_ungraded = "no rule fires";
     } else if (*verdict.grade < contract_.threshold) {
         verdict.cause = cause_of(verdict.distances);
-        verdict.in_a_row = ++in_a_row_;
+        verdict.in_a_row = ++in_a_row_[verdict.observed.phase];
     } else {
-        in_a_row_ = 0;
+        in_a_row_.erase(verdict.observed.phase);
     }
     return verdict;
 }

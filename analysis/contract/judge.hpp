@@ -25,7 +25,7 @@ private:
     std::map<std::string, std::vector<std::size_t>> stages_of_;
     /// For each phase, how its first few intervals stood to the projected rate.
     std::map<std::string, std::vector<double>> first_shortfalls_;
-    std::int64_t in_a_row_ = 0;
+    std::map<std::string, std::int64_t> in_a_row_; ///< For each phase.
 };
 
 } // namespace stepprof::contract

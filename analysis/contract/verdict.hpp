@@ -32,7 +32,7 @@ struct Verdict {
     std::optional<double> grade;
     std::string_view why_ungraded;
     std::optional<Cause> cause; ///< Only a violation has one.
-    /// The violations up to and with this one since an interval last kept the contract.
+    /// The violations of its phase, up to and with this one, since that last kept the contract.
     std::int64_t in_a_row = 0;
 };
 

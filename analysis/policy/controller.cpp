@@ -27,6 +27,14 @@ double tidied(double number) {
     return std::isfinite(scale) && scale >= 1 ? std::round(number * scale) / scale : number;
 }
 
+/// The value that an actuator has had.
+Sensor sensor_of(const Binding& binding) {
+    return {.kind = Sensor::Kind::Value,
+            .name = std::string{kActuatorPrefix} + binding.actuator,
+            .ranks = binding.ranks,
+            .over = Sensor::Over::Max};
+}
+
 } // namespace
 
 std::optional<double> Controller::read(const Readings& readings, const std::string& what,
@@ -76,11 +84,7 @@ std::optional<Turn> Controller::add(const analysis::Period& period) {
 
 void Controller::add_changes(const Readings& readings, Turn& turn) {
     for (const auto& [name, binding] : policy_.outputs) {
-        const Sensor own{.kind = Sensor::Kind::Value,
-                         .name = std::string{kActuatorPrefix} + binding.actuator,
-                         .ranks = binding.ranks,
-                         .over = Sensor::Over::Max};
-        const auto before = read(readings, "output " + name, own);
+        const auto before = read(readings, "output " + name, sensor_of(binding));
         const auto& output = turn.outputs.at(name);
         if (!before || !output) {
             continue;
@@ -100,9 +104,10 @@ void Controller::start_after(std::int64_t interval) {
     window_.clear();
 }
 
-bool Controller::knows_all_bounds() const {
-    return std::all_of(policy_.outputs.begin(), policy_.outputs.end(), [this](const auto& output) {
-        return bounds_.contains(output.second.actuator);
+bool Controller::lacks_bounds(const analysis::Period& period) const {
+    return std::any_of(policy_.outputs.begin(), policy_.outputs.end(), [&](const auto& output) {
+        return !bounds_.contains(output.second.actuator) &&
+               Readings{period}.of(sensor_of(output.second));
     });
 }
 

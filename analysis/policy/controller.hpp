@@ -40,7 +40,9 @@ public:
 
     /// Changes are kept within these.
     void set_bounds(const model::Actuator& actuator) { bounds_[actuator.name] = actuator; }
-    [[nodiscard]] bool knows_all_bounds() const;
+
+    /// Whether the period has one of the policy's actuators whose bounds are not known.
+    [[nodiscard]] bool lacks_bounds(const analysis::Period& period) const;
 
     /// A sentence for each name of the policy's that no interval has had so far.
     [[nodiscard]] std::vector<std::string> never_found() const;

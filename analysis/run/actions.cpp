@@ -52,7 +52,8 @@ std::vector<std::string> Action::problems() const {
             sentences.push_back(printable(reply.collector + " refuses: " + reply.refusal));
         }
         for (const model::Answer& answer : reply.answers) {
-            if (!obeying.contains(answer.key.rank)) {
+            if (!answer.refusal.empty() &&
+                (!answer.is_bystander || !obeying.contains(answer.key.rank))) {
                 refusals[answer.refusal].insert(answer.key.rank);
             }
         }

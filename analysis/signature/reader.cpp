@@ -169,6 +169,8 @@ void Reader::add_effort(const model::Snapshot& snapshot, const Targets& targets)
         const auto id = static_cast<std::size_t>(sample.path);
         const auto wall = static_cast<double>(sample.exclusive);
         sums.elapsed -= start_up[id] ? wall : 0;
+        targets.at(sample.key.owner).interval->held |=
+            snapshot.paths[id].category == Category::Profiler;
         if (is_idle(sample) || waiting[id] != Waiting::No) {
             return;
         }

@@ -66,6 +66,7 @@ struct Interval {
     std::string phase;
     std::int64_t step = 0;
     bool merged = false; ///< It holds earlier intervals too.
+    bool held = false;   ///< A rank has waited in it for the decision on an actuator.
     bool timed = true;   ///< The chosen clock was read throughout.
     Rank job_ranks = 0;
     Rank left_out = 0;    ///< Ranks that were not to be recorded.

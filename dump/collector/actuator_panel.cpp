@@ -15,7 +15,8 @@ using arena::ActuatorCell;
 
 std::string no_such_actuator(const std::string& name, const std::vector<model::Actuator>& known) {
     if (name == arena::kStopActuator) {
-        return "it does not call stepprof_stop_requested(), so only a signal can end it";
+        return "it has not called stepprof_stop_requested() so far; if it never does, only a "
+               "signal can end it";
     }
     std::set<std::string> names;
     for (const model::Actuator& actuator : known) {
@@ -68,10 +69,17 @@ void ActuatorPanel::propose(const model::Request& request, model::Answer& answer
             answer.refusal = fmt::format("{} goes from {} to {}", quote(name), cell.least.get(),
                                          cell.greatest.get());
         } else if (cell.due != ActuatorCell::kNothing && cell.request.get() != request.number) {
-            answer.refusal = "an earlier change of " + quote(name) + " is waiting for its dump";
+            answer.refusal =
+                request.verb == model::Verb::Stop
+                    ? "it has been asked to stop already, and hears of it at a dump"
+                    : "an earlier change of " + quote(name) + " is waiting for its dump";
         }
     }
     if (!answer.refusal.empty()) {
+        answer.is_bystander =
+            std::none_of(settings.begin(), settings.end(), [&known](const auto& setting) {
+                return known.contains(setting.actuator);
+            });
         return;
     }
     for (const auto& [name, value] : settings) {

@@ -76,6 +76,8 @@ void take_reply_line(Reply& reply, WordLine& line) {
         return;
     } else if (line.is("remark")) {
         reply.answers.back().remark = line.text();
+    } else if (line.is("bystander")) {
+        reply.answers.back().is_bystander = true;
     } else if (line.is("stack")) {
         reply.answers.back().stacks.push_back(
             {line.count(), next_figure(line), line.text(), line.count(), line.rest()});
@@ -144,6 +146,9 @@ std::string encode(const Reply& reply) {
         lines.add("process", answer.key.rank, answer.key.process, answer.interval, answer.regions);
         add_if_given(lines, "refusal", answer.refusal);
         add_if_given(lines, "remark", answer.remark);
+        if (answer.is_bystander) {
+            lines.add("bystander");
+        }
         for (const auto& [thread, quiet, file, line, path] : answer.stacks) {
             lines.add("stack", thread, quiet, file, line, path);
         }

@@ -68,6 +68,8 @@ struct Answer {
     std::string remark = {};
     std::vector<Stack> stacks = {};
     std::vector<Actuator> actuators = {};
+    /// It refuses only for want of the actuator, as a rank's helper process may.
+    bool is_bystander = false;
 };
 
 /// That of one collector.

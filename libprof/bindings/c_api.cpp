@@ -122,7 +122,6 @@ void add_value(stepprof_site* site, const char* name, double value) noexcept {
 
 double actuator_value(std::string_view name, const Actuators::Declared& declared) noexcept {
     Entry::run([&](const Entry& entry) {
-        static_cast<void>(entry.thread()); // A dump records the values in its thread's tree.
         entry.session().actuators().declare(name, declared);
         return STEPPROF_OK;
     });
@@ -186,7 +185,9 @@ int stepprof_dump(const char* phase, std::int64_t step) noexcept {
         Session& session = entry.session();
         const NameId name =
             phase != nullptr ? session.intern(EntryKind::Phase, phase) : NameId::None;
-        return session.dump(name, step, locals.thread);
+        // The actuators' values go in the tree of the thread that dumps.
+        return session.dump(name, step,
+                            session.actuators().empty() ? locals.thread : entry.thread());
     });
 }
 

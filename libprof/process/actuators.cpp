@@ -70,7 +70,19 @@ void Actuators::record(Recorder& recorder) const noexcept {
     }
 }
 
-void Actuators::update(Dumper& dumper) {
+bool Actuators::hold(Dumper& dumper, Recorder* recorder, const std::function<bool()>& is_decided) {
+    if (recorder == nullptr) {
+        return dumper.await(is_decided);
+    }
+    const NameId region =
+        names_.intern(EntryKind::Region, "(held for a change)", {.category = Category::Profiler});
+    recorder->begin(region);
+    const bool decided = dumper.await(is_decided);
+    recorder->end(region);
+    return decided;
+}
+
+void Actuators::update(Dumper& dumper, Recorder* recorder) {
     const std::scoped_lock lock{updating_};
     const std::int64_t ended = dumper.interval();
     heap_.header().intervals_ended = ended;
@@ -85,7 +97,7 @@ void Actuators::update(Dumper& dumper) {
             return cell->due != ActuatorCell::kUndecided || cell->request.get() != request;
         };
         if (std::int64_t undecided = ActuatorCell::kUndecided;
-            !is_decided() && !dumper.await(is_decided) &&
+            !is_decided() && !hold(dumper, recorder, is_decided) &&
             cell->due.compare_exchange_strong(undecided, ActuatorCell::kNothing)) {
             warnings_.give("no decision has come about a change of " +
                            quote(names_.text(actuator.name)) + ", so it is not made here");

@@ -31,8 +31,11 @@ public:
     /// Before a dump: makes each a user value of the interval.
     void record(Recorder& recorder) const noexcept;
 
-    /// After a dump: makes the changes that are due, and waits for those that are undecided.
-    void update(Dumper& dumper);
+    /// After a dump: makes the changes that are due, and waits for those that are undecided. The
+    /// wait is a region of `recorder`, if there is one, so that it is not taken for the program's.
+    void update(Dumper& dumper, Recorder* recorder);
+
+    [[nodiscard]] bool empty() const noexcept { return count_ == 0; }
 
     /// In a forked child, whose own stay as they are.
     void inherit(const Actuators& parent) noexcept;
@@ -51,6 +54,7 @@ private:
         return std::span{all_}.first(count_.load());
     }
     [[nodiscard]] const Actuator* find(std::string_view name) const noexcept;
+    bool hold(Dumper& dumper, Recorder* recorder, const std::function<bool()>& is_decided);
     bool add(std::string_view name, const Declared& declared);
 
     arena::Heap& heap_;

@@ -263,7 +263,7 @@ int Session::dump(NameId phase, std::int64_t step, Thread* caller) {
         actuators_.record(caller->recorder);
     }
     const int result = dumper_.dump(phase, step);
-    actuators_.update(dumper_);
+    actuators_.update(dumper_, caller != nullptr ? &caller->recorder : nullptr);
     return result;
 }
 

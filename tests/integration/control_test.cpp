@@ -42,7 +42,7 @@ TEST_CASE_METHOD(Control, "ctl dump publishes the open interval, and stacks says
     CHECK(stack["path"] == Json{"outer"});
     CHECK_THAT(stack["file"], has("process_scenarios.cpp"));
     CHECK_THAT(run("stepprof ctl run stacks --format csv").out, has("\nouter,0,1,0,0,"));
-    CHECK_THAT(refusal_of("stop"), has("does not call stepprof_stop_requested()"));
+    CHECK_THAT(refusal_of("stop"), has("has not called stepprof_stop_requested()"));
     run("touch 2 3");
     CHECK(subject.finish().status == 0);
 
@@ -129,6 +129,33 @@ TEST_CASE_METHOD(Control, "a node that does not answer is named, and nothing is 
     run("stepprof ctl run stop");
     CHECK(subject.finish().out == "size 2 from step 1\n");
     CHECK(rows("report run").at("outer/work")["calls"] == before);
+}
+
+TEST_CASE_METHOD(Control, "a ctl that is interrupted lets the program go on") {
+    Background subject = launch("steered", "");
+    subject.wait_for_output("size 2");
+    run("stepprof ctl run dump");
+    signal_collector(SIGSTOP);
+    Background ctl = start("stepprof ctl run set size=5 --timeout 1h");
+    eventually([this] { return exists(here / "run/control/000001.request"); });
+    kill(ctl.pid(), SIGTERM);
+    CHECK(ctl.finish().status == 128 + SIGTERM);
+    signal_collector(SIGCONT);
+    run("stepprof ctl run stop");
+    CHECK(subject.finish().out == "size 2 from step 1\n");
+    CHECK_THAT(json("info run")["actions"].at(1)["outcome"], has("not done"));
+}
+
+TEST_CASE_METHOD(Control, "one process of a rank that refuses stops the change for all") {
+    Background job = start(
+        "stepprof run --poll 10ms -o run -- sh -c 'subject steered & subject steered 5; wait'");
+    eventually([this] {
+        const Result listed = attempt("stepprof ctl run actuators --format json");
+        return listed.status == 0 && Json::parse(listed.out)["rows"].size() == 2;
+    });
+    CHECK_THAT(refusal_of("set size=7"), has("'size' goes from 1 to 5"));
+    run("stepprof ctl run stop");
+    CHECK_THAT(job.finish().out, !has("size 7"));
 }
 
 TEST_CASE_METHOD(Control, "bad usage of ctl gets an error that says what to do") {

@@ -84,9 +84,9 @@ private:
         for (const std::string& problem : problems) {
             tell(problem);
         }
-        if (action.replies.empty() && !action.silent_nodes.empty()) {
-            tell("a node looks for requests as often as the run's --poll says; try a longer "
-                 "--timeout");
+        if (!action.silent_nodes.empty()) {
+            tell("a node looks as often as the run's --poll says, unless that is off, and will "
+                 "still obey then");
         }
         return problems.empty();
     }

@@ -55,6 +55,9 @@ analysis::Listing Following::follow(const fs::path& directory, std::optional<Ser
         }
         if (!reader) {
             reader.emplace(listing.run_id, on_damage_);
+            for (const model::SnapshotFile& file : listing.files) {
+                first_news_ = file.name.series == series_ ? file.name.index : first_news_;
+            }
         }
         take_new_files(listing, *reader, follower);
         const bool over = is_over(listing);

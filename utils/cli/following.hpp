@@ -30,6 +30,13 @@ public:
     /// Whether the run had already ended when it was first looked at.
     [[nodiscard]] bool is_replay() const { return replaying_; }
 
+    /// Whether a later period was there already when a live run was first looked at.
+    [[nodiscard]] bool is_old_news(const analysis::Period& period) const {
+        return !replaying_ && period.index < first_news_.value_or(0);
+    }
+
+    [[nodiscard]] Nanoseconds timeout() const { return timeout_; }
+
 private:
     /// Returns whether the run had already ended.
     [[nodiscard]] bool wait_for_start() const;
@@ -50,6 +57,7 @@ private:
     std::set<std::string> seen_;
     std::vector<Rank> awaited_;
     std::optional<Nanoseconds> lost_since_;
+    std::optional<std::int64_t> first_news_;
     bool replaying_ = false;
 };
 

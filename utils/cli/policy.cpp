@@ -29,7 +29,8 @@ public:
             throw Error{paths_[1] + ": another tool's profile has no intervals to follow"};
         }
         policy::Controller controller{policy::read_policy(paths_[0])};
-        Remote remote{paths_[1], "policy " + std::filesystem::path{paths_[0]}.filename().string()};
+        Remote remote{paths_[1], "policy " + std::filesystem::path{paths_[0]}.filename().string(),
+                      following_.timeout()};
         following_.follow(
             paths_[1], model::Series::Interval, input_.on_damage(),
             [&](const analysis::Period& period) { take(period, controller, remote); });
@@ -46,10 +47,19 @@ private:
             return; // Only what the job has left behind is still to come.
         }
         const bool acts = !dry_ && !following_.is_replay();
-        auto turn = controller.add(period);
-        if (acts && turn && !turn->changes.empty() && !controller.knows_all_bounds()) {
-            return meet_the_job(controller, remote);
+        if (acts && following_.is_old_news(period)) {
+            return;
         }
+        // An actuator is registered by the time that a dump records it, which may be later.
+        if (acts && controller.lacks_bounds(period)) {
+            const auto action = remote.ask_if_live({.verb = model::Verb::Actuators});
+            for (const auto& group :
+                 analysis::group_actuators(action.value_or(analysis::Action{}))) {
+                controller.set_bounds(group.actuator);
+            }
+            is_over_ = !action;
+        }
+        auto turn = controller.add(period);
         // A live run may be long, so a misspelt name is not left until its end.
         constexpr std::int64_t grace = 10;
         if (++periods_ == grace && !following_.is_replay()) {
@@ -69,16 +79,6 @@ private:
             controller.start_after(turn->interval);
         }
         show(*turn);
-    }
-
-    /// Learns the bounds, and how far the job has come: what lies behind that must not be acted on.
-    static void meet_the_job(policy::Controller& controller, Remote& remote) {
-        const auto action =
-            remote.ask_if_live({.verb = model::Verb::Actuators}).value_or(analysis::Action{});
-        for (const analysis::ActuatorGroup& group : analysis::group_actuators(action)) {
-            controller.set_bounds(group.actuator);
-        }
-        controller.start_after(analysis::furthest_interval(action) - 1);
     }
 
     /// The changes for the same ranks are made together.

@@ -7,6 +7,7 @@
 #include "utils/base/text.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <functional>
 
 #include <sys/stat.h>
@@ -22,6 +23,44 @@ class NotLive : public Error {
 public:
     using Error::Error;
 };
+
+/// Holds back Ctrl-C and the like while it lasts, since ranks may be waiting for our decision.
+class DeferredSignals {
+public:
+    DeferredSignals() {
+        sigemptyset(&deferred_);
+        for (const int number : kNumbers) {
+            // One that is ignored would stay pending.
+            if (struct sigaction action{};
+                sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) {
+                sigaddset(&deferred_, number);
+            }
+        }
+        pthread_sigmask(SIG_BLOCK, &deferred_, &before_);
+    }
+    DeferredSignals(const DeferredSignals&) = delete;
+    DeferredSignals& operator=(const DeferredSignals&) = delete;
+    ~DeferredSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+    [[nodiscard]] bool is_pending() const {
+        sigset_t pending;
+        sigpending(&pending);
+        sigandset(&pending, &pending, &deferred_);
+        return sigisemptyset(&pending) == 0;
+    }
+
+private:
+    static constexpr std::array kNumbers{SIGHUP, SIGINT, SIGTERM};
+
+    sigset_t deferred_{};
+    sigset_t before_{};
+};
+
+/// A launcher's collector may have none.
+bool has_processes(const Listing& listing) {
+    return std::any_of(listing.marks.begin(), listing.marks.end(),
+                       [](const model::CollectorMark& mark) { return !mark.entries.empty(); });
+}
 
 std::set<Rank> ranks_that_have_ended(const Listing& listing) {
     std::set<model::ProcessKey> begun;
@@ -57,7 +96,7 @@ void collect_replies(const Listing& listing, Action& action) {
         }
         if (auto reply = folder.reply(action.request.number, mark.name)) {
             action.replies.push_back(std::move(*reply));
-        } else if (mark.state == model::CollectorState::Running) {
+        } else if (mark.state == model::CollectorState::Running && !mark.entries.empty()) {
             action.silent_nodes.push_back(mark.name);
         }
     }
@@ -134,6 +173,7 @@ Action Remote::ask(model::Request request) {
     request.origin = origin_;
     request.issued_unix = unix_now();
     request.patience = patience_;
+    const DeferredSignals signals;
     model::ControlFolder::create(run_).post(request);
     next_number_ = request.number + 1;
 
@@ -141,13 +181,13 @@ Action Remote::ask(model::Request request) {
     const Nanoseconds began = monotonic_now();
     for (Nanoseconds listed = began;; nap(5 * kMillisecond)) {
         // Looking at the marks takes much longer than looking for the replies.
-        if (monotonic_now() - listed > kSecond || listing.marks.empty()) {
+        if (monotonic_now() - listed > kSecond || !has_processes(listing)) {
             listing = analysis::list_directory(run_);
             listed = monotonic_now();
         }
         collect_replies(listing, action);
-        const bool is_complete = action.silent_nodes.empty() && !listing.marks.empty();
-        if (is_complete || monotonic_now() - began > patience_) {
+        const bool is_complete = action.silent_nodes.empty() && has_processes(listing);
+        if (is_complete || signals.is_pending() || monotonic_now() - began > patience_) {
             break;
         }
     }

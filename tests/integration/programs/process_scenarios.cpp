@@ -209,10 +209,11 @@ DEFINE_SCENARIO(busy) {
 
 /// Steps until it is told to stop, and says when its actuator changes.
 DEFINE_SCENARIO(steered) {
+    const double greatest = number > 0 ? number : 10;
     double size = -1;
     for (int step = 1; stepprof_stop_requested() == 0; ++step) {
         EXPECT(step < 12'000);
-        if (const double now = stepprof_actuator("size", 2, 1, 10);
+        if (const double now = stepprof_actuator("size", 2, 1, greatest);
             std::exchange(size, now) != now) {
             std::printf("size %g from step %d\n", size, step);
             std::fflush(stdout);
@@ -222,7 +223,7 @@ DEFINE_SCENARIO(steered) {
             work(1);
             subject::sleep_ms(10);
         }
-        EXPECT(stepprof_actuator("size", 2, 1, 10) == size);
+        EXPECT(stepprof_actuator("size", 2, 1, greatest) == size);
         stepprof_dump("solve", step);
     }
 }

@@ -50,8 +50,8 @@ public:
 private:
     contract::Check follow(contract::Checker checker) {
         analysis::OverviewBuilder overview;
-        Remote remote{paths_[1],
-                      "contract " + std::filesystem::path{paths_[0]}.filename().string()};
+        Remote remote{paths_[1], "contract " + std::filesystem::path{paths_[0]}.filename().string(),
+                      following_.timeout()};
         std::vector<std::string> skipped;
         const auto on_damage = [&, report = input_.on_damage()](const std::string& problem) {
             report(problem);
@@ -69,7 +69,7 @@ private:
                     print(i == 0 ? render::verdict_heading(terminal()) : "");
                     print(render::verdict_line(checker.verdicts()[i], terminal()));
                 }
-                reaction_.see(checker.verdicts()[i], remote);
+                reaction_.see(checker.verdicts()[i], following_.is_old_news(period), remote);
             }
         };
         const analysis::Listing listing =

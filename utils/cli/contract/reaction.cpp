@@ -20,8 +20,11 @@ void Reaction::declare(Arguments& arguments) {
     arguments.flag("--trace", "Then start to trace the live run", trace_);
 }
 
-void Reaction::see(const contract::Verdict& verdict, Remote& run) const {
-    if (verdict.in_a_row != streak_) {
+void Reaction::see(const contract::Verdict& verdict, bool is_old, Remote& run) {
+    if (verdict.grade && !verdict.cause) {
+        acted_in_.erase(verdict.observed.phase);
+    }
+    if (is_old || verdict.in_a_row < streak_ || !acted_in_.insert(verdict.observed.phase).second) {
         return;
     }
     const auto ask = [&run](const model::Request& request) {

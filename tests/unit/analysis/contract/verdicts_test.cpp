@@ -85,6 +85,32 @@ TEST_CASE("a machine that slows down is the system's fault, from that step on") 
           "ssssssssssssssss");
 }
 
+TEST_CASE("violations are in a row whatever another phase does between them") {
+    const auto alternating = [](double slowdown) {
+        Job job = scripted_job(1, 8, [=](Rank, int step) {
+            return Turn{.rate = step % 2 == 1 ? 1e9 / slowdown : 1e9};
+        });
+        for (std::size_t i = 1; i < job.size(); i += 2) {
+            job[i].processes[0].phase = "io";
+        }
+        return job;
+    };
+    const contract::Check check = checked(contract_from({alternating(1)}), alternating(3));
+    CHECK(verdict_letters(check) == "s.s.s.s.");
+    CHECK(check.summary.most_in_a_row == 4);
+}
+
+TEST_CASE("an interval that is held for a change of an actuator does not count") {
+    Job job = scripted_job(1, 4, [](Rank, int) { return Turn{}; });
+    const contract::Contract terms = contract_from({job});
+    job[2].processes[0].end += kSecond;
+    CHECK(checked(terms, job).summary.outcome == contract::Outcome::Violated);
+    job[2].paths.back().category = Category::Profiler;
+    const contract::Summary summary = checked(terms, job).summary;
+    CHECK(summary.outcome == contract::Outcome::Kept);
+    CHECK(summary.ungraded == 1);
+}
+
 TEST_CASE("one slow rank, or a slow network, is the system's fault too") {
     const contract::Contract terms = shrinking_contract();
     const contract::Check node = checked(terms, shrinking_job(10, [](Turn& turn, Rank rank, int) {
