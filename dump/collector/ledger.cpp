@@ -56,14 +56,14 @@ std::vector<model::Stack> Ledger::stacks() const {
     const model::PathTable& paths = dictionary_.paths;
     std::vector<model::Stack> stacks;
     for (const ThreadAccount& account : threads_) {
-        if (account.last_event) {
+        if (const auto last_event = account.last_event) {
             model::PathId placed = account.row.open_path;
             while (placed != model::kEmptyPath && paths[placed].file.empty()) {
                 placed = paths[placed].parent;
             }
             stacks.push_back(
                 {account.row.key.thread,
-                 std::clamp(accounted_until_ - *account.last_event, Nanoseconds{0}, kLargestFigure),
+                 std::clamp(accounted_until_ - *last_event, Nanoseconds{0}, kLargestFigure),
                  paths[placed].file, std::max(paths[placed].line, 0),
                  model::names_along(paths.all(), account.row.open_path)});
         }

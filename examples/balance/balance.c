@@ -54,7 +54,7 @@ static void react(int first, int end) {
     STEPPROF_FUNCTION();
     long work = 0;
     for (int cell = first; cell < end; ++cell) {
-        const int substeps = 4 + (int)(2400 * exp(-5.0 * cell / kCells));
+        const int substeps = 4 + (int)(2400 * exp(-5.0 * cell / (double)kCells));
         const double dt = 0.01 / substeps;
         double heat = 0.5 * rod[cell] + 0.25 * (rod[cell - 1] + rod[cell + 1]);
         for (int substep = 0; substep < substeps; ++substep) {

@@ -50,7 +50,7 @@ bool Actuators::add(std::string_view name, const Declared& declared) {
     if (offset == 0) {
         return false;
     }
-    ActuatorCell& cell = heap_.at<ActuatorCell>(offset);
+    auto& cell = heap_.at<ActuatorCell>(offset);
     cell.next = std::exchange(first_cell_, offset);
     cell.name = actuator.name;
     cell.least = actuator.least = declared.least;

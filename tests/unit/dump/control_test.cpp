@@ -61,7 +61,7 @@ TEST_CASE("a reply comes back as it was written, whatever its names") {
 }
 
 TEST_CASE("a control file that has been changed at random gives a record or an error") {
-    std::mt19937 random{3};
+    std::mt19937 random{GENERATE(3U)};
     const std::array texts{
         encode(odd_reply()), encode(model::Decision{1, 5}),
         encode(model::Request{.ranks = {{1, 2}}, .patterns = {"*"}, .settings = {{"x", 1}}})};

@@ -125,7 +125,7 @@ TEST_CASE_METHOD(Switched, "a worker's path leaves out what is off in its leader
 }
 
 TEST_CASE_METHOD(Switched, "under random switches the calls that begin while on are counted") {
-    std::mt19937 random{8};
+    std::mt19937 random{GENERATE(1U, 2U)};
     const std::array<std::string, 3> names{"a", "b", "c"};
     std::map<std::string, bool> off;
     std::vector<std::string> open;

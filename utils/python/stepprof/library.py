@@ -26,7 +26,7 @@ class Library:
         self.value.argtypes = [ctypes.c_char_p, ctypes.c_double]
         self.dump.argtypes = [ctypes.c_char_p, ctypes.c_int64]
         self.actuator, self.stop_requested = quick.stepprof_actuator, quick.stepprof_stop_requested
-        self.actuator.argtypes = [ctypes.c_char_p] + 3 * [ctypes.c_double]
+        self.actuator.argtypes = [ctypes.c_char_p, *3 * [ctypes.c_double]]
         self.actuator.restype = ctypes.c_double
         for function in (self.begin, self.end, self.value, self.metadata):
             function.restype = None
