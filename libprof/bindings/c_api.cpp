@@ -65,14 +65,23 @@ NameId look_up(const char* name) noexcept {
 
 // The rest are for one whose id is.
 
-[[gnu::noinline, gnu::flatten]] std::uint32_t begin_in_general(NameId id) noexcept {
-    return begin_probe_or_skip(token_of(id)) ? static_cast<std::uint32_t>(id)
-                                             : record(known(id), begin_event);
+// Counters are read on this way, and each frame above their system call costs a misprediction. What
+// is rare on it is marked noinline, or it would be copied here too.
+[[gnu::noinline, gnu::flatten]] std::uint32_t begin_by_entry(NameId id) noexcept {
+    return record(known(id), begin_event);
 }
 
-[[gnu::noinline, gnu::flatten]] void end_in_general(NameId id) noexcept {
+[[gnu::noinline, gnu::flatten]] void end_by_entry(NameId id) noexcept {
+    record(known(id), end_event);
+}
+
+std::uint32_t begin_in_general(NameId id) noexcept {
+    return begin_probe_or_skip(token_of(id)) ? static_cast<std::uint32_t>(id) : begin_by_entry(id);
+}
+
+void end_in_general(NameId id) noexcept {
     if (!end_probe(token_of(id))) {
-        record(known(id), end_event);
+        end_by_entry(id);
     }
 }
 

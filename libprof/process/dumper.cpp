@@ -246,7 +246,7 @@ void Dumper::replace_collector() {
                    "into the next interval");
 }
 
-void Dumper::report_failure() {
+[[gnu::noinline]] void Dumper::report_failure() {
     failures_seen_ = header_.mailbox.failures.load();
     std::array<char, std::tuple_size_v<decltype(header_.mailbox.failure)>> letters{};
     std::transform(header_.mailbox.failure.begin(), header_.mailbox.failure.end(), letters.begin(),

@@ -116,7 +116,7 @@ void check_preloads(const RecordingOptions& options, std::vector<std::string>& p
     check("locks", options.locks, &stepprof_has_locks);
 }
 
-void start_session() {
+[[gnu::noinline]] void start_session() {
     std::vector<std::string> problems;
     const Session* parent = process.origin.parent;
     RecordingOptions options = parent != nullptr ? parent->options() : read_options(problems);
@@ -272,7 +272,7 @@ Thread* Entry::thread(Admission admission) const {
     return locals.thread;
 }
 
-void Entry::report(const std::exception& error) const noexcept {
+[[gnu::noinline]] void Entry::report(const std::exception& error) const noexcept {
     try {
         if (session_ != nullptr) {
             session_->warnings().give(std::string{"some events are not recorded: "} + error.what());

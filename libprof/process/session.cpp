@@ -267,7 +267,7 @@ int Session::dump(NameId phase, std::int64_t step, Thread* caller) {
     return result;
 }
 
-void Session::count_trigger(Thread* caller) {
+[[gnu::noinline]] void Session::count_trigger(Thread* caller) {
     if (const std::int64_t ends = ++trigger_ends_; ends % options_.dump_stride == 0) {
         dump(intern(EntryKind::Phase, options_.dump_after), ends, caller);
     }

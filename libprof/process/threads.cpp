@@ -48,7 +48,7 @@ Thread& Threads::reuse_or_create() {
     return *std::exchange(first_ended_, first_ended_->next_ended);
 }
 
-Thread& Threads::admit_caller(Admission admission) {
+[[gnu::noinline]] Thread& Threads::admit_caller(Admission admission) {
     const bool is_initial = syscall(SYS_gettid) == getpid();
     // At any other question LLVM's runtime allocates for a thread that it has not met, and crashes
     // on one that is between teams.
@@ -77,7 +77,7 @@ Thread& Threads::admit_caller(Admission admission) {
     return thread;
 }
 
-void Threads::complete_admission(Thread& thread) {
+[[gnu::noinline]] void Threads::complete_admission(Thread& thread) {
     thread.admission = Admission::Full;
     if (has_openmp() && omp_in_parallel() != 0) {
         const int team = omp_get_num_threads();

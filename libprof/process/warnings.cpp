@@ -43,7 +43,7 @@ void tell_user(std::string_view message) {
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-void tell_user_once_per_machine(const std::string& message) {
+[[gnu::noinline]] void tell_user_once_per_machine(const std::string& message) {
     const auto job = job_key();
     if (!job || arena::is_first_to_claim(job->text + message)) {
         tell_user(message);
@@ -101,7 +101,8 @@ void Warnings::give_directly(const std::string& message) {
     }
 }
 
-void Warnings::explain(const Mishap& mishap, NameId region, std::uint32_t thread) {
+[[gnu::noinline]] void Warnings::explain(const Mishap& mishap, NameId region,
+                                         std::uint32_t thread) {
     const auto on_thread = [thread] { return " on thread " + std::to_string(thread); };
     switch (mishap.kind) {
     case Mishap::Kind::None:
