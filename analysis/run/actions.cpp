@@ -89,7 +89,7 @@ std::vector<std::string> Action::remarks() const {
 
 std::string Action::outcome() const {
     const std::set<Rank> ranks = obeying_ranks();
-    if (request.needs_decision() && !is_done()) {
+    if (request.needs_decision() && !is_done() && (decision || !ranks.empty())) {
         return decision ? "not done: " + printable(decision->reason) : "not decided";
     }
     if (ranks.empty()) {
