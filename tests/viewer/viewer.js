@@ -72,6 +72,8 @@ export class Viewer {
 
   /** The tooltip of a chart's cell, which is reached by the arrow keys. */
   async tooltipAt(column, row = 0) {
+    // The focus may scroll the page, and a pointer that then leaves a chart takes the tooltip away.
+    await this.page.mouse.move(0, 0);
     await this.canvas.evaluate((canvas) => {
       canvas.dispatchEvent(new FocusEvent("blur")); // The cursor starts afresh.
       canvas.focus();
