@@ -1,12 +1,12 @@
 #include "analysis/policy/controller.hpp"
 
+#include "analysis/statistics/median.hpp"
 #include "utils/base/actuator_values.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace stepprof::policy {
 namespace {
@@ -17,8 +17,7 @@ double median_input(const std::deque<fuzzy::Inputs>& window, const std::string& 
     for (const fuzzy::Inputs& inputs : window) {
         values.push_back(inputs.at(name));
     }
-    std::sort(values.begin(), values.end());
-    return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+    return analysis::median(std::move(values));
 }
 
 /// To six digits, so that the record of a change can be read, and typed again.

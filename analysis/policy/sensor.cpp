@@ -1,26 +1,21 @@
 #include "analysis/policy/sensor.hpp"
 
 #include "analysis/query/profile_builder.hpp"
+#include "analysis/statistics/median.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace stepprof::policy {
 namespace {
 
-double mean_of(const std::vector<double>& numbers) {
-    return std::accumulate(numbers.begin(), numbers.end(), 0.0) /
-           static_cast<double>(numbers.size());
-}
-
 double combined(Sensor::Over over, const std::vector<double>& chosen,
                 const std::vector<double>& all) {
     const auto [least, greatest] = std::minmax_element(chosen.begin(), chosen.end());
-    const double mean = mean_of(chosen);
+    const double mean = analysis::mean(chosen);
     switch (over) {
     case Sensor::Over::Min:
         return *least;
@@ -31,7 +26,7 @@ double combined(Sensor::Over over, const std::vector<double>& chosen,
     case Sensor::Over::Imbalance:
         return mean != 0 ? *greatest / mean - 1 : 0;
     case Sensor::Over::Relative:
-        return mean_of(all) != 0 ? mean / mean_of(all) : 1;
+        return analysis::mean(all) != 0 ? mean / analysis::mean(all) : 1;
     case Sensor::Over::Mean:
         break;
     }
