@@ -4,7 +4,6 @@
 #include "utils/base/run_directory.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace stepprof::analysis {
 namespace {
@@ -15,14 +14,7 @@ namespace fs = std::filesystem;
 constexpr Nanoseconds kStartUp = 30 * kSecond;
 
 bool has_orphans(const std::vector<model::CollectorMark>& marks) {
-    std::set<model::ProcessKey> ended;
-    for (const model::CollectorMark& mark : marks) {
-        for (const model::MarkEntry& entry : mark.entries) {
-            if (!entry.end_file.empty()) {
-                ended.insert(entry.key);
-            }
-        }
-    }
+    const std::set<model::ProcessKey> ended = ended_processes(marks);
     return std::any_of(marks.begin(), marks.end(), [&ended](const model::CollectorMark& mark) {
         return mark.state == model::CollectorState::Lost &&
                std::any_of(mark.entries.begin(), mark.entries.end(),
@@ -31,6 +23,18 @@ bool has_orphans(const std::vector<model::CollectorMark>& marks) {
 }
 
 } // namespace
+
+std::set<model::ProcessKey> ended_processes(const std::vector<model::CollectorMark>& marks) {
+    std::set<model::ProcessKey> ended;
+    for (const model::CollectorMark& mark : marks) {
+        for (const model::MarkEntry& entry : mark.entries) {
+            if (!entry.end_file.empty()) {
+                ended.insert(entry.key);
+            }
+        }
+    }
+    return ended;
+}
 
 Listing list_directory(const fs::path& directory) {
     Listing listing;

@@ -4,6 +4,7 @@
 #include "dump/model/run_files.hpp"
 
 #include <filesystem>
+#include <set>
 #include <vector>
 
 namespace stepprof::analysis {
@@ -23,6 +24,9 @@ struct Listing {
     bool lost_collector = false;
     Nanoseconds taken_unix = 0;
 };
+
+/// Those whose end some collector has published.
+std::set<model::ProcessKey> ended_processes(const std::vector<model::CollectorMark>& marks);
 
 /// Throws an Error if `directory` cannot be listed.
 Listing list_directory(const std::filesystem::path& directory);

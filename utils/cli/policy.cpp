@@ -1,6 +1,7 @@
 #include "analysis/query/answers.hpp"
 #include "analysis/render/policy_turns.hpp"
 #include "utils/base/text.hpp"
+#include "utils/base/time.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/following.hpp"
@@ -9,6 +10,25 @@
 
 namespace stepprof::cli {
 namespace {
+
+/// A request that a node does not answer takes the whole timeout, and a change holds the other
+/// nodes for as long. So each is followed by a pause, which doubles while the silence lasts.
+class Backoff {
+public:
+    [[nodiscard]] bool is_pausing() const { return monotonic_now() < until_; }
+
+    void note(const analysis::Action& action, Nanoseconds timeout) {
+        constexpr Nanoseconds longest = 5 * kMinute;
+        pause_ = action.silent_nodes.empty()
+                     ? 0
+                     : std::min(std::max({2 * pause_, timeout, kSecond / 10}), longest);
+        until_ = monotonic_now() + pause_;
+    }
+
+private:
+    Nanoseconds pause_ = 0;
+    Nanoseconds until_ = 0;
+};
 
 class RunPolicy final : public Command {
 public:
@@ -51,13 +71,12 @@ private:
             return;
         }
         // An actuator is registered by the time that a dump records it, which may be later.
-        if (acts && controller.lacks_bounds(period)) {
-            const auto action = remote.ask_if_live({.verb = model::Verb::Actuators});
+        if (acts && !backoff_.is_pausing() && controller.lacks_bounds(period)) {
+            const auto action = ask(remote, {.verb = model::Verb::Actuators});
             for (const auto& group :
                  analysis::group_actuators(action.value_or(analysis::Action{}))) {
                 controller.set_bounds(group.actuator);
             }
-            is_over_ = !action;
         }
         auto turn = controller.add(period);
         // A live run may be long, so a misspelt name is not left until its end.
@@ -70,10 +89,11 @@ private:
         if (!turn) {
             return;
         }
+        const bool is_pausing = backoff_.is_pausing();
         for (policy::Change& change : turn->changes) {
-            change.outcome = "not sent";
+            change.outcome = is_pausing ? "not sent, since a node is silent" : "not sent";
         }
-        if (acts) {
+        if (acts && !is_pausing) {
             send(*turn, controller, remote);
         } else if (!turn->changes.empty()) {
             controller.start_after(turn->interval);
@@ -81,23 +101,30 @@ private:
         show(*turn);
     }
 
+    std::optional<analysis::Action> ask(Remote& remote, const model::Request& request) {
+        auto action = remote.ask_if_live(request);
+        is_over_ = !action;
+        if (action) {
+            backoff_.note(*action, following_.timeout());
+        }
+        return action;
+    }
+
     /// The changes for the same ranks are made together.
     void send(policy::Turn& turn, policy::Controller& controller, Remote& remote) {
-        for (auto first = turn.changes.begin(), last = first; first != turn.changes.end();
-             first = last) {
+        for (auto first = turn.changes.begin(), last = first;
+             first != turn.changes.end() && !backoff_.is_pausing(); first = last) {
             const std::vector<Range> ranks = first->ranks;
             last = std::stable_partition(first, turn.changes.end(),
                                          [&](const auto& change) { return change.ranks == ranks; });
             model::Request request{.verb = model::Verb::Set, .ranks = ranks};
             std::transform(first, last, std::back_inserter(request.settings),
                            std::mem_fn(&policy::Change::setting));
-            if (const auto action = remote.ask_if_live(request)) {
+            if (const auto action = ask(remote, request)) {
                 controller.start_after(analysis::furthest_interval(*action));
                 changes_ += action->is_done() ? last - first : 0;
                 std::for_each(first, last,
                               [&](auto& change) { change.outcome = action->outcome(); });
-            } else {
-                is_over_ = true;
             }
         }
     }
@@ -129,6 +156,7 @@ private:
     Following following_;
     Output output_;
     Input input_;
+    Backoff backoff_;
     bool is_over_ = false;
     std::map<std::string, std::pair<double, std::string>> shown_;
     std::int64_t periods_ = 0;

@@ -5,6 +5,8 @@
 #include "utils/base/parse.hpp"
 #include "utils/base/run_directory.hpp"
 #include "utils/base/text.hpp"
+#include "utils/base/units.hpp"
+#include "utils/cli/console.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -19,7 +21,12 @@ namespace {
 using analysis::Action;
 using analysis::Listing;
 
-class NotLive : public Error {
+class RunHasEnded : public Error {
+public:
+    using Error::Error;
+};
+
+class CollectorHasGone : public Error {
 public:
     using Error::Error;
 };
@@ -63,23 +70,41 @@ bool has_processes(const Listing& listing) {
 }
 
 std::set<Rank> ranks_that_have_ended(const Listing& listing) {
-    std::set<model::ProcessKey> begun;
-    std::set<model::ProcessKey> ended;
-    for (const model::CollectorMark& mark : listing.marks) {
-        for (const model::MarkEntry& entry : mark.entries) {
-            (entry.end_file.empty() ? begun : ended).insert(entry.key);
-        }
-    }
+    const std::set<model::ProcessKey> ended = analysis::ended_processes(listing.marks);
     std::set<Rank> ranks;
     for (const model::ProcessKey& key : ended) {
         ranks.insert(key.rank);
     }
-    for (const model::ProcessKey& key : begun) {
-        if (!ended.contains(key)) {
-            ranks.erase(key.rank);
+    for (const model::CollectorMark& mark : listing.marks) {
+        for (const model::MarkEntry& entry : mark.entries) {
+            if (!ended.contains(entry.key)) {
+                ranks.erase(entry.key.rank);
+            }
         }
     }
     return ranks;
+}
+
+/// The collectors that have died and left a process which has neither ended nor found another.
+std::vector<std::string> unreplaced_collectors(const Listing& listing) {
+    std::set<model::ProcessKey> settled = analysis::ended_processes(listing.marks);
+    for (const model::CollectorMark& mark : listing.marks) {
+        for (const model::MarkEntry& entry : mark.entries) {
+            if (mark.state == model::CollectorState::Running) {
+                settled.insert(entry.key);
+            }
+        }
+    }
+    std::vector<std::string> names;
+    for (const model::CollectorMark& mark : listing.marks) {
+        if (mark.state == model::CollectorState::Lost &&
+            std::any_of(mark.entries.begin(), mark.entries.end(),
+                        [&](const auto& entry) { return !settled.contains(entry.key); })) {
+            names.push_back(mark.name);
+        }
+    }
+    std::sort(names.begin(), names.end());
+    return names;
 }
 
 /// Adds the replies that have come, and leaves the nodes that are still awaited as silent.
@@ -152,11 +177,12 @@ Listing Remote::live_listing() const {
                                          ? ": there is no run there"
                                          : ": it is a set of runs; name the live one")};
     }
+    if (!listing.running && listing.lost_collector) {
+        throw CollectorHasGone{run_.string() + ": its collector has gone; a program that still "
+                                               "runs starts another at its next dump"};
+    }
     if (!listing.running || !listing.run_id) {
-        throw NotLive{run_.string() + (listing.lost_collector
-                                           ? ": its collector has gone; a program that still runs "
-                                             "starts another at its next dump"
-                                           : ": the run has ended")};
+        throw RunHasEnded{run_.string() + ": the run has ended"};
     }
     if (struct stat key{};
         stat((run_ / kKeyFileName).c_str(), &key) == 0 && key.st_uid != geteuid()) {
@@ -200,11 +226,44 @@ Action Remote::ask(model::Request request) {
 }
 
 std::optional<Action> Remote::ask_if_live(const model::Request& request) {
+    wait_for_new_collectors(request);
+    std::optional<Action> action = ask_once(request);
+    // A collector may also die with the request on its way.
+    if (action && !action->is_done() && wait_for_new_collectors(request)) {
+        action = ask_once(request);
+    }
+    return action;
+}
+
+std::optional<Action> Remote::ask_once(const model::Request& request) {
     try {
         return ask(request);
-    } catch (const NotLive&) {
+    } catch (const RunHasEnded&) {
         return std::nullopt;
+    } catch (const CollectorHasGone&) {
+        return Action{.request = request,
+                      .silent_nodes = unreplaced_collectors(analysis::list_directory(run_))};
     }
+}
+
+bool Remote::wait_for_new_collectors(const model::Request& request) {
+    const auto awaited = [this] {
+        std::vector<std::string> names = unreplaced_collectors(analysis::list_directory(run_));
+        std::erase_if(names, [this](const auto& name) { return given_up_.contains(name); });
+        return names;
+    };
+    std::vector<std::string> names = awaited();
+    if (names.empty()) {
+        return false;
+    }
+    tell(describe(request) + ": waiting " + format_duration(patience_) +
+         " for a collector to take the place of " + elided(printable(joined(names, ", ")), 200));
+    for (const Nanoseconds began = monotonic_now();
+         !names.empty() && monotonic_now() - began < patience_; names = awaited()) {
+        nap(50 * kMillisecond);
+    }
+    given_up_.insert(names.begin(), names.end());
+    return names.empty();
 }
 
 model::Setting parse_setting(const std::string& text) {
