@@ -68,7 +68,7 @@ TEST_CASE_METHOD(ContractShell,
                  "the command runs once in each row of violations that is long enough") {
     learn();
     write_run("spells", "s.ssss.ss");
-    CHECK(attempt("stepprof contract check c.toml spells --after 2 --exec 'cat >>seen'").status ==
+    CHECK(attempt("stepprof contract check c.toml spells --streak 2 --exec 'cat >>seen'").status ==
           1);
     const auto seen = json_lines(run("cat seen").out);
     REQUIRE(seen.size() == 2);
@@ -91,7 +91,7 @@ TEST_CASE_METHOD(ContractShell, "contract check reacts while the run is still go
     // The program takes a step for each line, and gets its third only from the reaction.
     const Result result = attempt(
         "mkfifo go; { echo; echo; cat go; } | STEPPROF_OUTPUT=run viewer-stepper & "
-        "stepprof contract check c.toml run --start-timeout 5min --after 2 --exec 'echo >go'");
+        "stepprof contract check c.toml run --start-timeout 5min --streak 2 --exec 'echo >go'");
     CHECK(result.status == 1);
     CHECK_THAT(result.out, has("application: calls 7, not 1,000\n") && has("3 by the application"));
 }

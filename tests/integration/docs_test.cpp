@@ -1,6 +1,5 @@
 #include "tests/support/shell.hpp"
 #include "utils/base/options.hpp"
-#include "utils/base/parse.hpp"
 
 using namespace stepprof::test;
 
@@ -54,23 +53,5 @@ TEST_CASE("the recording page has a line for each option") {
     for (const stepprof::RecordingOption& option : stepprof::recording_options()) {
         CHECK_THAT(page("recording.md"),
                    has("| `" + option.variable() + "` | `--" + std::string{option.name}));
-    }
-}
-
-TEST_CASE_METHOD(Shell, "each command has help with examples and its flags are in the manual") {
-    const std::string manual = page("commands.md") + page("recording.md");
-    const auto commands =
-        stepprof::split(run("stepprof --help | awk '/^  [a-z]/ { printf \"%s \", $1 }'").out, ' ');
-    REQUIRE(commands.size() > 7);
-    for (const std::string& command : std::span{commands}.first(commands.size() - 1)) {
-        const std::string help = run("stepprof " + command + " --help").out;
-        CHECK_THAT(help, has("Examples:\n  stepprof " + command));
-        CHECK_THAT(manual, has("## " + command + "\n"));
-        const std::string flags =
-            run("stepprof " + command + " --help | grep -oE -e '--[a-z][a-z-]+'").out;
-        for (const std::string& flag : stepprof::split(flags, '\n')) {
-            CAPTURE(command, flag);
-            CHECK(manual.find(flag) != std::string::npos);
-        }
     }
 }

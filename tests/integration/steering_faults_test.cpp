@@ -35,7 +35,7 @@ struct Steering : Shell {
 TEST_CASE_METHOD(Steering, "a policy and a contract act once a dead collector has been replaced") {
     const std::string patience = " run --timeout 5min --start-timeout 5min 2>&1";
     Background policy = start("stepprof policy p.toml" + patience);
-    Background check = start("stepprof contract check --after 1 --trace c.toml" + patience);
+    Background check = start("stepprof contract check --streak 1 --trace c.toml" + patience);
     // They are held so that their first look at the run finds intervals, and no collector.
     for (const Background* follower : {&policy, &check}) {
         follower->wait_for_output("waiting for a run to start");
@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Steering, "a collector that nothing replaces is waited for once
     kill(job.pid(), SIGSTOP);
     signal_collector(SIGKILL);
     const std::string messages =
-        attempt("stepprof contract check c.toml run --after 1 --trace --set size=5 --timeout 50ms")
+        attempt("stepprof contract check c.toml run --streak 1 --trace --set size=5 --timeout 50ms")
             .err;
     CHECK_THAT(messages, has("enable --trace: waiting") && !has("size=5: waiting"));
     CHECK_THAT(messages, has("size=5: not done: ") && has(" is silent") && !has("has ended"));

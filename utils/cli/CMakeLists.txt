@@ -1,6 +1,6 @@
 add_executable(stepprof_cli
     child.cpp collector_hold.cpp commands.cpp console.cpp experiment.cpp main.cpp mpi_launch.cpp
-    following.cpp preload.cpp program_file.cpp remote.cpp runtime_launch.cpp shared_options.cpp
+    following.cpp parser.cpp preload.cpp program_file.cpp remote.cpp runtime_launch.cpp shared_options.cpp
     trace_options.cpp
     cc.cpp changes.cpp comm.cpp counters.cpp ctl.cpp diff.cpp efficiency.cpp export.cpp info.cpp
     policy.cpp report.cpp rules.cpp run.cpp select.cpp speedup.cpp view.cpp waits.cpp watch.cpp)
@@ -8,9 +8,10 @@ add_executable(stepprof::cli ALIAS stepprof_cli)
 set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)
 add_subdirectory(compile)
 add_subdirectory(contract)
+add_subdirectory(help)
 target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena stepprof_compile
                                            stepprof_policy stepprof_trace stepprof_viewer CLI11::CLI11)
-target_link_libraries(stepprof_cli PRIVATE stepprof_contract_commands)
+target_link_libraries(stepprof_cli PRIVATE stepprof_contract_commands stepprof_help)
 add_dependencies(stepprof_cli stepprof stepprof-io stepprof-locks)
 stepprof_install(stepprof_cli "${CMAKE_INSTALL_BINDIR}" EXPORT stepprof)
 

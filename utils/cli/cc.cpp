@@ -27,7 +27,7 @@ public:
                     option.list);
             }
         }
-        arguments.trailing_command(command_);
+        arguments.trailing_command(command_, "-- COMPILER ARGS...");
     }
 
     int run() override {

@@ -13,11 +13,10 @@ public:
         arguments.operands("RUN", "A run", paths_, 1);
         arguments.option("--min-change", "PERCENT", "Leave out smaller changes; 5% by default",
                          [this](const auto& word) { least_change_ = parse_percent(word); });
-        arguments.option("--by", "SERIES", "step or tick; by default steps, if the run has enough",
-                         [this](const auto& word) {
-                             by_tick_ = choose(word, {"step", "tick"}) == 1;
-                         });
-        arguments.flag("--flat", "A series per region, wherever it is called from", query_.flat);
+        declare_choice(arguments, "--by", {"step", "tick"},
+                       "What to keep apart; steps by default, if the run has enough",
+                       [this](std::size_t choice) { by_tick_ = choice == 1; });
+        declare_flat(arguments, query_.flat);
         declare_selection(arguments, query_.selection);
         top_.declare(arguments);
         output_.declare(arguments);

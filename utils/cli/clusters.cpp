@@ -15,16 +15,15 @@ class Clusters final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run", paths_, 1);
-        arguments.option("--by", "WHAT", "rank (the default) or step", [this](const auto& word) {
-            by_step_ = choose(word, {"rank", "step"}) == 1;
-        });
+        declare_choice(arguments, "--by", {"rank", "step"}, "What to keep apart; ranks by default",
+                       [this](std::size_t choice) { by_step_ = choice == 1; });
         arguments.option("--tolerance", "PERCENT",
-                         "Groups that differ by less are one class; 10% by default",
+                         "Smaller differences do not count; between classes, 10% by default",
                          [this](const auto& word) { query_.tolerance = parse_tolerance(word); });
-        arguments.option("--window", "STEPS", "Average over this many steps; 1 by default",
+        arguments.option("--window-length", "N", "Average over this many steps; 1 by default",
                          [this](const auto& word) { query_.window = steps_in(word); });
-        arguments.option("--increment", "STEPS",
-                         "From one window to the next; by default a window's length",
+        arguments.option("--increment", "N",
+                         "The steps from one window to the next; by default a window's length",
                          [this](const auto& word) { query_.increment = steps_in(word); });
         arguments.flag("--times", "Also go by each region's time outside waits", query_.with_times);
         declare_work(arguments, query_.source.work);

@@ -9,15 +9,13 @@ class Comm final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run", paths_, 1);
-        arguments.option(
-            "--shade", "WHAT", "Shade the matrix by bytes (the default) or messages",
-            [this](const auto& word) {
-                view_.measure = static_cast<render::Measure>(choose(word, {"bytes", "messages"}));
-            });
-        arguments.option("--by", "WHAT", "List the MPI calls by site (the default) or size",
-                         [this](const auto& word) {
-                             view_.by_size = choose(word, {"site", "size"}) == 1;
-                         });
+        declare_choice(
+            arguments, "--shade", {"bytes", "messages"},
+            "What the matrix is shaded by; bytes by default",
+            [this](std::size_t choice) { view_.measure = static_cast<render::Measure>(choice); });
+        declare_choice(arguments, "--by", {"site", "size"},
+                       "What to keep apart; the MPI calls' sites by default",
+                       [this](std::size_t choice) { view_.by_size = choice == 1; });
         declare_selection(arguments, selection_);
         top_.declare(arguments);
         output_.declare(arguments);

@@ -16,7 +16,13 @@ inline constexpr int kFoundIt = 1; ///< What the command was asked to check for.
 inline constexpr int kBadUsageOrInput = 2;
 inline constexpr int kInconclusive = 3;
 
-/// How a subcommand declares its arguments. It keeps the parser's heavy header in one file.
+/// How a subcommand declares its arguments, for the parser, its help, its manual page and
+/// completion.
+///
+/// In the name of a value or an operand, words in lower case stand for themselves, as in
+/// "rank|step" or the list "rank,thread". Those in capitals are placeholders; help/usage.cpp has
+/// the shared ones. An option that several commands have keeps its value's name, and its help up to
+/// the first ";".
 class Arguments {
 public:
     /// Stores a value, or throws an Error that says what is wrong with it.
@@ -36,7 +42,8 @@ public:
                           std::vector<std::string>& target, int most) = 0;
 
     /// Everything from "--" or the first operand on, untouched.
-    virtual void trailing_command(std::vector<std::string>& target) = 0;
+    virtual void trailing_command(std::vector<std::string>& target,
+                                  const std::string& name = "-- CMD...") = 0;
 
 protected:
     ~Arguments() = default;
@@ -66,6 +73,9 @@ struct CommandRow {
 
 std::span<const CommandRow> commands();
 
+/// `stepprof` itself, whose actions are the commands.
+const CommandRow& program();
+
 std::unique_ptr<Command> make_run();
 std::unique_ptr<Command> make_report();
 std::unique_ptr<Command> make_watch();
@@ -89,5 +99,6 @@ std::unique_ptr<Command> make_select();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_cc();
 std::unique_ptr<Command> make_counters();
+std::unique_ptr<Command> make_help();
 
 } // namespace stepprof::cli

@@ -13,7 +13,7 @@ std::span<const CommandRow> contract_actions() {
          make_contract_learn},
         {"check", "Grade each interval of a run, after it or while it goes, and name the cause",
          "stepprof contract check solver.toml today\n"
-         "stepprof contract check solver.toml live --after 5 --exec 'python3 alert.py'",
+         "stepprof contract check solver.toml live --streak 5 --exec 'python3 alert.py'",
          make_contract_check},
         {"probe", "Measure this machine, and write its description",
          "stepprof contract probe -o here.toml", make_contract_probe},
@@ -69,10 +69,12 @@ std::span<const CommandRow> commands() {
          make_changes},
         {"clusters", "Show which ranks and which steps behave alike",
          "stepprof clusters base\n"
-         "stepprof clusters base --by step --window 10 --increment 5 --work cells",
+         "stepprof clusters base --by step --window-length 10 --increment 5 --work cells",
          make_clusters},
-        {"contract", "Learn what a run should cost, and check other runs against that", "", nullptr,
-         contract_actions},
+        {"contract", "Learn what a run should cost, and check other runs against that",
+         "stepprof contract learn base -o solver.toml\n"
+         "stepprof contract check solver.toml today",
+         nullptr, contract_actions},
         {"comm", "Show who sent what to whom, and from where MPI was called",
          "stepprof comm base\n"
          "stepprof comm base --phase solve --shade messages --by size",
@@ -117,8 +119,21 @@ std::span<const CommandRow> commands() {
          make_cc},
         {"counters", "List the PAPI counters that work on this machine", "stepprof counters",
          make_counters},
+        {"help", "Show a command's help, or check its arguments without running it",
+         "stepprof help contract check\n"
+         "stepprof help --check run --every 5s -- ./solver",
+         make_help},
     });
     return rows;
+}
+
+const CommandRow& program() {
+    static constexpr CommandRow row{"stepprof", "A profiler for parallel simulations",
+                                    "stepprof run -o base -- ./solver input.dat\n"
+                                    "stepprof report base\n"
+                                    "stepprof view base -o base.html",
+                                    nullptr, commands};
+    return row;
 }
 
 } // namespace stepprof::cli

@@ -10,17 +10,25 @@
 namespace stepprof::cli {
 namespace {
 
+std::vector<std::string> ctl_actions() {
+    constexpr auto verbs = words(model::Verb{});
+    return {verbs.begin(), verbs.end()};
+}
+
 class Ctl final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("RUN ACTION",
-                           "A live run, and dump, stacks, actuators, enable PATTERN..., disable "
-                           "PATTERN..., set NAME=VALUE... or stop",
+        arguments.operands("RUN " + joined(ctl_actions(), "|") + " [WORD...]",
+                           "A live run, and an action. enable and disable take patterns of "
+                           "regions, and set takes NAME=VALUE for each actuator",
                            operands_, 0);
-        arguments.flag("--trace", "With enable or disable: switch the trace", request_.trace);
+        arguments.flag(
+            "--trace",
+            "Trace each entry, exit and message; enable starts that, and disable stops it",
+            request_.trace);
         arguments.option("--ranks", "LIST", "Only these ranks, as in 0,4-7",
                          [this](const auto& word) { request_.ranks = parse_ranks(word); });
-        arguments.option("--timeout", "DURATION", "How long to wait for the nodes; 10s by default",
+        arguments.option("--timeout", "DURATION", "How long to wait for a node; 10s by default",
                          [this](const auto& word) { patience_ = parse_duration(word); });
         output_.declare(arguments);
     }
@@ -36,8 +44,7 @@ public:
 private:
     void read_action() {
         using enum model::Verb;
-        constexpr auto verbs = words(model::Verb{});
-        const std::vector<std::string> choices{verbs.begin(), verbs.end()};
+        const std::vector<std::string> choices = ctl_actions();
         if (operands_.size() < 2) {
             throw Error{"give a run and an action: " + joined(choices, ", ")};
         }

@@ -20,7 +20,7 @@ public:
             "--fail-above", "PERCENT",
             "Exit with 1 if something is slower by more, and with 3 if that is not settled",
             [this](const auto& word) { options_.fail_above = parse_percent(word); });
-        arguments.option("--counter", "NAME", "Compare this counter rather than the time",
+        arguments.option("--counter", "COUNTER", "Go by this counter rather than the time",
                          [this](const auto& word) { options_.counter = word; });
         declare_by_phase(arguments, query_.by.phase);
         arguments.option("--before", "SEL", "The first part: PHASE, PHASE@A:B or @A:B",
@@ -34,7 +34,7 @@ public:
         arguments.flag("--launch", "Record the two commands in turns, and compare those runs",
                        launch_);
         experiment_.declare(arguments);
-        arguments.flag("--flat", "Compare regions, wherever they are called from", query_.flat);
+        declare_flat(arguments, query_.flat);
         declare_selection(arguments, query_.selection);
         top_.declare(arguments);
         output_.declare(arguments, true);

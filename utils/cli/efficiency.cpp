@@ -9,18 +9,16 @@ class Efficiency final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run", paths_, 1);
-        arguments.option("--region", "NAME", "Only this region and what it calls",
+        arguments.option("--region", "REGION", "Only this region and what it calls",
                          [this](const auto& word) { query_.region = word; });
         declare_by_phase(arguments, query_.by_phase);
-        arguments.option("--over", "WHAT", "The workers: ranks, or threads, as with one rank",
-                         [this](const auto& word) {
-                             query_.over_threads = choose(word, {"ranks", "threads"}) == 1;
-                         });
+        declare_choice(arguments, "--over", {"ranks", "threads"},
+                       "What counts as the workers; ranks by default, or with one rank its threads",
+                       [this](std::size_t choice) { query_.over_threads = choice == 1; });
         arguments.option("--reference", "RUN",
                          "A run on fewer workers, for the computation scaling",
                          [this](const auto& word) { reference_ = word; });
-        arguments.flag("--weak", "Against the reference, the work has grown with the workers",
-                       weak_);
+        arguments.flag("--weak", "The work grows with the workers; with --reference", weak_);
         declare_selection(arguments, query_.selection);
         output_.declare(arguments);
         input_.declare(arguments);

@@ -62,12 +62,12 @@ void launch_once(const Variant& variant, const fs::path& run, Supervisor& superv
 } // namespace
 
 void Experiment::declare(Arguments& arguments) {
-    arguments.option("-o,--output", "DIR", "With " + trigger_ + ": where the runs go",
+    arguments.option("-o,--output", "DIR", "Where to write; the runs of " + trigger_,
                      [this](const auto& word) { directory_ = word; });
-    arguments.option(
-        "--repeat", "N",
-        fmt::format("With {}: launch each N times; {} by default", trigger_, default_repeats_),
-        [this](const auto& word) { repeats_ = parse_count(word); });
+    arguments.option("--repeat", "N",
+                     fmt::format("Launch N times; each command of {}, {} by default", trigger_,
+                                 default_repeats_),
+                     [this](const auto& word) { repeats_ = parse_count(word); });
 }
 
 void Experiment::require_unused() const {

@@ -13,18 +13,15 @@ class Export final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run", paths_, 1);
-        arguments.option(
-            "--to", "FORMAT",
-            "tau, for ParaProf; folded, for a flame graph; perfetto or otf2, of a trace",
-            [this](const auto& word) {
-                format_ = static_cast<Format>(choose(word, {"tau", "folded", "perfetto", "otf2"}));
-            });
-        arguments.option(
-            "-o,--output", "PATH",
-            "A new directory for tau and otf2; otherwise a file, or - for standard output",
-            [this](const auto& word) { output_ = word; });
-        arguments.option("--counter", "NAME",
-                         "Weigh the folded stacks by this counter rather than the time",
+        declare_choice(arguments, "--to", {"tau", "folded", "perfetto", "otf2"},
+                       "tau is for ParaProf, and folded for a flame graph; the others need a trace",
+                       [this](std::size_t choice) { format_ = static_cast<Format>(choice); });
+        arguments.option("-o,--output", "PATH",
+                         "Where to write; a new directory for tau and otf2, otherwise a file, or - "
+                         "for standard output",
+                         [this](const auto& word) { output_ = word; });
+        arguments.option("--counter", "COUNTER",
+                         "Go by this counter rather than the time; for --to folded",
                          [this](const auto& word) { counter_ = word; });
         declare_selection(arguments, query_.selection);
         trace_options_.declare(arguments);

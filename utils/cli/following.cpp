@@ -24,9 +24,10 @@ constexpr Nanoseconds kPollPeriod = 50 * kMillisecond;
 } // namespace
 
 void Following::declare(Arguments& arguments) {
-    arguments.option("--timeout", "DURATION",
-                     "How long to wait for missing ranks or a new collector; 10s by default",
-                     [this](const auto& word) { timeout_ = parse_duration(word); });
+    arguments.option(
+        "--timeout", "DURATION",
+        "How long to wait for a node; for its ranks or its new collector, 10s by default",
+        [this](const auto& word) { timeout_ = parse_duration(word); });
     arguments.option("--start-timeout", "DURATION", "Give up if the run has not started by then",
                      [this](const auto& word) { start_timeout_ = parse_duration(word); });
 }

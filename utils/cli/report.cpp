@@ -19,11 +19,12 @@ public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run", paths_, 1);
         arguments.option(
-            "--by", "LIST", "Keep apart any of rank, process, thread, interval, tick, phase",
-            [this](const auto& list) { group_by(list); }, true);
-        arguments.flag("--flat", "A row per region, rather than the call tree", query_.flat);
+            "--by", "rank,process,thread,interval,tick,phase",
+            "What to keep apart; nothing by default", [this](const auto& list) { group_by(list); },
+            true);
+        declare_flat(arguments, query_.flat);
         arguments.flag("--callers", "Each region, with its callers under it", query_.callers);
-        arguments.flag("--compensate", "Take the timers' calibrated cost out of the times",
+        arguments.flag("--compensate", "Take the cost of recording out of the times",
                        query_.compensate);
         arguments.option(
             "--metric", "NAME=FORMULA", "Add a figure made of counters, time and calls",

@@ -11,10 +11,11 @@ public:
     void declare(Arguments& arguments) override {
         arguments.operands("FILE", "A fuzzy rule base", paths_, 1);
         arguments.option(
-            "--set", "VAR=X", "The value of an input; give one for each",
+            "--set", "NAME=VALUE", "Give this name a value; each input needs one",
             [this](const auto& setting) { set(setting); }, true);
         arguments.option(
-            "--defuzzifier", "HOW", "centroid (the default), height or mean-of-maxima",
+            "--defuzzifier", "centroid|height|mean-of-maxima",
+            "How an output's sets become a number; centroid by default",
             [this](const auto& name) { trial_.defuzzifier = fuzzy::defuzzifier_named(name); });
         output_.declare(arguments);
     }

@@ -70,7 +70,7 @@ public:
                     [this, &option](const auto& value) { set(option, value); }, option.list);
             }
         }
-        arguments.option("--repeat", "N", "Run N times, into DIR/run-001 and so on",
+        arguments.option("--repeat", "N", "Launch N times; into DIR/run-001 and so on",
                          [this](const auto& word) { repeats_ = parse_count(word); });
         arguments.trailing_command(command_);
     }

@@ -11,7 +11,7 @@ class Select final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run; or several, whose proposals are joined", paths_, 0);
-        arguments.option("-o,--output", "FILE", "Write the selection here rather than print it",
+        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
                          [this](const auto& word) { file_ = word; });
         arguments.option("--min-calls", "N",
                          "Leave out only functions with this many calls; 10000 by default",

@@ -132,10 +132,8 @@ void stream_to(const std::filesystem::path& path, int flags, const std::string& 
 void Output::declare(Arguments& arguments, bool with_markdown) {
     std::vector<std::string> formats{"table", "csv", "json", "markdown"};
     formats.resize(formats.size() - (with_markdown ? 0 : 1));
-    arguments.option("--format", "FORMAT", "One of " + joined(formats, ", ") + "; table by default",
-                     [this, formats](const auto& word) {
-                         format_ = static_cast<Format>(choose(word, formats));
-                     });
+    declare_choice(arguments, "--format", formats, "How to print the result; a table by default",
+                   [this](std::size_t choice) { format_ = static_cast<Format>(choice); });
 }
 
 void PlotFile::declare(Arguments& arguments) {
@@ -299,17 +297,26 @@ void check_repeats(const std::string& path, const std::vector<const analysis::Re
     }
 }
 
+void declare_choice(Arguments& arguments, const std::string& name,
+                    const std::vector<std::string>& choices, const std::string& help,
+                    const std::function<void(std::size_t)>& store) {
+    arguments.option(name, joined(choices, "|"), help,
+                     [choices, store](const auto& word) { store(choose(word, choices)); });
+}
+
+void declare_flat(Arguments& arguments, bool& flat) {
+    arguments.flag("--flat", "Take each region as one, wherever it is called from", flat);
+}
+
 void declare_by_phase(Arguments& arguments, bool& by_phase) {
-    arguments.option("--by", "phase", "Each phase by itself", [&by_phase](const auto& word) {
-        choose(word, {"phase"});
-        by_phase = true;
-    });
+    declare_choice(arguments, "--by", {"phase"}, "What to keep apart; nothing by default",
+                   [&by_phase](std::size_t /*choice*/) { by_phase = true; });
 }
 
 void declare_labels(Arguments& arguments, Selection& selection) {
     arguments.option("--phase", "PHASE", "Only the intervals of this phase",
                      [&](const auto& word) { selection.phase = word; });
-    arguments.option("--steps", "A:B", "Only these steps, both ends included",
+    arguments.option("--steps", "A:B", "Only the intervals of these steps; both ends are included",
                      [&](const auto& word) { selection.steps = parse_steps(word); });
 }
 

@@ -117,6 +117,14 @@ void check_repeats(const std::string& path, const std::vector<const analysis::Re
 /// For the commands whose results do not mark what is estimated, and have no sampled functions.
 void tell_of_estimates(const std::string& path, const analysis::Overview& overview);
 
+/// An option whose value is one of `choices`. `store` gets its position among them.
+void declare_choice(Arguments& arguments, const std::string& name,
+                    const std::vector<std::string>& choices, const std::string& help,
+                    const std::function<void(std::size_t)>& store);
+
+/// --flat
+void declare_flat(Arguments& arguments, bool& flat);
+
 /// --by phase
 void declare_by_phase(Arguments& arguments, bool& by_phase);
 

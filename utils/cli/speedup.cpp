@@ -24,9 +24,10 @@ public:
                            "with --sweep, a command after --",
                            operands_, 0);
         arguments.flag("--weak", "The work grows with the workers", options_.weak);
-        arguments.option("--over", "WHAT",
-                         "workers (the default), ranks, threads or a parameter's name",
-                         [this](const auto& word) { options_.over = word; });
+        arguments.option(
+            "--over", "workers|ranks|threads|PARAM",
+            "What counts as the workers; by default the parameter workers, or ranks times threads",
+            [this](const auto& word) { options_.over = word; });
         arguments.option("--predict", "N", "Fit a model, and give the time on N workers",
                          [this](const auto& word) { options_.predict = parse_count(word); });
         declare_by_phase(arguments, query_.by.phase);
@@ -37,7 +38,7 @@ public:
                              }
                          });
         experiment_.declare(arguments);
-        arguments.flag("--flat", "A row per region, rather than the call tree", query_.flat);
+        declare_flat(arguments, query_.flat);
         declare_selection(arguments, query_.selection);
         top_.declare(arguments);
         output_.declare(arguments);

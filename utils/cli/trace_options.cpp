@@ -8,13 +8,14 @@ namespace stepprof::cli {
 
 void TraceOptions::declare(Arguments& arguments) {
     arguments.option("--window", "A:B",
-                     "Only this time of the trace, since the run began, as in 10s:2min",
+                     "Only this time since the run began, as in 10s:2min; it applies to the trace",
                      [this](const auto& word) {
                          Filter filter;
                          filter.add("window", word);
                          window_ = filter.window();
                      });
-    arguments.flag("--compensate", "Take the cost of recording out of the trace's times",
+    arguments.flag("--compensate",
+                   "Take the cost of recording out of the times; it applies to the trace",
                    compensate_);
 }
 

@@ -38,14 +38,14 @@ public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "Runs or sets of repeats; the others are compared with the first",
                            paths_, 0);
-        arguments.option("-o,--output", "FILE.html", "Write one page that opens offline",
+        arguments.option("-o,--output", "FILE.html", "Where to write; one page that opens offline",
                          [this](const auto& word) { output_ = word; });
         arguments.flag("--serve", "Serve the page on loopback, and follow a live run", serve_);
         arguments.option("--port", "PORT", "Serve on this port rather than on any free one",
                          [this](const auto& word) { port_ = parse_port(word); });
-        arguments.flag("--weak", "For the speedup: the work grows with the workers", weak_);
-        arguments.option("--over", "WHAT",
-                         "For the speedup: workers (the default), ranks, threads or a parameter",
+        arguments.flag("--weak", "The work grows with the workers; for the speedup", weak_);
+        arguments.option("--over", "workers|ranks|threads|PARAM",
+                         "What counts as the workers; for the speedup",
                          [this](const auto& word) { over_ = word; });
         trace_.declare(arguments);
         arguments.flag("--no-trace", "Leave a run's trace out of the page", no_trace_);
@@ -64,7 +64,7 @@ public:
                              query_.behaviour.contract_name = word;
                          });
         arguments.option(
-            "--rules", "FILE", "For --contract: grade with this fuzzy rule base",
+            "--rules", "FILE", "Grade with this fuzzy rule base; with --contract",
             [this](const auto& word) { query_.behaviour.grader = contract::read_grader(word); });
         declare_work(arguments, query_.behaviour.work);
         declare_selection(arguments, query_.selection);

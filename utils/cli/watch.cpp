@@ -33,13 +33,13 @@ public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run directory, which need not exist yet", paths_, 1);
         arguments.option("--exec", "CMD",
-                         "Give each interval's JSON to this shell command, on its input",
+                         "Give JSON to this shell command, on its input; that of each interval",
                          [this](const auto& word) { script_ = word; });
-        arguments.option(
-            "--by", "SERIES", "interval or tick; by default ticks, if the run has them",
-            [this](const auto& word) {
-                series_ = choose(word, {"interval", "tick"}) == 0 ? Series::Interval : Series::Tick;
-            });
+        declare_choice(arguments, "--by", {"interval", "tick"},
+                       "What to keep apart; ticks by default, if the run has them",
+                       [this](std::size_t choice) {
+                           series_ = choice == 0 ? Series::Interval : Series::Tick;
+                       });
         following_.declare(arguments);
         output_.declare(arguments);
         input_.declare(arguments);

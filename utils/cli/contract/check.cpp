@@ -12,9 +12,9 @@ namespace {
 class ContractCheck final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("FILE_AND_RUN", "A contract, and a run that may still be going", paths_,
-                           2);
-        arguments.option("--machine", "FILE", "First project the contract onto this machine",
+        arguments.operands("FILE RUN", "A contract, and a run that may still be going", paths_, 2);
+        arguments.option("--machine", "FILE",
+                         "A machine's description; the contract is first projected onto it",
                          [this](const auto& word) { machine_ = contract::read_machine(word); });
         arguments.option("--rules", "FILE", "Grade with this fuzzy rule base",
                          [this](const auto& word) { grader_ = contract::read_grader(word); });

@@ -16,19 +16,22 @@ class ContractLearn final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "Runs or sets of repeats, of one program and input", paths_, 0);
-        arguments.option("-o,--output", "FILE", "The contract; standard output by default",
+        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
                          [this](const auto& word) { output_ = word; });
-        arguments.option("--clock", "NAME",
-                         "wall, or a counter of CPU time; by default wall, unless cores are short",
+        arguments.option("--clock", "wall|COUNTER",
+                         "What times are measured by; wall by default, or a counter of CPU time if "
+                         "cores are short",
                          [this](const auto& word) {
                              source_.clock = contract::clock_named(word);
                              clock_was_given_ = true;
                          });
         declare_work(arguments, source_.work);
-        arguments.option("--tolerance", "PERCENT", "The least radius of a time; 25% by default",
+        arguments.option("--tolerance", "PERCENT",
+                         "Smaller differences do not count; in a time, 25% by default",
                          [this](const auto& word) { tolerance_ = parse_tolerance(word); });
         arguments.option(
-            "--machine", "FILE", "The machine of the runs, so that the contract can be projected",
+            "--machine", "FILE",
+            "A machine's description; that of the runs, so that the contract can be projected",
             [this](const auto& word) { contract_.machine = contract::read_machine(word); });
         declare_labels(arguments, source_.selection);
         input_.declare(arguments);

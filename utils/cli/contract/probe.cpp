@@ -89,7 +89,7 @@ double probe_latency() {
 class ContractProbe final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.option("-o,--output", "FILE", "The description; standard output by default",
+        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
                          [this](const auto& word) { output_ = word; });
     }
 

@@ -9,11 +9,12 @@ class ContractProject final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("FILE", "A contract", paths_, 1);
-        arguments.option("--machine", "FILE", "The machine to project it onto",
+        arguments.option("--machine", "FILE",
+                         "A machine's description; the contract is projected onto it",
                          [this](const auto& word) { machine_ = contract::read_machine(word); });
         arguments.flag("--single", "Predict all times from one figure of merit, as work over rate",
                        single_);
-        arguments.option("-o,--output", "FILE", "The new contract; standard output by default",
+        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
                          [this](const auto& word) { output_ = word; });
     }
 

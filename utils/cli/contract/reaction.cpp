@@ -9,15 +9,19 @@
 namespace stepprof::cli {
 
 void Reaction::declare(Arguments& arguments) {
-    arguments.option("--after", "K",
+    arguments.option("--streak", "N",
                      "So many violations in a row violate the contract; 3 by default",
                      [this](const auto& word) { streak_ = parse_count(word); });
-    arguments.option("--exec", "CMD", "Then give the verdict's JSON to this shell command",
-                     [this](const auto& word) { script_ = word; });
     arguments.option(
-        "--set", "NAME=VALUE", "Then set this actuator of the live run",
+        "--exec", "CMD",
+        "Give JSON to this shell command, on its input; that of the verdict, after a streak",
+        [this](const auto& word) { script_ = word; });
+    arguments.option(
+        "--set", "NAME=VALUE",
+        "Give this name a value; an actuator of the live run, after a streak",
         [this](const auto& word) { settings_.push_back(parse_setting(word)); }, true);
-    arguments.flag("--trace", "Then start to trace the live run", trace_);
+    arguments.flag("--trace", "Trace each entry, exit and message; in the live run, after a streak",
+                   trace_);
 }
 
 void Reaction::see(const contract::Verdict& verdict, bool is_old, Remote& run) {

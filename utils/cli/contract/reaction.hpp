@@ -8,7 +8,7 @@
 
 namespace stepprof::cli {
 
-/// --after, and --exec, --set and --trace
+/// --streak, and --exec, --set and --trace
 class Reaction {
 public:
     void declare(Arguments& arguments);
