@@ -1,9 +1,13 @@
-# The header, the Python package, the CMake package and the pkg-config file. None of them holds the
-# prefix, so an installation can be moved.
+# The headers, the docs, the Python package, the CMake package and the pkg-config files. None of them
+# holds the prefix, so an installation can be moved.
 
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/stepprof TYPE INCLUDE)
+if(PROJECT_IS_TOP_LEVEL)
+    install(FILES README.md TYPE DOC)
+    install(DIRECTORY docs TYPE DOC)
+endif()
 install(DIRECTORY utils/python/stepprof DESTINATION "${CMAKE_INSTALL_DATADIR}/stepprof/python"
         PATTERN __pycache__ EXCLUDE)
 
