@@ -3,7 +3,8 @@
 #
 # Usage: tests/run.sh [--long] [CMAKE_OPTION...]
 # --long adds the stress tests, the whole fault campaign, the fuzzers, a lint of each file by
-# itself, the scorecards of the gate and of contracts, and the benchmark.
+# itself, every command of the docs, builds with Clang and without MPI and PAPI, the scorecards of
+# the gate and of contracts, and the benchmark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -25,6 +26,8 @@ if $long; then
     build-tests/tests/integration/product-tests '[long]'
     python=$(sed -n 's/^STEPPROF_PYTHON:.*=//p' build-tests/CMakeCache.txt)
     "$python" tests/integration/campaign/campaign.py build-tests
+    BUILD=build-tests "$python" -B tests/usage/rehearse.py
+    tests/long/builds.sh build-tests/others
     tests/fuzz/run.sh
     # A file that lacks an include can pass in a batch, and a few checks see only a main file.
     cmake -S . -B build-tests/apart -DSTEPPROF_BUILD_TESTS=ON -DSTEPPROF_JOIN_FILES=OFF \

@@ -41,6 +41,12 @@ test   scalapack-mpi-test  compgen -G '/usr/lib/*/scalapack/mpich-tests/xdlu'
 test   otf2-tools          command -v otf2-print
 test   locales             test -e /usr/share/i18n/locales/de_DE
 test   git                 command -v git
+test   groff-base          command -v groff
+test   man-db              command -v man
+test   bash-completion     test -e /usr/share/bash-completion/bash_completion
+test   zsh                 command -v zsh
+test   fish                command -v fish
+test   dpkg-dev            command -v dpkg-shlibdeps
 test   catch2              has_header catch2/catch.hpp || has_header catch2/catch_all.hpp
 test   python3-h5py        has_module h5py
 test   python3-pandas      has_module pandas
