@@ -86,7 +86,7 @@ std::string epochs_table(const RunClasses& run, const Terminal& terminal) {
                    {elided(joined(lists, " | "), 2 * kMembersWidth)}});
     }
     const std::string rest = fmt::format(
-        "The classes changed {} in all; a longer --window smooths out what comes and goes.",
+        "The classes changed {} in all; a greater --window-length smooths out what comes and goes.",
         counted(static_cast<std::int64_t>(count) - 1, "time"));
     return "\n" + table.render(terminal) +
            (count > most ? terminal.paragraph(rest, Style::Dim) : "");

@@ -14,7 +14,7 @@ if(EveryMPI_FOUND)
     file(CREATE_LINK "../integration/mpi/${abi}" "${CMAKE_CURRENT_BINARY_DIR}/mpi" SYMBOLIC)
     add_test(NAME "usage/the quick pages are run"
              COMMAND "${STEPPROF_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/rehearse.py"
-                     README.md docs/rules.md docs/tracing.md)
+                     docs/compiling.md docs/rules.md docs/waits.md)
     set_tests_properties("usage/the quick pages are run" PROPERTIES LABELS usage TIMEOUT 600
                                                          ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}")
 endif()
