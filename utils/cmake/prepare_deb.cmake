@@ -24,7 +24,7 @@ if(pages)
     execute_process(COMMAND gzip -9n ${pages} COMMAND_ERROR_IS_FATAL ANY)
 endif()
 
-# The wrappers of an MPI are loaded only into a program that has that MPI, so it is a suggestion.
+# A file that is named after an MPI is used only where that MPI is, so that is a suggestion.
 # CPack's own call of dpkg-shlibdeps would require every MPI that the builder had.
 file(GLOB_RECURSE files "${root}/*")
 list(JOIN CPACK_STEPPROF_ABIS "|" abis)
@@ -34,7 +34,7 @@ foreach(file IN LISTS files)
     file(READ "${file}" magic LIMIT 4 HEX)
     if(IS_SYMLINK "${file}" OR NOT magic STREQUAL "7f454c46")
         continue()
-    elseif(file MATCHES "/libstepprof-(${abis})[.]so[^/]*$")
+    elseif(abis AND file MATCHES "-(${abis})([.]so[^/]*)?$")
         list(APPEND suggested "-e${file}")
     else()
         list(APPEND required "-e${file}")
