@@ -6,6 +6,7 @@ target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 add_library(stepprof SHARED
     bindings/bridge.cpp bindings/bridge_libc.cpp bindings/bridge_openmp.cpp bindings/c_api.cpp
     bindings/hooks.cpp meters/calibration.cpp meters/counters.cpp process/actuators.cpp
+    process/delays.cpp
     process/dumper.cpp process/entry.cpp process/library_extent.cpp process/modules.cpp process/session.cpp
     process/team.cpp process/threads.cpp process/warnings.cpp)
 add_library(stepprof::stepprof ALIAS stepprof)

@@ -47,6 +47,9 @@ inline Mishap enter_event(Thread& thread, Token token, NameId region, bool by_ro
 }
 
 inline Mishap leave_event(const Entry& entry, Thread& thread, Token token, NameId region) {
+    if (entry.session().has_delays()) [[unlikely]] {
+        entry.session().delays().serve(region, thread.recorder);
+    }
     const Mishap mishap =
         thread.recorder.try_end_probe(token) ? Mishap{} : thread.recorder.end(region);
     if (is_trigger(region) && mishap.kind != Mishap::Kind::NotOpen) {

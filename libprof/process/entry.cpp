@@ -224,7 +224,7 @@ Entry::Entry() noexcept : saved_errno_{errno} {
 Entry::~Entry() {
     pthread_setcancelstate(cancel_state_, nullptr);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (locals.thread != nullptr && usual_clock.scale != 0) {
+    if (locals.thread != nullptr && usual_clock.scale != 0 && !process.session->has_delays()) {
         locals.usual = &locals.thread->recorder;
         locals.unbudgeted = process.session->budgets_macros() ? nullptr : locals.usual;
     }

@@ -13,7 +13,7 @@ namespace stepprof::runtime {
 
 struct ThreadLocals {
     /// Set while events may try the usual path: the thread has been admitted, the clock is the
-    /// cycle counter, and no Entry is active.
+    /// cycle counter, nothing is delayed, and no Entry is active.
     Recorder* usual;
     Recorder* unbudgeted; ///< The same, unless macros have a budget.
     Thread* thread;

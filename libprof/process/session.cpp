@@ -104,6 +104,8 @@ Session::Session(RecordingOptions options, const Origin& origin)
     if (origin.parent != nullptr) {
         names_.inherit(origin.parent->names_);
         actuators_.inherit(origin.parent->actuators_);
+    } else {
+        delays_ = {options_.delays, place_.rank, names_};
     }
     dumper_.attach(describe_process(origin));
     warnings_.connect(channel_);
@@ -199,6 +201,12 @@ NameId Session::intern(EntryKind kind, std::string_view text, Declaration declar
     if (triggers && id != kOverflowName) {
         trigger_region = id;
     }
+    for (std::size_t i = 0; kind == EntryKind::Region && i < delays_.wanted().size(); ++i) {
+        if (id != kOverflowName && declared.category == Category::User &&
+            text == delays_.wanted()[i].region) {
+            delays_.bind(i, id);
+        }
+    }
     if (text != names_.text(kOverflowName)) {
         check_room(id);
     }
@@ -220,24 +228,29 @@ NameId Session::name_function(std::uintptr_t address) {
     const CodePlace place = modules_.place_of(address);
     const NameId id = modules_.region_at(place);
     check_room(id);
-    if (!options_.dump_after.empty() && id != kOverflowName && is_function_to_dump_after(place)) {
+    if (id == kOverflowName) {
+        return id;
+    }
+    if (!options_.dump_after.empty() && trigger_region == NameId::None &&
+        is_function_named(place, options_.dump_after)) {
         NameId none = NameId::None;
         trigger_region.compare_exchange_strong(none, id);
+    }
+    for (std::size_t i = 0; i < delays_.wanted().size(); ++i) {
+        if (is_function_named(place, delays_.wanted()[i].region)) {
+            delays_.bind(i, id);
+        }
     }
     return id;
 }
 
 /// Only the collector knows the names of functions, so it is asked once about each module.
-bool Session::is_function_to_dump_after(CodePlace place) {
+bool Session::is_function_named(CodePlace place, const std::string& name) {
     const std::scoped_lock lock{question_mutex_};
-    if (trigger_region != NameId::None) {
-        return false;
-    }
-    const auto [known, added] = trigger_addresses_.try_emplace(place.module);
+    const auto [known, added] = addresses_.try_emplace({place.module, name});
     if (added &&
         names_.note(EntryKind::Question,
-                    pair_of(std::to_string(static_cast<std::uint32_t>(place.module)),
-                            options_.dump_after)) &&
+                    pair_of(std::to_string(static_cast<std::uint32_t>(place.module)), name)) &&
         dumper_.await_answer()) {
         known->second = heap_.header().mailbox.answer;
     }
@@ -278,6 +291,12 @@ void Session::take_stock() {
     if (!options_.dump_after.empty() && trigger_region == NameId::None && keeps_rank()) {
         warnings_.give("--dump-after made no dump, since there was no region " +
                        quote(options_.dump_after));
+    }
+    for (std::size_t i = 0; i < delays_.wanted().size(); ++i) {
+        if (!delays_.is_bound(i) && keeps_rank()) {
+            warnings_.give("--delay delayed nothing in a process that had no region " +
+                           quote(delays_.wanted()[i].region) + " of its own");
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #include "dump/arena/channel.hpp"
 #include "libprof/meters/calibration.hpp"
 #include "libprof/process/actuators.hpp"
+#include "libprof/process/delays.hpp"
 #include "libprof/process/modules.hpp"
 #include "libprof/process/threads.hpp"
 #include "libprof/process/warnings.hpp"
@@ -38,6 +39,10 @@ public:
     [[nodiscard]] const arena::CollectorSettings& collector() const noexcept { return collector_; }
     [[nodiscard]] bool budgets_macros() const noexcept { return options_.budget > 0; }
     [[nodiscard]] bool keeps_rank() const { return options_.filter.keeps_rank(place_.rank); }
+    /// Whether events keep to the general path, which alone serves delays. It holds for all ranks
+    /// alike, so that the cost of that path delays none against the others.
+    [[nodiscard]] bool has_delays() const noexcept { return !options_.delays.empty(); }
+    [[nodiscard]] const Delays& delays() const noexcept { return delays_; }
     Modules& modules() noexcept { return modules_; }
     Names& names() noexcept { return names_; }
     Warnings& warnings() noexcept { return warnings_; }
@@ -79,7 +84,7 @@ private:
     arena::Identity describe_process(const Origin& origin);
     void await_sampling();
     void check_room(NameId name);
-    bool is_function_to_dump_after(CodePlace place);
+    bool is_function_named(CodePlace place, const std::string& name);
 
     RecordingOptions options_;
     JobPlace place_;
@@ -99,10 +104,11 @@ private:
     Threads threads_;
     Dumper dumper_;
     Actuators actuators_{heap_, names_, warnings_};
+    Delays delays_{{}, 0, names_};
     std::atomic<std::int64_t> trigger_ends_{0};
     std::mutex question_mutex_;
-    /// Where each module that has been asked about has the function of --dump-after.
-    std::map<NameId, decltype(arena::Mailbox::answer)> trigger_addresses_;
+    /// Where each module has each function that has been asked about.
+    std::map<std::pair<NameId, std::string>, decltype(arena::Mailbox::answer)> addresses_;
     std::mutex metadata_mutex_;
     std::map<std::string, std::string, std::less<>> metadata_;
     std::size_t metadata_bytes_ = 0;

@@ -108,6 +108,10 @@ void set_dump_stride(RecordingOptions& options, std::string_view text) {
     options.dump_stride = parse_count(text);
 }
 
+void set_delays(RecordingOptions& options, std::string_view text) {
+    options.delays = parse_delays(text);
+}
+
 void set_budget(RecordingOptions& options, std::string_view text) {
     const double budget = lower_case(trimmed(text)) == "off" ? 0 : parse_percent(text);
     if (budget > 1 || (budget == 0 && lower_case(trimmed(text)) != "off")) {
@@ -170,6 +174,8 @@ constexpr auto kOptions = std::to_array<RecordingOption>({
     {"dump-after", 0, "REGION", false, "Dump whenever this region or MPI call ends",
      set_dump_after},
     {"dump-stride", 0, "N", false, "With --dump-after, dump only every Nth time", set_dump_stride},
+    {"delay", 0, "REGION=DURATION", true,
+     "Add this time to each call of a region, as in halo=2ms or halo=2ms@0-3", set_delays},
     {"counters", 0, "LIST", true, "PAPI events to count per thread and region", set_counters},
     {"param", 0, "KEY=VALUE", true, "A parameter to store with the run, as in workers=4",
      set_params},

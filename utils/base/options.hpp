@@ -3,6 +3,7 @@
 // The recording options. Each is one row of a table, which gives its flag of `stepprof run`, its
 // STEPPROF_* variable, its help and its line in the manual.
 
+#include "utils/base/delay.hpp"
 #include "utils/base/filter.hpp"
 #include "utils/base/limits.hpp"
 #include "utils/base/time.hpp"
@@ -32,6 +33,7 @@ struct RecordingOptions {
     bool mpi = true;
     std::string dump_after; ///< Empty for no region.
     int dump_stride = 1;
+    std::vector<Delay> delays;
     /// The share of a thread's time that timing may take, or 0 for no limit. Without one, functions
     /// from `stepprof cc` have kDefaultBudget and other regions no limit.
     std::optional<double> budget;
