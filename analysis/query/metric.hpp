@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/query/formula.hpp"
 #include "analysis/query/profile.hpp"
 
 namespace stepprof::analysis {
@@ -7,8 +8,8 @@ namespace stepprof::analysis {
 /// A figure that is computed from a row's others, as in "ipc=PAPI_TOT_INS/PAPI_TOT_CYC".
 class Metric {
 public:
-    /// The formula has numbers, + - * /, brackets, `time` in seconds, `calls`, and the profile's
-    /// counters. Throws an Error that says where it goes wrong.
+    /// The formula may use `time` in seconds, `calls`, and the profile's counters. Throws an Error
+    /// that says where it goes wrong.
     Metric(std::string_view definition, const Profile& profile);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -17,21 +18,9 @@ public:
     [[nodiscard]] std::optional<double> of(const Row& row, bool inclusive) const;
 
 private:
-    class Parser;
-
-    struct Step {
-        enum class Kind { Number, Time, Calls, Counter, Add, Subtract, Multiply, Divide };
-
-        Kind kind = Kind::Number;
-        double number = 0;
-        std::size_t counter = 0;
-    };
-
-    [[nodiscard]] double operand(const Step& step, const Row& row, bool inclusive) const;
-
     std::string name_;
     model::Measured measured_;
-    std::vector<Step> steps_; ///< In postfix order.
+    Formula formula_;
 };
 
 } // namespace stepprof::analysis

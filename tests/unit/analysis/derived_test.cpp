@@ -27,7 +27,7 @@ TEST_CASE("a metric is a formula of counters and time and calls") {
 
     CHECK_THROWS_WITH(value("INS/time"), has("is not a name and a formula"));
     CHECK_THROWS_WITH(value("x=INST"),
-                      has("nothing known begins at 'INST'; this run has time, calls, INS"));
+                      has("nothing known begins at 'INST'; it may use time, calls, INS"));
     CHECK_THROWS_WITH(value("x=(INS"), has("a bracket is not closed"));
     CHECK_THROWS_WITH(value("x=INS time"), has("an operator is needed"));
 }
