@@ -14,6 +14,7 @@ add_library(stepprof_analysis STATIC
     foreign/mpi_category.cpp foreign/tau_export.cpp foreign/tau_names.cpp foreign/tau_packed.cpp
     foreign/tau_profile.cpp foreign/tau_text.cpp
     plot/changes_plot.cpp plot/chart.cpp plot/diff_plot.cpp plot/speedup_plot.cpp plot/svg.cpp
+    query/formula.cpp
     query/answers.cpp query/metric.cpp query/overview.cpp query/profile.cpp query/profile_builder.cpp
     query/proposal.cpp query/rows.cpp query/sampled_rows.cpp
     query/step_series.cpp query/thread_tree.cpp query/traffic.cpp query/trends.cpp

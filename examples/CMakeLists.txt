@@ -29,9 +29,12 @@ endif()
 
 find_package(OpenMP COMPONENTS CXX)
 if(NOT OpenMP_CXX_FOUND)
-    message(STATUS "The heat example is left out, since the compiler has no OpenMP")
+    message(STATUS "The heat and neural-net examples are left out, since the compiler has no OpenMP")
     return()
 endif()
+
+add_executable(nnet nnet/nnet.cpp)
+target_link_libraries(nnet PRIVATE stepprof::stepprof OpenMP::OpenMP_CXX)
 
 add_library(heat_solver OBJECT heat/cg.cpp heat/main.cpp heat/modes.cpp)
 target_link_libraries(heat_solver PUBLIC stepprof::stepprof OpenMP::OpenMP_CXX)

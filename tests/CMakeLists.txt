@@ -75,6 +75,7 @@ stepprof_add_tests(merging
 add_subdirectory(integration)
 add_subdirectory(bench)
 add_subdirectory(contracts)
+add_subdirectory(diagnosis)
 add_subdirectory(usage)
 add_subdirectory(viewer)
 add_executable(ordering-stress long/ordering_stress.cpp)

@@ -13,7 +13,7 @@ add_library(stepprof_viewer STATIC
     "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
 target_link_libraries(stepprof_viewer PUBLIC stepprof_analysis stepprof_trace)
 target_sources(stepprof_viewer PRIVATE behaviour.cpp behaviour_parts.cpp)
-target_link_libraries(stepprof_viewer PUBLIC stepprof_contract)
+target_link_libraries(stepprof_viewer PUBLIC stepprof_contract stepprof_diagnosis)
 
 if(Httplib_FOUND)
     target_sources(stepprof_viewer PRIVATE server_httplib.cpp)

@@ -1,5 +1,7 @@
 #include "analysis/viewer/figures.hpp"
 
+#include "analysis/diagnosis/conclusion.hpp"
+#include "analysis/diagnosis/stored_runs.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/units.hpp"
 
@@ -14,6 +16,8 @@ struct Subject {
     const analysis::Run* run = nullptr;
     RunFigures figures;
     analysis::DiffSide side;
+    std::int64_t workers = 0;
+    bool has_times = false;
 };
 
 /// All that can be had from one pass over the intervals.
@@ -119,6 +123,8 @@ std::vector<Subject> subjects_of(const Operand& operand, const PageQuery& query,
         subject.side.repeats.push_back(figures.tree);
         if (subject.run == nullptr) {
             subject.run = &run;
+            subject.workers = figures.tree.overview.workers;
+            subject.has_times = figures.tree.profile.measured.times;
             subject.figures = std::move(figures);
         }
     }
@@ -130,6 +136,25 @@ std::vector<Subject> subjects_of(const Operand& operand, const PageQuery& query,
         subjects.push_back(std::move(subject));
     }
     return subjects;
+}
+
+/// The cause of a wait may be on any rank, so all are read. A run's scaling is against those with
+/// fewer workers.
+diagnosis::Diagnosis diagnosis_of(const Subject& subject, const std::vector<Subject>& all,
+                                  const PageQuery& query) {
+    std::vector<analysis::Run> runs{*subject.run};
+    for (const Subject& other : all) {
+        if (other.has_times && other.workers < subject.workers) {
+            runs.push_back(*other.run);
+        }
+    }
+    const diagnosis::Knowledge knowledge = diagnosis::built_in_policy();
+    diagnosis::StoredRuns stored{std::move(runs),
+                                 {{query.selection.phase, query.selection.steps, {}},
+                                  query.scaling && query.scaling->weak,
+                                  query.trace.has_value()},
+                                 knowledge};
+    return diagnose(diagnosis::Catalogue{knowledge}, stored);
 }
 
 void add_comparisons(std::vector<Subject>& subjects, const PageQuery& query, PageFigures& page) {
@@ -179,6 +204,9 @@ PageFigures read_figures(const std::vector<Operand>& operands, const PageQuery& 
         }
         subject.figures.behaviour =
             read_behaviour(*subject.run, subject.figures.tree, query.behaviour, page.detail);
+        if (subject.has_times) {
+            subject.figures.diagnosis = diagnosis_of(subject, subjects, query);
+        }
         page.runs.push_back(std::move(subject.figures));
     }
     return page;

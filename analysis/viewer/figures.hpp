@@ -5,6 +5,7 @@
 #include "analysis/compare/diff.hpp"
 #include "analysis/compare/efficiency.hpp"
 #include "analysis/compare/speedup.hpp"
+#include "analysis/diagnosis/finding.hpp"
 #include "analysis/query/traffic.hpp"
 #include "analysis/viewer/behaviour.hpp"
 #include "analysis/viewer/sources.hpp"
@@ -24,6 +25,7 @@ struct RunFigures {
     analysis::StepSeries series;                           ///< Flat. It may have no steps.
     StepGrid grid;
     Behaviour behaviour;
+    std::optional<diagnosis::Diagnosis> diagnosis; ///< Needs times.
     std::optional<trace::Timeline> timeline;
     std::optional<std::string> no_timeline; ///< Why, if the run does have a trace.
     std::optional<Sources> sources;         ///< Of the timeline, unless the user has declined.

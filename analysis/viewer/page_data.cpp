@@ -18,6 +18,27 @@ Json info_part(const analysis::Overview& overview) {
     return Json::parse(text);
 }
 
+Json findings_part(const std::optional<diagnosis::Diagnosis>& diagnosis) {
+    if (!diagnosis) {
+        return nullptr;
+    }
+    Json findings = Json::array();
+    for (const diagnosis::Finding& finding : diagnosis->findings) {
+        findings.push_back({{"fault", finding.fault},
+                            {"summary", finding.summary()},
+                            {"recoverable", render::or_null(finding.recoverable)},
+                            {"share", render::or_null(finding.share())},
+                            {"evidence", finding.evidence},
+                            {"advice", finding.advice},
+                            {"command", finding.command}});
+    }
+    std::vector<std::string> untested;
+    for (const diagnosis::Gap& gap : diagnosis->untested) {
+        untested.push_back(gap.text());
+    }
+    return {{"findings", std::move(findings)}, {"untested", untested}};
+}
+
 Json efficiency_part(const std::optional<analysis::EfficiencySection>& section) {
     if (!section || section->workers < 2) {
         return nullptr;
@@ -77,6 +98,7 @@ Json run_part(const RunFigures& run, const Detail& detail, RegionTable& regions)
             {"ranks", section.ranks},
             {"threads", section.threads},
             {"steps", tree.steps},
+            {"diagnosis", findings_part(run.diagnosis)},
             {"efficiency", efficiency_part(run.efficiency)},
             {"metrics", metrics_part(tree)},
             {"categories", categories_part(tree)},

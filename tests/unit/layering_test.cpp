@@ -36,6 +36,8 @@ const std::map<std::string, Prefixes>& may_include() {
           "nlohmann/"}},
         {"analysis/foreign/tau_packed", {"analysis/foreign/", "utils/base/", "fmt/", "zlib.h"}},
         {"analysis/foreign/otf2_", {"analysis/", "utils/base/", "otf2/"}},
+        {"analysis/diagnosis/",
+         {"analysis/", "dump/model/", "utils/base/", "fmt/", "methods.inc", "policies.inc"}},
         {"analysis/fuzzy/", {"analysis/fuzzy/", "utils/base/"}},
         {"analysis/fuzzy/c_api", {"analysis/fuzzy/", "utils/base/", "stepprof/fuzzy.h"}},
         {"analysis/signature/components.cpp", {"analysis/signature/", "Eigen/"}},

@@ -8,10 +8,12 @@ add_executable(stepprof::cli ALIAS stepprof_cli)
 set_target_properties(stepprof_cli PROPERTIES OUTPUT_NAME stepprof EXPORT_NAME cli)
 add_subdirectory(compile)
 add_subdirectory(contract)
+add_subdirectory(diagnose)
 add_subdirectory(help)
 target_link_libraries(stepprof_cli PRIVATE stepprof_analysis stepprof_arena stepprof_compile
                                            stepprof_policy stepprof_trace stepprof_viewer CLI11::CLI11)
-target_link_libraries(stepprof_cli PRIVATE stepprof_contract_commands stepprof_help)
+target_link_libraries(stepprof_cli PRIVATE stepprof_contract_commands stepprof_diagnose_command
+                                           stepprof_help)
 add_dependencies(stepprof_cli stepprof stepprof-io stepprof-locks)
 stepprof_install(stepprof_cli "${CMAKE_INSTALL_BINDIR}" EXPORT stepprof)
 

@@ -48,11 +48,15 @@ int shell_status(int status) {
 /// A file rather than a pipe, so that neither side waits for the other or gets a SIGPIPE.
 int run_with_stream(const std::vector<std::string>& command, int stream, const Descriptor& file) {
     lseek(file.get(), 0, SEEK_SET);
-    const pid_t child = start(command, [&] { dup2(file.get(), stream); });
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    return wait_for_child(start(command, [&] { dup2(file.get(), stream); }));
+}
+
+void write_to(const Descriptor& log) {
+    if (const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC); nothing >= 0) {
+        dup2(nothing, STDIN_FILENO);
     }
-    return shell_status(status);
+    dup2(log.get(), STDOUT_FILENO);
+    dup2(log.get(), STDERR_FILENO);
 }
 
 Descriptor memory_file(std::string_view contents) {
@@ -85,11 +89,7 @@ Supervisor::~Supervisor() {
 int Supervisor::run(const std::vector<std::string>& command, const Descriptor& log) {
     const pid_t child = start(command, [this, &log] {
         if (log) {
-            if (const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC); nothing >= 0) {
-                dup2(nothing, STDIN_FILENO);
-            }
-            dup2(log.get(), STDOUT_FILENO);
-            dup2(log.get(), STDERR_FILENO);
+            write_to(log);
         }
         sigaction(SIGCHLD, &original_child_action_, nullptr);
         pthread_sigmask(SIG_SETMASK, &original_mask_, nullptr);
@@ -133,6 +133,17 @@ bool Supervisor::was_interrupted() {
         interrupted_ |= ends_the_job(signal);
     }
     return interrupted_;
+}
+
+pid_t start_in_background(const std::vector<std::string>& command, const Descriptor& log) {
+    return start(command, [&log] { write_to(log); });
+}
+
+int wait_for_child(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return shell_status(status);
 }
 
 int feed_to_shell(const std::string& script, std::string_view input) {

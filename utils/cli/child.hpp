@@ -38,6 +38,10 @@ private:
     int fatal_signal_ = 0;
 };
 
+/// Starts a command that has no input, and whose output and errors go to `log`.
+pid_t start_in_background(const std::vector<std::string>& command, const Descriptor& log);
+int wait_for_child(pid_t child);
+
 /// Runs a shell command with `input` on its standard input, and returns its status.
 int feed_to_shell(const std::string& script, std::string_view input);
 

@@ -41,7 +41,8 @@ public:
     virtual void operands(const std::string& name, const std::string& help,
                           std::vector<std::string>& target, int most) = 0;
 
-    /// Everything from "--" or the first operand on, untouched.
+    /// Everything from "--" or the first operand on, untouched. After operands(), only from "--"
+    /// on, and the command then sees to it that it has one or the other.
     virtual void trailing_command(std::vector<std::string>& target,
                                   const std::string& name = "-- CMD...") = 0;
 
@@ -84,6 +85,7 @@ std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_speedup();
 std::unique_ptr<Command> make_efficiency();
 std::unique_ptr<Command> make_changes();
+std::unique_ptr<Command> make_diagnose();
 std::unique_ptr<Command> make_clusters();
 std::unique_ptr<Command> make_contract_learn();
 std::unique_ptr<Command> make_contract_check();

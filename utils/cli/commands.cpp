@@ -48,6 +48,13 @@ std::span<const CommandRow> commands() {
          make_watch},
         {"info", "Show the state, metadata, warnings and open regions of a run",
          "stepprof info base", make_info},
+        {"diagnose", "Say what is wrong with a run and where, or launch experiments to find out",
+         "stepprof diagnose base\n"
+         "stepprof diagnose ranks-1 ranks-2 ranks-4 --explain\n"
+         "stepprof diagnose base --fixed tuned\n"
+         "stepprof diagnose --sweep 1,2 --max-runs 8 -- mpirun -np {p} ./solver\n"
+         "stepprof diagnose --policy paradyn live",
+         make_diagnose},
         {"diff", "Compare two runs, sets of repeats or parts of a run, and fail on a slowdown",
          "stepprof diff base tuned --by phase\n"
          "stepprof diff base --before solve@1:10 --after solve@91:100\n"

@@ -4,7 +4,6 @@
 #include "utils/base/parse.hpp"
 #include "utils/base/run_directory.hpp"
 #include "utils/base/text.hpp"
-#include "utils/cli/child.hpp"
 #include "utils/cli/console.hpp"
 
 #include <fmt/format.h>
@@ -15,6 +14,12 @@ namespace stepprof::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view kPlaceholder = "{p}";
+
+fs::path log_of(const fs::path& run) {
+    return run.string() + ".log";
+}
 
 /// Like a run, an experiment never goes into a directory that holds another.
 fs::path claim_fresh(const fs::path& wanted) {
@@ -33,33 +38,81 @@ std::string last_line_of(const fs::path& log) {
     return lines.empty() ? "" : ", and ends: " + elided(printable(lines.back()), 200);
 }
 
-void launch_once(const Variant& variant, const fs::path& run, Supervisor& supervisor) {
-    const fs::path log_name = run.string() + ".log";
-    const Descriptor log = clear_of_standard_streams(
-        Descriptor{open(log_name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)});
+Descriptor open_log(const fs::path& run) {
+    const fs::path name = log_of(run);
+    Descriptor log = clear_of_standard_streams(
+        Descriptor{open(name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, kFileMode)});
     if (!log) {
-        throw system_failure("cannot write " + log_name.string());
+        throw system_failure("cannot write " + name.string());
     }
-    std::vector<std::string> command{fs::read_symlink("/proc/self/exe"), "run", "-o",
-                                     fs::absolute(run)};
-    command.insert(command.end(), variant.options.begin(), variant.options.end());
-    command.emplace_back("--");
-    command.insert(command.end(), variant.command.begin(), variant.command.end());
+    return log;
+}
 
-    const int status = supervisor.run(command, log);
-    if (supervisor.was_interrupted()) {
-        throw Error{"interrupted; the runs so far are in " +
-                    run.parent_path().parent_path().string()};
-    }
+std::vector<std::string> own_run_command(const Variant& variant, const fs::path& run) {
+    return run_command_of(variant, fs::read_symlink("/proc/self/exe"), fs::absolute(run));
+}
+
+void require_recorded(const Variant& variant, const fs::path& run, int status) {
     if (status != 0 || fs::exists(run / kEmptyFileName)) {
         throw Error{fmt::format("{} {}; its output is in {}{}", shell_command(variant.command),
                                 status != 0 ? fmt::format("ended with status {}", status)
                                             : "recorded nothing",
-                                log_name.string(), last_line_of(log_name))};
+                                log_of(run).string(), last_line_of(log_of(run)))};
     }
 }
 
 } // namespace
+
+std::vector<std::string> run_command_of(const Variant& variant, const std::string& stepprof,
+                                        const fs::path& run) {
+    std::vector<std::string> command{stepprof, "run", "-o", run};
+    command.insert(command.end(), variant.options.begin(), variant.options.end());
+    command.emplace_back("--");
+    command.insert(command.end(), variant.command.begin(), variant.command.end());
+    return command;
+}
+
+void launch_once(const Variant& variant, const fs::path& run, Supervisor& supervisor) {
+    const int status = supervisor.run(own_run_command(variant, run), open_log(run));
+    if (supervisor.was_interrupted()) {
+        throw Error{"interrupted; the runs so far are in " +
+                    run.parent_path().parent_path().string()};
+    }
+    require_recorded(variant, run, status);
+}
+
+BackgroundRun::BackgroundRun(Variant variant, const fs::path& wanted)
+    : variant_{std::move(variant)}, directory_{claim_fresh(wanted) / repeat_name(1)},
+      child_{start_in_background(own_run_command(variant_, directory_), open_log(directory_))} {}
+
+fs::path BackgroundRun::log() const {
+    return log_of(directory_);
+}
+
+void BackgroundRun::finish() {
+    require_recorded(variant_, directory_, wait_for_child(std::exchange(child_, -1)));
+}
+
+bool has_placeholder(const std::vector<std::string>& words) {
+    return joined(words, " ").find(kPlaceholder) != std::string::npos;
+}
+
+std::vector<std::string> with_workers(std::vector<std::string> words, int workers) {
+    for (std::string& word : words) {
+        for (std::size_t at = 0; (at = word.find(kPlaceholder)) != std::string::npos;) {
+            word.replace(at, kPlaceholder.size(), std::to_string(workers));
+        }
+    }
+    return words;
+}
+
+std::set<int> parse_sweep(const std::string& list) {
+    std::set<int> sweep;
+    for (const std::string& word : split(list, ',')) {
+        sweep.insert(parse_count(word));
+    }
+    return sweep;
+}
 
 void Experiment::declare(Arguments& arguments) {
     arguments.option("-o,--output", "DIR", "Where to write; the runs of " + trigger_,

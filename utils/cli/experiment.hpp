@@ -2,10 +2,12 @@
 
 // Launches variants of a program for a command that then compares them.
 
+#include "utils/cli/child.hpp"
 #include "utils/cli/command.hpp"
 
 #include <filesystem>
 #include <optional>
+#include <set>
 
 namespace stepprof::cli {
 
@@ -13,6 +15,30 @@ struct Variant {
     std::string name; ///< Of its directory.
     std::vector<std::string> command;
     std::vector<std::string> options = {}; ///< For `stepprof run`.
+};
+
+/// The whole command line that records a variant into `run`.
+std::vector<std::string> run_command_of(const Variant& variant, const std::string& stepprof,
+                                        const std::filesystem::path& run);
+
+/// Its output goes to a log beside the run. Throws an Error if it fails or records nothing.
+void launch_once(const Variant& variant, const std::filesystem::path& run, Supervisor& supervisor);
+
+/// The same, while this process goes on. The directory gets a number if it is taken.
+class BackgroundRun {
+public:
+    BackgroundRun(Variant variant, const std::filesystem::path& wanted);
+
+    [[nodiscard]] const std::filesystem::path& directory() const { return directory_; }
+    [[nodiscard]] std::filesystem::path log() const;
+
+    /// Waits for its end, and throws as launch_once() does.
+    void finish();
+
+private:
+    Variant variant_;
+    std::filesystem::path directory_;
+    pid_t child_;
 };
 
 /// --output and --repeat
@@ -41,6 +67,13 @@ private:
     std::optional<int> repeats_;
     std::filesystem::path directory_;
 };
+
+/// Whether a command has {p}, which stands for a number of workers.
+bool has_placeholder(const std::vector<std::string>& words);
+std::vector<std::string> with_workers(std::vector<std::string> words, int workers);
+
+/// The value of --sweep.
+std::set<int> parse_sweep(const std::string& list);
 
 /// As in run-001.
 std::string repeat_name(int number);

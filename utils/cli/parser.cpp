@@ -50,7 +50,7 @@ public:
 
     void trailing_command(std::vector<std::string>& target, const std::string& /*name*/) override {
         command_ = &target;
-        app_.prefix_command();
+        app_.prefix_command(operands_ == nullptr);
     }
 
     /// Throws CLI11's exceptions, and an Error for a bad value.
@@ -62,7 +62,7 @@ public:
         }
         std::reverse(words.begin(), words.end());
         app_.parse(words);
-        if (operands_ != nullptr && operands_->empty()) {
+        if (operands_ != nullptr && operands_->empty() && command_ == nullptr) {
             throw CLI::RequiredError{split(operands_name_, ' ').front()};
         }
         if (operands_ != nullptr && most_operands_ > 0 && operands_->size() > most_operands_) {

@@ -53,6 +53,7 @@ std::optional<Binary> examine(const std::string& word, const fs::path& path) {
         binary.is_static |= line == "not a dynamic executable" || line == "statically linked";
         if (const auto words = split(line, ' '); words.size() > 1 && words[1] == "=>") {
             binary.libraries.push_back(words[0]);
+            binary.library_files.emplace_back(words.size() > 2 ? words[2] : "");
         }
     }
     return binary;
@@ -81,6 +82,13 @@ void require_program(const std::string& word) {
     }
     throw Error{"cannot run " + quote(word) + ": it is not on the PATH" +
                 (is_runnable(word) ? "; did you mean ./" + word + "?" : "")};
+}
+
+bool any_links(const std::vector<Binary>& binaries, std::string_view start) {
+    return std::any_of(binaries.begin(), binaries.end(), [start](const Binary& binary) {
+        return std::any_of(binary.libraries.begin(), binary.libraries.end(),
+                           [start](const std::string& name) { return name.starts_with(start); });
+    });
 }
 
 std::vector<Binary> binaries_in(const std::vector<std::string>& command) {

@@ -23,7 +23,11 @@ struct Binary {
     bool is_privileged = false; ///< Set-user-ID or set-group-ID.
     bool names_mpi = false;     ///< It has the name of a routine that every MPI program uses.
     std::vector<std::string> libraries; ///< The sonames of all that it loads at start-up.
+    std::vector<std::filesystem::path> library_files = {};
 };
+
+/// Whether one of them loads a library whose name has that start.
+bool any_links(const std::vector<Binary>& binaries, std::string_view start);
 
 /// Those that any of the command's words name, since all but one may belong to launchers.
 std::vector<Binary> binaries_in(const std::vector<std::string>& command);

@@ -32,13 +32,6 @@ constexpr auto kRuntimeFlags = std::to_array<RuntimeFlag>({
 /// LLVM's OpenMP runtime, or null if this build has no tool for it.
 constexpr const char* kLlvmOpenMp = *STEPPROF_LIBOMP != '\0' ? STEPPROF_LIBOMP : nullptr;
 
-bool any_links(const std::vector<Binary>& binaries, std::string_view start) {
-    return std::any_of(binaries.begin(), binaries.end(), [start](const Binary& binary) {
-        return std::any_of(binary.libraries.begin(), binary.libraries.end(),
-                           [start](const std::string& name) { return name.starts_with(start); });
-    });
-}
-
 /// A script or an interpreter may load GCC's runtime later, so only a runtime that has the tool
 /// interface makes ours needless.
 bool needs_llvm_openmp(const std::vector<Binary>& binaries) {

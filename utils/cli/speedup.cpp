@@ -14,8 +14,6 @@
 namespace stepprof::cli {
 namespace {
 
-constexpr std::string_view kPlaceholder = "{p}";
-
 class Speedup final : public Command {
 public:
     void declare(Arguments& arguments) override {
@@ -32,11 +30,7 @@ public:
                          [this](const auto& word) { options_.predict = parse_count(word); });
         declare_by_phase(arguments, query_.by.phase);
         arguments.option("--sweep", "LIST", "Record the command with each of these in place of {p}",
-                         [this](const auto& list) {
-                             for (const std::string& word : split(list, ',')) {
-                                 sweep_.insert(parse_count(word));
-                             }
-                         });
+                         [this](const auto& list) { sweep_ = parse_sweep(list); });
         experiment_.declare(arguments);
         declare_flat(arguments, query_.flat);
         declare_selection(arguments, query_.selection);
@@ -92,21 +86,16 @@ private:
             experiment_.require_unused();
             return operands_;
         }
-        if (joined(operands_, " ").find(kPlaceholder) == std::string::npos) {
+        if (!has_placeholder(operands_)) {
             throw Error{"--sweep: the command has no {p}, as in: -- mpirun -np {p} ./solver"};
         }
         analysis::require_points(sweep_.size(), options_);
         std::vector<Variant> variants;
         for (const int workers : sweep_) {
             const std::string number = std::to_string(workers);
-            std::vector<std::string> words = operands_;
-            for (std::string& word : words) {
-                for (std::size_t at = 0; (at = word.find(kPlaceholder)) != std::string::npos;) {
-                    word.replace(at, kPlaceholder.size(), number);
-                }
-            }
-            variants.push_back(
-                {"p-" + number, command_from(words), {"--param", options_.over + "=" + number}});
+            variants.push_back({"p-" + number,
+                                command_from(with_workers(operands_, workers)),
+                                {"--param", options_.over + "=" + number}});
         }
         return experiment_.launch("sweep", variants, [this](const std::string& run) {
             static_cast<void>(input_.read(run, query_));

@@ -24,6 +24,7 @@
  * @property {number} threads
  * @property {number} steps
  * @property {Record<"parallel" | "load_balance" | "communication", number | null> | null} efficiency
+ * @property {import("viewer/lib/findings.js").Diagnosis | null} diagnosis
  * @property {Metric[]} metrics The time if there is one, then the counters.
  * @property {{name: string, time: number, share: number}[]} categories
  * @property {boolean} has_callers

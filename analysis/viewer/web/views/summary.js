@@ -1,5 +1,6 @@
 import { colourOf } from "viewer/lib/colours.js";
 import { card, element, facts, hint, keyed, reduction, warnings } from "viewer/lib/dom.js";
+import { findingsCard } from "viewer/lib/findings.js";
 import { metricColumn, shareColumns } from "viewer/lib/profile_columns.js";
 import { figures, table, withBar } from "viewer/lib/table.js";
 import { counted, format } from "viewer/lib/units.js";
@@ -83,6 +84,7 @@ function about({ info, repeats }) {
 export function summary(context) {
   const { run } = context;
   return [
+    run.diagnosis && findingsCard(run.diagnosis),
     tiles(run),
     ...warnings(run.warnings),
     element("div", { className: "columns" }, costliest(context), element("div", {}, byKind(run), about(run))),

@@ -1,0 +1,91 @@
+#include "analysis/diagnosis/reservations.hpp"
+
+#include "analysis/diagnosis/wording.hpp"
+#include "utils/base/text.hpp"
+#include "utils/base/units.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace stepprof::diagnosis {
+namespace {
+
+void add_gap(Gap gap, const std::string& fault, std::vector<Gap>& gaps) {
+    auto same = std::find_if(gaps.begin(), gaps.end(),
+                             [&gap](const Gap& other) { return other.reason == gap.reason; });
+    same = same != gaps.end() ? same : gaps.insert(gaps.end(), std::move(gap));
+    if (!fault.empty() &&
+        std::find(same->faults.begin(), same->faults.end(), fault) == same->faults.end()) {
+        same->faults.push_back(fault);
+    }
+}
+
+void add_obstacles(const Solver& solver, std::vector<Gap>& gaps) {
+    for (const Hypothesis& hypothesis : solver.hypotheses()) {
+        for (const auto& [kind, experiment] : hypothesis.experiments) {
+            if (experiment->results && experiment->results->obstacle) {
+                add_gap({{},
+                         fmt::format("There is no {}: {}.", word_for(kind),
+                                     printable(*experiment->results->obstacle)),
+                         ""},
+                        hypothesis.detector != nullptr ? hypothesis.fault : "", gaps);
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::vector<Gap> gaps_of(const Solver& solver) {
+    std::vector<Gap> gaps;
+    add_obstacles(solver, gaps);
+    if (!solver.known()) {
+        return gaps;
+    }
+    const auto& hypotheses = solver.hypotheses();
+    // Where nothing is wrong at the top, no fault is asked about.
+    const bool is_cleared = hypotheses.front().status == Hypothesis::Status::Fails;
+    for (const Detector& detector : solver.catalogue().detectors()) {
+        if (!is_cleared && !solver.knowledge().is_live &&
+            std::none_of(hypotheses.begin(), hypotheses.end(), [&detector](const Hypothesis& one) {
+                return one.detector == &detector && one.status != Hypothesis::Status::Open;
+            })) {
+            add_gap({{},
+                     "The control rules have not led to them.",
+                     "The default policy tests every fault."},
+                    detector.fault, gaps);
+        } else if (auto gap = detector.gap ? detector.gap(*solver.known(), solver.environment())
+                                           : std::nullopt) {
+            add_gap(std::move(*gap), detector.fault, gaps);
+        }
+    }
+    return gaps;
+}
+
+std::vector<std::string> warnings_about(const Case& known) {
+    const analysis::Overview& overview = known.run().reading.overview;
+    std::vector<std::string> warnings;
+    if (const auto& crowding = overview.crowding) {
+        warnings.push_back(fmt::format("{} shared {}, so some waits may be for a core",
+                                       counted(crowding->threads, "thread"),
+                                       counted(crowding->cores, "core")));
+    }
+    if (!overview.missing_ranks.empty()) {
+        warnings.push_back("there is nothing from " + ranks_subject(overview.missing_ranks).words +
+                           ", where the cause may be");
+    }
+    if (overview.state == analysis::RunState::Incomplete) {
+        warnings.emplace_back("the run is incomplete");
+    }
+    if (known.elapsed() < known.thresholds().least_time) {
+        warnings.push_back("the run takes " + duration(known.elapsed()) +
+                           ", which is too short for any finding");
+    }
+    if (const analysis::Speedup* speedup = known.speedup()) {
+        warnings.insert(warnings.end(), speedup->warnings.begin(), speedup->warnings.end());
+    }
+    return warnings;
+}
+
+} // namespace stepprof::diagnosis

@@ -1,0 +1,15 @@
+add_executable(planted-threads planted_threads.c)
+target_link_libraries(planted-threads PRIVATE stepprof::stepprof OpenMP::OpenMP_C Threads::Threads)
+target_compile_options(planted-threads PRIVATE -g)
+
+if(EveryMPI_FOUND)
+    list(GET EveryMPI_ABIS 0 abi)
+    add_executable(planted-ranks planted_ranks.c)
+    target_link_libraries(planted-ranks PRIVATE stepprof::stepprof stepprof::${abi} EveryMPI::${abi})
+    target_compile_options(planted-ranks PRIVATE -g)
+    file(CREATE_LINK "../integration/mpi/${abi}/mpirun" "${CMAKE_CURRENT_BINARY_DIR}/mpirun" SYMBOLIC)
+endif()
+
+stepprof_add_tests(diagnosis
+    SOURCES ../unit/analysis/diagnosis/faults_test.cpp ../unit/analysis/diagnosis/solver_test.cpp
+    LIBRARIES stepprof_diagnosis test_traces)

@@ -1,0 +1,2 @@
+add_library(stepprof_diagnose_command OBJECT diagnose.cpp laboratory.cpp live.cpp run_store.cpp)
+target_link_libraries(stepprof_diagnose_command PUBLIC stepprof_diagnosis)
