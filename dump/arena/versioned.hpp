@@ -45,7 +45,16 @@ public:
         value_.store(value, std::memory_order_relaxed);
         return *this;
     }
-    [[gnu::always_inline]] void operator+=(T amount) noexcept { *this = plus(get(), amount); }
+    [[gnu::always_inline]] void operator+=(T amount) noexcept {
+#ifdef __x86_64__
+        // One instruction, where GCC makes three of an atomic load, a sum and an atomic store.
+        if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+            asm volatile("addq %1, %0" : "+m"(value_) : "er"(amount));
+            return;
+        }
+#endif
+        *this = plus(get(), amount);
+    }
 
     [[nodiscard, gnu::always_inline]] T get() const noexcept {
         return value_.load(std::memory_order_relaxed);

@@ -4,6 +4,7 @@
 #include "libprof/bindings/bridge.hpp"
 
 #include "libprof/bindings/events.hpp"
+#include "libprof/core/usual_tallies.hpp"
 #include "libprof/process/library_extent.hpp"
 
 namespace stepprof::bridge {

@@ -107,8 +107,8 @@ void end_libc_call(const LibcRoutine& routine, std::int64_t bytes) noexcept {
                                static_cast<double>(bytes));
         }
     };
-    if (Recorder* recorder = locals.usual;
-        recorder != nullptr && !is_trigger(region) && recorder->try_end(region, usual_clock)) {
+    if (Recorder* recorder = locals.usual; recorder != nullptr && !is_trigger(region) &&
+                                           recorder->try_end(token_of(region), usual_clock)) {
         const int saved_errno = errno;
         add_bytes(*recorder);
         errno = saved_errno;

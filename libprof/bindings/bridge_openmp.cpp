@@ -80,7 +80,7 @@ NameId usual_construct(Construct construct, const void* place) noexcept {
 }
 
 void end_region(NameId region) noexcept {
-    if (locals.usual == nullptr || !locals.usual->try_end(region, usual_clock)) {
+    if (locals.usual == nullptr || !locals.usual->try_end(token_of(region), usual_clock)) {
         record(known(region), [](const Entry& /*entry*/, Thread& thread, NameId id) {
             return thread.recorder.end(id);
         });
@@ -155,7 +155,7 @@ void park() noexcept {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     locals.parked = std::exchange(locals.thread, nullptr);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    locals.usual = locals.unbudgeted = nullptr;
+    locals.usual = locals.plain = nullptr;
     thread->seat.park();
 }
 
@@ -187,7 +187,7 @@ void begin_construct(Construct construct, const void* place) noexcept {
 
 void end_construct(Construct construct, const void* place) noexcept {
     const NameId region = usual_construct(construct, place);
-    if (region != NameId::None && locals.usual->try_end(region, usual_clock)) {
+    if (region != NameId::None && locals.usual->try_end(token_of(region), usual_clock)) {
         return;
     }
     record(construct_at(construct, place), [](const Entry& /*entry*/, Thread& thread, NameId id) {

@@ -39,8 +39,8 @@ auto named(EntryKind kind, stepprof_site* site, const char* name) noexcept {
     return [=](const Entry& entry) { return resolve(entry, kind, site, name); };
 }
 
-Mishap begin_event(const Entry& entry, Thread& thread, NameId region) noexcept {
-    return enter_event(thread, token_of(region), region, entry.session().budgets_macros());
+Mishap begin_event(const Entry& /*entry*/, Thread& thread, NameId region) noexcept {
+    return enter_event(thread, token_of(region), region, macros_have_budget);
 }
 
 Mishap end_event(const Entry& entry, Thread& thread, NameId region) {
@@ -48,9 +48,8 @@ Mishap end_event(const Entry& entry, Thread& thread, NameId region) {
 }
 
 /// A name that is known only at run time, if the usual path is open to it.
-NameId look_up(const char* name) noexcept {
-    return locals.usual != nullptr ? usual_names->find(EntryKind::Region, text_of(name))
-                                   : NameId::None;
+NameId look_up(EntryKind kind, const char* name) noexcept {
+    return locals.usual != nullptr ? usual_names->find(kind, text_of(name)) : NameId::None;
 }
 
 // For a name whose id is not at hand.
@@ -95,26 +94,19 @@ void end_in_general(NameId id) noexcept {
     }
 }
 
-[[gnu::noinline]] std::uint32_t begin_by_route(NameId id) noexcept {
+// The usual path of a thread that is not plain.
+
+[[gnu::noinline]] std::uint32_t begin_with_features(NameId id) noexcept {
     Recorder* recorder = locals.usual;
-    if (recorder == nullptr || !recorder->try_enter(token_of(id), usual_clock)) [[unlikely]] {
+    if (recorder == nullptr || !(macros_have_budget ? recorder->try_enter(token_of(id), usual_clock)
+                                                    : recorder->try_begin(id, usual_clock)))
+        [[unlikely]] {
         return begin_unless_left_out(id);
     }
     return static_cast<std::uint32_t>(recorder->complete_begin(id));
 }
 
-[[gnu::always_inline]] inline std::uint32_t begin(NameId id) noexcept {
-    Recorder* recorder = locals.unbudgeted;
-    if (recorder == nullptr) {
-        return begin_by_route(id);
-    }
-    if (!recorder->try_begin(id, usual_clock)) [[unlikely]] {
-        return begin_unless_left_out(id);
-    }
-    return static_cast<std::uint32_t>(recorder->complete_begin(id));
-}
-
-[[gnu::always_inline]] inline void end(NameId id) noexcept {
+[[gnu::noinline]] void end_with_features(NameId id) noexcept {
     Recorder* recorder = locals.usual;
     if (recorder == nullptr || is_trigger(id) || !recorder->try_leave(token_of(id), usual_clock))
         [[unlikely]] {
@@ -122,7 +114,31 @@ void end_in_general(NameId id) noexcept {
     }
 }
 
-void add_value(stepprof_site* site, const char* name, double value) noexcept {
+[[gnu::always_inline]] inline std::uint32_t begin(NameId id) noexcept {
+    Recorder* recorder = locals.plain;
+    if (recorder == nullptr) [[unlikely]] {
+        return begin_with_features(id);
+    }
+    if (!recorder->try_begin<Tracing::None>(id, usual_clock)) [[unlikely]] {
+        return begin_unless_left_out(id);
+    }
+    return static_cast<std::uint32_t>(recorder->complete_begin(id));
+}
+
+[[gnu::always_inline]] inline void end(NameId id) noexcept {
+    Recorder* recorder = locals.plain;
+    if (recorder == nullptr || !recorder->try_end<Tracing::None>(token_of(id), usual_clock))
+        [[unlikely]] {
+        end_with_features(id);
+    }
+}
+
+bool try_add_value(NameId id, double value) noexcept {
+    return id != NameId::None && locals.usual != nullptr && locals.usual->try_add_value(id, value);
+}
+
+[[gnu::noinline]] void add_value_by_name(stepprof_site* site, const char* name,
+                                         double value) noexcept {
     record(named(EntryKind::Value, site, name),
            [value](const Entry& /*entry*/, Thread& thread, NameId id) {
                return thread.recorder.add_value(id, value);
@@ -157,7 +173,7 @@ void stepprof_site_end(stepprof_site* site, const char* name) noexcept {
 }
 
 std::uint32_t stepprof_scope_begin(const char* name) noexcept {
-    const NameId id = look_up(name);
+    const NameId id = look_up(EntryKind::Region, name);
     return id != NameId::None ? begin(id) : begin_by_name(nullptr, name);
 }
 
@@ -170,16 +186,20 @@ void stepprof_begin(const char* name) noexcept {
 }
 
 void stepprof_end(const char* name) noexcept {
-    const NameId id = look_up(name);
+    const NameId id = look_up(EntryKind::Region, name);
     id != NameId::None ? end(id) : end_by_name(nullptr, name);
 }
 
 void stepprof_site_value(stepprof_site* site, const char* name, double value) noexcept {
-    add_value(site, name, value);
+    if (!knows(site, name) || !try_add_value(id_at(site), value)) {
+        add_value_by_name(site, name, value);
+    }
 }
 
 void stepprof_value(const char* name, double value) noexcept {
-    add_value(nullptr, name, value);
+    if (!try_add_value(look_up(EntryKind::Value, name), value)) {
+        add_value_by_name(nullptr, name, value);
+    }
 }
 
 void stepprof_metadata(const char* key, const char* value) noexcept {

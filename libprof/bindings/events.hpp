@@ -2,6 +2,7 @@
 
 // What the bindings share: the general path of an event, and the condition for the usual one.
 
+#include "libprof/core/usual_routes.hpp"
 #include "libprof/process/entry.hpp"
 
 namespace stepprof::runtime {
@@ -60,8 +61,8 @@ inline Mishap leave_event(const Entry& entry, Thread& thread, Token token, NameI
 
 /// Runs `event(entry, thread, id)` for the name that `identify` gives, and returns that name's id,
 /// or kNotBegun.
-template <class Identify, class Event>
-[[gnu::always_inline]] inline std::uint32_t record(Identify&& identify, Event&& event) noexcept {
+template <class Identify, class Action>
+[[gnu::always_inline]] inline std::uint32_t record(Identify&& identify, Action&& event) noexcept {
     std::uint32_t result = kNotBegun;
     if (locals.refused) {
         return result;

@@ -96,8 +96,8 @@ NodeRef CallTree::hidden_child(NodeIndex parent, NameId region, arena::Epoch gen
 }
 
 arena::ValueCell* CallTree::value(NameId name, arena::Epoch generation) noexcept {
-    if (const auto* entry = children_.find({kValues, name})) {
-        return &heap_.at<arena::ValueCell>(entry->offset);
+    if (arena::ValueCell* known = find_value(name)) {
+        return known;
     }
     const arena::Offset offset = allocate_cell<arena::ValueCell>(heap_, children_);
     if (offset == 0) {

@@ -61,6 +61,11 @@ public:
         return {node, entry->index};
     }
 
+    [[nodiscard]] arena::ValueCell* find_value(NameId name) const noexcept {
+        const auto* entry = children_.find({kValues, name});
+        return entry != nullptr ? &heap_.at<arena::ValueCell>(entry->offset) : nullptr;
+    }
+
     /// Until child() is called for it, find() gives a node that is in no generation.
     void bar(NodeIndex parent, NameId region) noexcept;
 

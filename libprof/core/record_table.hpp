@@ -16,6 +16,15 @@ struct Place {
     std::uint32_t index;
 };
 
+/// A key that is one number, such as an address.
+template <class Number>
+struct WordKey {
+    Number word;
+
+    [[nodiscard]] std::uint64_t bits() const noexcept { return static_cast<std::uint64_t>(word); }
+    bool operator==(const WordKey&) const = default;
+};
+
 /// Finds one of a thread's records in constant time, however many it has. It lives outside the
 /// arena, so what it says can be trusted, and it never calls malloc(). Open addressing, one thread.
 ///

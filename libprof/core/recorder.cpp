@@ -1,4 +1,6 @@
-#include "libprof/core/recorder.hpp"
+// The events in general, and what readies a thread for the usual ones.
+
+#include "libprof/core/usual_tallies.hpp"
 
 #include <cmath>
 #include <limits>
@@ -11,6 +13,21 @@ struct StoppedClock {
 
     [[nodiscard]] Nanoseconds now() const noexcept { return time; }
 };
+
+void add_sample(const Event& /*event*/, arena::ValueCell& cell, double value,
+                Nanoseconds now) noexcept {
+    arena::ValueFields& fields = cell.fields.live;
+    const bool first = fields.count.get() == cell.fields.saved.count.get();
+    fields.total += value;
+    fields.sum = first ? value : fields.sum.get() + value;
+    fields.min = first ? value : std::fmin(fields.min.get(), value);
+    fields.max = first ? value : std::fmax(fields.max.get(), value);
+    fields.last = value;
+    fields.last_time = now;
+    // The count comes last: without it, the collector ignores a half-written first sample.
+    std::atomic_signal_fence(std::memory_order_release);
+    fields.count += 1;
+}
 
 } // namespace
 
@@ -31,23 +48,36 @@ Recorder::Recorder(arena::Heap& heap, const TimeSource& time, const Settings& se
     position.last_event = settings.origin;
     const Event event{tree_.slot()};
     tend_trace(event);
-    trace(event, Tracer::Kind::Start, arena::kRootNode, settings.origin);
+    trace_if_on(event, Tracer::Kind::Start, arena::kRootNode, settings.origin);
+}
+
+/// Ends every region above `frame` at the same moment.
+inline void Recorder::unwind_to(const Event& event, const Frame* frame) noexcept {
+    const Nanoseconds now = time_.now();
+    counters_.charge(event, *top_->node);
+    event.charge(*top_->node, now);
+    while (top_ != frame) {
+        if (top_->timing() == Timing::Full) {
+            pop(event, top_, now);
+        } else {
+            drop(top_);
+        }
+    }
 }
 
 Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
-    if (top_ == bottom_ && leader_has_moved()) {
-        join_team(event);
-    }
+    follow_leader(event);
 
     const NodeIndex parent = top_->index.get();
     const bool too_deep = is_too_deep();
     if (!too_deep && folded_.empty()) {
         if (const NodeRef child = tree_.child(parent, region, generation_)) {
             touch(event, *child.node);
-            charge_counters(event);
-            push(event, child, region, token_of(region), StoppedClock{time_.now() - ago});
+            counters_.charge(event, *top_->node);
+            push(event, prepare_timed(*top_, child, region, token_of(region)),
+                 StoppedClock{time_.now() - ago});
             complete_begin(region);
             return {};
         }
@@ -58,7 +88,7 @@ Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
         counted = tree_.overflow();
     }
     touch(event, *counted.node);
-    add_calls(event, *counted.node, 1);
+    event.add_calls(counted.node->times.live.calls, 1);
     folded_.open(region);
     choose_path();
     return {too_deep ? Mishap::Kind::TooDeep : Mishap::Kind::NoRoom, top_->region.get()};
@@ -84,10 +114,36 @@ Mishap Recorder::end(NameId region) noexcept {
     return {inner == region ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
 }
 
+void Recorder::unwind_functions(std::size_t depth) noexcept {
+    const Frame* frame = top_;
+    while (frame > bottom_ + std::min(depth, kMaxDepth) && frame->is_of_function()) {
+        --frame;
+    }
+    if (frame != top_) {
+        const Event event{tree_.slot()};
+        folded_ = {};
+        follow_epoch(event);
+        unwind_to(event, frame);
+    }
+}
+
 void Recorder::end_on_behalf(NameId region) noexcept {
-    const std::uint32_t measured = std::exchange(counters_.measured, 0);
+    const CounterReader reader = counters_.suspend();
     end(region);
-    counters_.measured = measured;
+    counters_.resume(reader);
+}
+
+bool Recorder::try_add_value(NameId name, double value) noexcept {
+    if (is_busy()) {
+        return false;
+    }
+    const Event event{tree_.slot()};
+    arena::ValueCell* cell = is_usual() ? tree_.find_value(name) : nullptr;
+    if (cell == nullptr || !cell->fields.is_in(generation_)) {
+        return false;
+    }
+    add_sample(event, *cell, value, time_.now());
+    return true;
 }
 
 Mishap Recorder::add_value(NameId name, double value) noexcept {
@@ -100,17 +156,7 @@ Mishap Recorder::add_value(NameId name, double value) noexcept {
     if (!cell->fields.is_in(generation_)) {
         cell->fields.advance_to(generation_);
     }
-    arena::ValueFields& fields = cell->fields.live;
-    const bool first = fields.count.get() == cell->fields.saved.count.get();
-    fields.total += value;
-    fields.sum = first ? value : fields.sum.get() + value;
-    fields.min = first ? value : std::fmin(fields.min.get(), value);
-    fields.max = first ? value : std::fmax(fields.max.get(), value);
-    fields.last = value;
-    fields.last_time = time_.now();
-    // The count comes last: without it, the collector ignores a half-written first sample.
-    std::atomic_signal_fence(std::memory_order_release);
-    fields.count += 1;
+    add_sample(event, *cell, value, time_.now());
     return {};
 }
 
@@ -142,7 +188,6 @@ Mishap Recorder::add_tally(NodeIndex node, NameId site, const Tally& tally,
         cell->fields.live.shortest = time;
     }
     count(event, *cell, tally, time);
-    trace_site(event, *cell);
     return {};
 }
 
@@ -154,43 +199,40 @@ void Recorder::add_transfer(const TracedTransfer& transfer) noexcept {
     if (folded_.empty()) {
         const std::uint64_t address =
             std::uint64_t{transfer.communicator} << 32U | static_cast<std::uint32_t>(transfer.tag);
-        trace(event, kinds[static_cast<std::size_t>(transfer.kind)],
-              static_cast<std::uint32_t>(transfer.peer), transfer.bytes);
-        trace(event, Kind::Envelope, transfer.number, static_cast<std::int64_t>(address));
-        trace(event, Kind::Posted, static_cast<std::uint32_t>(transfer.members),
-              transfer.posted != 0 ? transfer.posted : top_->start);
+        trace_if_on(event, kinds[static_cast<std::size_t>(transfer.kind)],
+                    static_cast<std::uint32_t>(transfer.peer), transfer.bytes);
+        trace_if_on(event, Kind::Envelope, transfer.number, static_cast<std::int64_t>(address));
+        trace_if_on(event, Kind::Posted, static_cast<std::uint32_t>(transfer.members),
+                    transfer.posted != 0 ? transfer.posted : top_->start);
     }
 }
 
 void Recorder::catch_up() noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
-    charge_counters(event);
-    charge(event, top_->node->times.live, time_.now());
+    counters_.charge(event, *top_->node);
+    event.charge(*top_->node, time_.now());
 }
 
 void Recorder::take_up(TeamRole role, CounterReader counters) noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
     role_ = role;
-    leader_anchor_ = role.leader != nullptr ? &role.leader->anchor_ : &kNoAnchor;
+    workers_bottom_ = role.leader != nullptr ? bottom_ : nullptr;
     mirrored_anchor_ = arena::kRootNode;
     mirrored_depth_ = 0;
     bottom_->index = arena::kRootNode;
+    bottom_->callee = NameId::None;
+    counters_.start(event, counters);
 
     arena::Position& position = event.position();
-    counters_ = counters;
-    if (counters_.measured != 0 && !counters_.try_read(counter_totals_.data())) {
-        counters_ = {};
-    }
-    position.measured = counters_.measured;
     if (position.running.get() == 0) {
         const Nanoseconds pause =
             std::max(Nanoseconds{0}, arena::minus(time_.now(), position.last_event.get()));
         position.last_event += pause;
         position.origin += pause;
         position.running = 1;
-        trace(event, Tracer::Kind::Start, arena::kRootNode, position.last_event.get());
+        trace_if_on(event, Tracer::Kind::Start, arena::kRootNode, position.last_event.get());
     }
 }
 
@@ -202,8 +244,8 @@ Mishap Recorder::retire() noexcept {
     choose_path();
     unwind_to(event, bottom_);
     event.position().running = 0;
-    trace(event, Tracer::Kind::Stop, arena::kRootNode, event.position().last_event.get());
-    counters_ = {};
+    trace_if_on(event, Tracer::Kind::Stop, arena::kRootNode, event.position().last_event.get());
+    counters_.suspend();
     return {inner == NameId::None ? Mishap::Kind::None : Mishap::Kind::LeftOpen, inner};
 }
 
@@ -214,10 +256,10 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
     for (const Frame& frame : parent.open_frames().subspan(1)) {
         const NameId region = frame.region.get();
         if (const NodeRef child = tree_.child(top_->index.get(), region, generation_)) {
-            push(event, child, region, token_of(region), StoppedClock{settings_.origin},
-                 Tracer::Kind::Start);
+            push(event, prepare_timed(*top_, child, region, token_of(region)),
+                 StoppedClock{settings_.origin}, Tracer::Kind::Start);
             complete_begin(region);
-            add_calls(event, *child.node, -1);
+            event.add_calls(child.node->times.live.calls, -1);
         }
     }
     choose_path();
@@ -243,14 +285,15 @@ void Recorder::follow_epoch(const Event& event) noexcept {
             generation_ = taken;
             tree_.slot().position.advance_to(generation_);
             // With every open region saved now, ending one never has to check.
-            for (const Frame& frame : open_frames()) {
+            for (Frame& frame : open_frames()) {
                 touch(event, *frame.node);
+                frame.callee = NameId::None;
             }
             bar_switched_off();
             // The cut has charged the innermost region up to its own time. Doing the same here
             // keeps that true even if this core's clock is behind, or is read out of order.
             if (event.position().running.get() != 0) {
-                charge(event, top_->node->times.live, header_.latest_cut_time.load());
+                event.charge(*top_->node, header_.latest_cut_time.load());
             }
         }
     }
@@ -268,9 +311,16 @@ void Recorder::tend_trace(const Event& event) noexcept {
     if (tracer_.is_due()) {
         const Nanoseconds began = time_.now();
         if (tracer_.make_room(tree_.slot(), header_.tracing, settings_.trace_patience)) {
-            trace(event, Tracer::Kind::StallBegin, top_->node_index, began);
-            trace(event, Tracer::Kind::StallEnd, top_->node_index, time_.now());
+            trace_if_on(event, Tracer::Kind::StallBegin, top_->node_index, began);
+            trace_if_on(event, Tracer::Kind::StallEnd, top_->node_index, time_.now());
         }
+    }
+}
+
+void Recorder::trace_if_on(const Event& event, Tracer::Kind kind, std::uint32_t narrow,
+                           std::int64_t wide) noexcept {
+    if (tracer_.is_on()) {
+        trace(event, kind, narrow, wide);
     }
 }
 
@@ -284,9 +334,12 @@ void Recorder::touch(const Event& /*event*/, arena::Node& node) const noexcept {
     }
 }
 
-/// Copies the leader's path down to its anchor into this tree, with no calls and no time, and hangs
-/// the next regions under it.
-void Recorder::join_team(const Event& event) noexcept {
+/// If the leader has moved, copies its path down to its anchor into this tree, with no calls and no
+/// time, and hangs the next regions under it.
+void Recorder::follow_leader(const Event& event) noexcept {
+    if (!has_to_rejoin(*top_)) {
+        return;
+    }
     const Recorder& leader = *role_.leader;
     mirrored_anchor_ = leader.anchor_.get();
     std::size_t depth = 0;
@@ -317,6 +370,7 @@ void Recorder::choose_path() noexcept {
     const bool usual =
         settings_.counters == 0 && !settings_.fenced && folded_.empty() && !tracer_.is_due();
     usual_epoch_ = usual ? seen_epoch_ : arena::kNoEpoch;
+    untraced_epoch_ = tracer_.is_on() ? arena::kNoEpoch : usual_epoch_;
 }
 
 } // namespace stepprof::runtime

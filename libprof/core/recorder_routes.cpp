@@ -4,8 +4,7 @@
 // nearest call round it that is timed in full, its host. A probe measures how much a call leaves
 // there, and the collector moves the estimate for all of them.
 
-#include "libprof/core/recorder.hpp"
-
+#include "libprof/core/usual_routes.hpp"
 #include "utils/base/estimate.hpp"
 
 #include <limits>
@@ -40,10 +39,11 @@ Mishap Recorder::enter(Token token, NameId region) noexcept {
         follow_epoch(event);
         if (Route* route = prepare_route(event, token, region)) {
             if (route->thinned == nullptr) {
-                charge_counters(event);
-                push(event, {route->node, route->index}, region, token, time_);
+                counters_.charge(event, *top_->node);
+                push(event, prepare_timed(*top_, {route->node, route->index}, region, token),
+                     time_);
             } else if (route->countdown >= 0) {
-                push_thinned(event, *route, Timing::None);
+                push_thinned(event, *top_, *route, Timing::None);
             } else {
                 push_probe(event, *route);
                 return {};
@@ -55,12 +55,14 @@ Mishap Recorder::enter(Token token, NameId region) noexcept {
     return begin(region);
 }
 
+Route* Recorder::find_route(Token token) const noexcept {
+    return routes_.find({token, top_->index.get()});
+}
+
 /// Readies the route for a call, and counts down to its next review or probe. Null if the call can
 /// have no frame.
 Route* Recorder::prepare_route(const Event& event, Token token, NameId region) noexcept {
-    if (top_ == bottom_ && leader_has_moved()) {
-        join_team(event);
-    }
+    follow_leader(event);
     if (is_too_deep() || !folded_.empty()) {
         return nullptr;
     }
@@ -135,7 +137,7 @@ bool Recorder::try_begin_probe(Token token) noexcept {
         return false;
     }
     const Event event{tree_.slot()};
-    Route* route = usual_route(token);
+    Route* route = usual_route(*top_, token);
     if (route == nullptr || route->thinned == nullptr || route->countdown > 0) {
         return false;
     }
@@ -144,7 +146,7 @@ bool Recorder::try_begin_probe(Token token) noexcept {
 }
 
 void Recorder::push_probe(const Event& event, Route& route) noexcept {
-    push_thinned(event, route, Timing::Probe);
+    push_thinned(event, *top_, route, Timing::Probe);
     complete_begin(route.region);
     const Nanoseconds ahead = host_clock(event, 0);
     top_->start = arena::plus(ahead, time_.now());
@@ -162,7 +164,7 @@ bool Recorder::try_end_probe(Token token) noexcept {
     follow_epoch(event);
     const Nanoseconds host_time = host_clock(event, now);
     const Nanoseconds time = std::max(Nanoseconds{0}, arena::minus(host_time, top_->start));
-    drop_frame();
+    drop(top_);
     if (Route* route = find_route(token); route != nullptr && route->thinned != nullptr) {
         add_probe(*route, time, host_time);
     }
@@ -205,19 +207,6 @@ void Recorder::add_probe(Route& route, Nanoseconds time, Nanoseconds host_time) 
     route.period = budget_.next_period(route.period, mean);
     route.countdown = budget_.gap(route.period);
     route.weight = static_cast<std::uint16_t>(route.countdown + 1);
-}
-
-void Recorder::unwind_functions(std::size_t depth) noexcept {
-    const Frame* frame = top_;
-    while (frame > bottom_ + std::min(depth, kMaxDepth) && frame->is_of_function()) {
-        --frame;
-    }
-    if (frame != top_) {
-        const Event event{tree_.slot()};
-        folded_ = {};
-        follow_epoch(event);
-        unwind_to(event, frame);
-    }
 }
 
 } // namespace stepprof::runtime

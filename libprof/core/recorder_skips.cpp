@@ -20,7 +20,7 @@ bool Recorder::try_skip(Token token) noexcept {
     const Event event{tree_.slot()};
     const Skip* skip = skips_.find({token});
     if (skip == nullptr || skip->epoch != epoch_.load(std::memory_order_relaxed) ||
-        leader_has_moved() || is_too_deep() || !folded_.empty()) {
+        has_to_rejoin(*top_) || is_too_deep() || !folded_.empty()) {
         return false;
     }
     push_skipped(event, token, skip->region);
@@ -30,9 +30,7 @@ bool Recorder::try_skip(Token token) noexcept {
 void Recorder::skip(Token token, NameId region) noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
-    if (top_ == bottom_ && leader_has_moved()) {
-        join_team(event);
-    }
+    follow_leader(event);
     if (is_too_deep() || !folded_.empty()) {
         folded_.open(region);
         return choose_path();
@@ -48,13 +46,8 @@ void Recorder::skip(Token token, NameId region) noexcept {
 }
 
 void Recorder::push_skipped(const Event& /*event*/, Token token, NameId region) noexcept {
-    Frame* frame = top_ + 1;
-    frame->node = top_->node;
-    frame->node_index = top_->node_index;
-    frame->mark = mark_of(token, Timing::None);
-    frame->index = top_->index.get();
-    frame->region = region;
-    top_ = frame;
+    top_ = top_->prepare_next(top_->node, top_->node_index, mark_of(token, Timing::None),
+                              top_->index.get(), region);
 }
 
 /// A call takes the usual path if its node is in the current generation, and the open ones are.

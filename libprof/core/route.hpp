@@ -3,28 +3,9 @@
 // A route takes a call from its caller's path to its own in one lookup, and holds what the budget
 // knows of it. The compiler's hooks go by routes, and so do other regions when they have a budget.
 
-#include "dump/arena/layout.hpp"
+#include "libprof/core/frame.hpp"
 
 namespace stepprof::runtime {
-
-/// What a caller has at hand to tell a region by: the address of a function, or the id of a name.
-enum class Token : std::uintptr_t {};
-
-constexpr Token token_of(arena::NameId region) noexcept {
-    return Token{static_cast<std::uint32_t>(region)};
-}
-
-/// How an open call is recorded.
-enum class Timing : std::uint32_t { Full = 1, None, Probe };
-
-/// An open call's token and timing in one word, which is never 0. An end that finds its own mark
-/// on top of the stack knows what to do. The token's high bits are lost, which could only keep an
-/// end that is out of turn from being noticed.
-enum class Mark : std::uint32_t {};
-
-[[gnu::always_inline]] constexpr Mark mark_of(Token token, Timing timing) noexcept {
-    return Mark{static_cast<std::uint32_t>(token) * 4 + static_cast<std::uint32_t>(timing)};
-}
 
 struct Route {
     struct Key {

@@ -1,5 +1,6 @@
 #include "libprof/meters/calibration.hpp"
 
+#include "libprof/core/usual_routes.hpp"
 #include "utils/base/file.hpp"
 
 #include <cmath>
@@ -39,7 +40,7 @@ bool cycles_are_invariant() {
 }
 
 [[gnu::noinline]] void end(Recorder& recorder, NameId region, const arena::Clock& clock) {
-    if (!clock.counts_cycles() || !recorder.try_end(region, clock.cycles)) {
+    if (!clock.counts_cycles() || !recorder.try_end(token_of(region), clock.cycles)) {
         recorder.end(region);
     }
 }

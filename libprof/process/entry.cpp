@@ -16,14 +16,12 @@
 /// preloaded tells when the process began, on CLOCK_MONOTONIC.
 extern "C" [[gnu::weak, gnu::visibility("default")]] stepprof::Nanoseconds stepprof_preloaded_at;
 
-/// Defined by the libraries of --io and --locks.
-extern "C" [[gnu::weak, gnu::visibility("default")]] const bool stepprof_has_io, stepprof_has_locks;
-
 namespace stepprof::runtime {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local ThreadLocals locals{};
 constinit arena::CycleClock usual_clock{};
 constinit const Names* usual_names = nullptr;
+constinit bool macros_have_budget = false;
 
 namespace {
 
@@ -136,6 +134,7 @@ void check_preloads(const RecordingOptions& options, std::vector<std::string>& p
     process.pid = getpid();
     usual_clock = process.session->clock().cycles;
     usual_names = &process.session->names();
+    macros_have_budget = process.session->budgets_macros();
     for (const std::string& problem : problems) {
         process.session->warnings().give(problem + "; it is ignored");
     }
@@ -216,7 +215,7 @@ const Session* latest_session() noexcept {
 
 Entry::Entry() noexcept : saved_errno_{errno} {
     locals.entered = true;
-    locals.usual = locals.unbudgeted = nullptr;
+    locals.usual = locals.plain = nullptr;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
 }
@@ -226,7 +225,10 @@ Entry::~Entry() {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (locals.thread != nullptr && usual_clock.scale != 0 && !process.session->has_delays()) {
         locals.usual = &locals.thread->recorder;
-        locals.unbudgeted = process.session->budgets_macros() ? nullptr : locals.usual;
+        if (!macros_have_budget && process.session->options().dump_after.empty() &&
+            !locals.usual->is_tracing()) {
+            locals.plain = locals.usual;
+        }
     }
     locals.entered = false;
     errno = saved_errno_;

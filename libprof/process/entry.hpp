@@ -15,7 +15,9 @@ struct ThreadLocals {
     /// Set while events may try the usual path: the thread has been admitted, the clock is the
     /// cycle counter, nothing is delayed, and no Entry is active.
     Recorder* usual;
-    Recorder* unbudgeted; ///< The same, unless macros have a budget.
+    /// The same, unless there is a budget for macros, a region that dumps, or a trace. The macros
+    /// try this first, and so have no test for any of the three.
+    Recorder* plain;
     Thread* thread;
     Thread* parked; ///< Takes the place of `thread` while an OpenMP worker waits at a barrier.
     bool entered;
@@ -29,9 +31,10 @@ struct ThreadLocals {
 [[gnu::tls_model("initial-exec"),
   gnu::visibility("hidden")]] extern constinit thread_local ThreadLocals locals;
 
-/// Both are set before any thread's `usual` is.
+/// These are set before any thread's `usual` is.
 [[gnu::visibility("hidden")]] extern constinit arena::CycleClock usual_clock;
 [[gnu::visibility("hidden")]] extern constinit const Names* usual_names;
+[[gnu::visibility("hidden")]] extern constinit bool macros_have_budget;
 
 /// Gives the process its rank, if no launcher has and nothing has been recorded yet.
 void suggest_place(const JobPlace& place) noexcept;

@@ -22,14 +22,7 @@ public:
 
 private:
     struct Entry {
-        struct Key {
-            std::uintptr_t address;
-
-            [[nodiscard]] std::uint64_t bits() const noexcept { return address; }
-            bool operator==(const Key&) const = default;
-        };
-
-        Key key;
+        WordKey<std::uintptr_t> key;
         arena::NameId name;
     };
 

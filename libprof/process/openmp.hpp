@@ -12,8 +12,9 @@ extern "C" {
 [[gnu::weak]] int omp_get_max_threads() noexcept;
 [[gnu::weak]] int omp_get_num_procs() noexcept;
 
-/// Defined by the library of --openmp.
-[[gnu::weak, gnu::visibility("default")]] extern const bool stepprof_has_openmp;
+/// Defined by the libraries of --openmp, --io and --locks.
+[[gnu::weak, gnu::visibility("default")]] extern const bool stepprof_has_openmp, stepprof_has_io,
+    stepprof_has_locks;
 }
 
 namespace stepprof::runtime {
@@ -40,9 +41,14 @@ inline bool has_openmp() noexcept {
     return is_linked_with_openmp() && may_ask_openmp();
 }
 
-/// Requires is_linked_with_openmp().
-inline int is_in_team() noexcept {
-    return may_ask_openmp() ? omp_in_parallel() : 0;
+/// What the initial thread asks at each begin. With none of the preloaded libraries the stage stays
+/// unknown, so it can go straight to the runtime. Requires is_linked_with_openmp().
+inline auto team_question() noexcept -> int (*)() noexcept {
+    if (&stepprof_has_openmp == nullptr && &stepprof_has_io == nullptr &&
+        &stepprof_has_locks == nullptr) {
+        return omp_in_parallel;
+    }
+    return []() noexcept { return may_ask_openmp() ? omp_in_parallel() : 0; };
 }
 
 } // namespace stepprof::runtime

@@ -57,7 +57,7 @@ Thread& Threads::reuse_or_create() {
     const int team = is_full && in_team ? omp_get_num_threads() : 0;
     TeamRole role;
     if (is_linked_with_openmp() && is_initial) {
-        role.in_team = is_in_team;
+        role.in_team = team_question();
     } else if (in_team) {
         role.leader = &initial_.recorder;
     }

@@ -6,7 +6,7 @@
 
 #include "dump/arena/cut.hpp"
 #include "dump/arena/thread_list.hpp"
-#include "libprof/core/recorder.hpp"
+#include "libprof/core/usual_path.hpp"
 
 #include <csignal>
 #include <iostream>
@@ -40,7 +40,7 @@ struct CountingTime final : runtime::TimeSource {
         if (!recorder.try_begin(region, clock)) {
             recorder.begin(region);
         }
-        if (!recorder.try_end(region, clock)) {
+        if (!recorder.try_end(runtime::token_of(region), clock)) {
             recorder.end(region);
         }
     }

@@ -5,7 +5,8 @@
 #include "dump/collector/snapshots.hpp"
 #include "dump/collector/source.hpp"
 #include "libprof/core/names.hpp"
-#include "libprof/core/recorder.hpp"
+#include "libprof/core/usual_routes.hpp"
+#include "libprof/core/usual_tallies.hpp"
 
 #include <deque>
 #include <map>
@@ -32,7 +33,8 @@ runtime::Mishap begin(runtime::Recorder& recorder, arena::NameId region, const C
 
 template <class Clock>
 runtime::Mishap end(runtime::Recorder& recorder, arena::NameId region, const Clock& clock) {
-    return recorder.try_end(region, clock) ? runtime::Mishap{} : recorder.end(region);
+    return recorder.try_end(runtime::token_of(region), clock) ? runtime::Mishap{}
+                                                              : recorder.end(region);
 }
 
 /// The real recorders, arena and collector's Source in one process, under a scripted clock. One
