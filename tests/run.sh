@@ -4,7 +4,7 @@
 # Usage: tests/run.sh [--long] [CMAKE_OPTION...]
 # --long adds the stress tests, the whole fault campaign, the fuzzers, a lint of each file by
 # itself, every command of the docs, builds with Clang and without MPI and PAPI, the scorecards of
-# the gate and of contracts, and the benchmark.
+# the gate, of contracts and of diagnosis, and the benchmark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -36,5 +36,6 @@ if $long; then
     .ci/lint build-tests/apart
     tests/long/scorecard.py build-tests
     tests/long/contracts.py build-tests
+    tests/diagnosis/scorecard.py build-tests
     tests/bench/run.py build-tests
 fi

@@ -13,3 +13,12 @@ endif()
 stepprof_add_tests(diagnosis
     SOURCES ../unit/analysis/diagnosis/faults_test.cpp ../unit/analysis/diagnosis/solver_test.cpp
     LIBRARIES stepprof_diagnosis test_traces)
+
+if(EveryMPI_FOUND)
+    foreach(part Stored Experiments Live Delay)
+        add_test(NAME diagnose/${part}
+                 COMMAND "${STEPPROF_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/diagnose_test.py" ${part})
+        set_tests_properties(diagnose/${part} PROPERTIES LABELS diagnosis TIMEOUT 600
+                                                         ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}")
+    endforeach()
+endif()
