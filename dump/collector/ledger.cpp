@@ -4,14 +4,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 namespace stepprof::collector {
 namespace {
 
+/// Out of line, so that the checks of each node and event stay small enough to be inlined.
+[[noreturn, gnu::noinline]] void reject(const char* damage) {
+    throw arena::Corrupt{damage};
+}
+
 void require(bool condition, const char* damage) {
     if (!condition) {
-        throw arena::Corrupt{damage};
+        reject(damage);
     }
+}
+
+/// Two more are for the regions that were innermost at this cut and the last.
+std::size_t most_samples_of(const arena::ThreadCut& thread) {
+    return thread.nodes.size() + thread.thinnings.size() + 2;
 }
 
 } // namespace
@@ -85,6 +97,10 @@ Slice Ledger::account(const arena::Cut& cut, Nanoseconds latest) {
     }
     require(cut.threads.size() >= std::max(threads_.size(), std::size_t{1}), "a thread is missing");
     threads_.resize(cut.threads.size());
+    if (threads_.size() > 1) {
+        slice.samples.reserve(std::transform_reduce(cut.threads.begin(), cut.threads.end(),
+                                                    std::size_t{0}, std::plus{}, most_samples_of));
+    }
     for (std::size_t number = 0; number < threads_.size(); ++number) {
         // The arena lists the newest thread first.
         const arena::ThreadCut& thread = cut.threads[threads_.size() - 1 - number];
@@ -119,6 +135,7 @@ void Ledger::account_thread(const arena::Cut& cut, const arena::ThreadCut& threa
     check_time(reading.origin);
     check_time(reading.last_event);
     Slice own;
+    own.samples.reserve(most_samples_of(thread));
     account_nodes(thread, account, own);
     account_thinnings(thread, account, own);
     account_values(thread, account, own);

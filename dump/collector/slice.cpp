@@ -45,23 +45,25 @@ void add(auto& row, const auto& later) {
     row.add(later);
 }
 
-/// Both lists are in order, and so is the result.
+/// Moves the earlier rows into `later`. Both lists are in order, and so is the result. One slice
+/// mostly has the rows of the last, so those are added up where they are.
 template <class Row>
-std::vector<Row> merged(std::vector<Row>& earlier, std::vector<Row>& later) {
-    std::vector<Row> rows;
+void merge_from(std::vector<Row>& earlier, std::vector<Row>& later) {
+    std::vector<Row> added;
     auto next = earlier.begin();
     for (Row& row : later) {
-        while (next != earlier.end() && !kInOrder(row, *next)) {
-            rows.push_back(std::move(*next++));
-        }
-        if (!rows.empty() && order_of(rows.back()) == order_of(row)) {
-            add(rows.back(), row);
+        next = std::find_if(next, earlier.end(),
+                            [&row](const Row& old) { return !kInOrder(old, row); });
+        if (next != earlier.end() && order_of(*next) == order_of(row)) {
+            add(*next, row);
         } else {
-            rows.push_back(std::move(row));
+            added.push_back(std::move(row));
         }
     }
-    std::move(next, earlier.end(), std::back_inserter(rows));
-    return rows;
+    const std::ptrdiff_t known = std::ssize(earlier);
+    append(earlier, added);
+    std::inplace_merge(earlier.begin(), earlier.begin() + known, earlier.end(), kInOrder);
+    later = std::move(earlier);
 }
 
 /// Several tallies, or a node and its twin past the limit on depth, may be parts of one row.
@@ -70,11 +72,19 @@ void sort_rows(std::vector<Row>& rows) {
     const auto out_of_order = [](const Row& left, const Row& right) {
         return !kInOrder(left, right);
     };
-    if (std::adjacent_find(rows.begin(), rows.end(), out_of_order) != rows.end()) {
-        std::sort(rows.begin(), rows.end(), kInOrder);
-        std::vector<Row> none;
-        rows = merged(none, rows);
+    if (std::adjacent_find(rows.begin(), rows.end(), out_of_order) == rows.end()) {
+        return;
     }
+    std::sort(rows.begin(), rows.end(), kInOrder);
+    auto last = rows.begin();
+    for (auto row = last + 1; row != rows.end(); ++row) {
+        if (order_of(*last) == order_of(*row)) {
+            add(*last, *row);
+        } else if (++last != row) {
+            *last = std::move(*row);
+        }
+    }
+    rows.erase(last + 1, rows.end());
 }
 
 // Each of these takes `part` away from `row`, and returns whether it was there to take.
@@ -171,13 +181,13 @@ void Slice::extend(Slice later) {
     if (later.process.resident == model::kNotMeasured) {
         later.process.resident = process.resident;
     }
-    later.threads = merged(threads, later.threads);
-    later.samples = merged(samples, later.samples);
-    later.values = merged(values, later.values);
-    later.messages = merged(messages, later.messages);
-    later.calls = merged(calls, later.calls);
-    later.estimates = merged(estimates, later.estimates);
-    later.hits = merged(hits, later.hits);
+    merge_from(threads, later.threads);
+    merge_from(samples, later.samples);
+    merge_from(values, later.values);
+    merge_from(messages, later.messages);
+    merge_from(calls, later.calls);
+    merge_from(estimates, later.estimates);
+    merge_from(hits, later.hits);
     *this = std::move(later);
 }
 

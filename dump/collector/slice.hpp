@@ -59,7 +59,7 @@ struct Slice {
 /// Moves rows to the end of a list.
 template <class Row>
 void append(std::vector<Row>& rows, std::vector<Row>& more) {
-    if (rows.empty()) {
+    if (rows.empty() && rows.capacity() < more.size()) {
         rows.swap(more);
     } else {
         rows.insert(rows.end(), std::move_iterator{more.begin()}, std::move_iterator{more.end()});
