@@ -9,7 +9,8 @@ module stepprof
     private
 
     public :: stepprof_begin, stepprof_end, stepprof_value, stepprof_metadata
-    public :: stepprof_dump, stepprof_flush, stepprof_actuator, stepprof_stop_requested
+    public :: stepprof_dump, stepprof_flush, stepprof_query
+    public :: stepprof_actuator, stepprof_stop_requested
 
     ! What `status` gets, as in stepprof.h.
     integer, parameter, public :: STEPPROF_OK = 0
@@ -17,6 +18,13 @@ module stepprof
     integer, parameter, public :: STEPPROF_ERROR_TIMEOUT = 2
     integer, parameter, public :: STEPPROF_ERROR_WRITE = 3
     integer, parameter, public :: STEPPROF_ERROR_BUSY = 4
+    integer, parameter, public :: STEPPROF_ERROR_NOT_FOUND = 5
+
+    ! What the calling thread has spent in one region since the thread began, over all call paths.
+    type, bind(c), public :: stepprof_figures
+        integer(c_int64_t) :: calls, inclusive_ns, exclusive_ns
+        integer(c_int64_t) :: reserved(5)
+    end type
 
     ! Keeps the count, sum, minimum, maximum and last of a number, per interval.
     interface stepprof_value
@@ -63,6 +71,12 @@ module stepprof
 
         integer(c_int) function c_flush() bind(c, name="stepprof_flush")
             import :: c_int
+        end function
+
+        integer(c_int) function c_query(name, figures) bind(c, name="stepprof_query")
+            import :: c_char, c_int, stepprof_figures
+            character(kind=c_char), intent(in) :: name(*)
+            type(stepprof_figures), intent(out) :: figures
         end function
 
         real(c_double) function c_actuator(name, initial, least, greatest) &
@@ -169,6 +183,16 @@ contains
         integer, intent(out), optional :: status
         integer(c_int) :: code
         code = c_flush()
+        if (present(status)) status = int(code)
+    end subroutine
+
+    ! Reads the calling thread's figures for a region. They are zero after a failure.
+    recursive subroutine stepprof_query(name, figures, status)
+        character(len=*), intent(in) :: name
+        type(stepprof_figures), intent(out) :: figures
+        integer, intent(out), optional :: status
+        integer(c_int) :: code
+        code = c_query(trim(name) // c_null_char, figures)
         if (present(status)) status = int(code)
     end subroutine
 

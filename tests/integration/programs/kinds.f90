@@ -4,7 +4,8 @@ program kinds
     use stepprof
     implicit none
     character(len=400) :: padded = "outer"
-    integer :: i, dumped = -1, flushed = -1
+    integer :: i, dumped = -1, flushed = -1, found = -1
+    type(stepprof_figures) :: figures
 
     call stepprof_begin(padded)
     !$omp parallel do num_threads(2)
@@ -17,6 +18,11 @@ program kinds
         call stepprof_end(repeat("x", i))
     end do
     call stepprof_end("outer")
+
+    call stepprof_query(padded, figures)
+    if (figures%calls /= 1 .or. figures%inclusive_ns <= figures%exclusive_ns) stop 1
+    call stepprof_query("absent", figures, found)
+    if (found /= STEPPROF_ERROR_NOT_FOUND .or. figures%calls /= 0) stop 2
 
     call stepprof_value(padded, 1)
     call stepprof_value("outer", 2_int64**33)
