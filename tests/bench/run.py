@@ -2,7 +2,8 @@
 """Measures what stepprof costs, as ratios within one run. docs/performance.md gives the method.
 
 Usage: tests/bench/run.py BUILD_DIR [PART ...]
-The parts are pairs, counters, stall, memory, solver, mpi, scale, budget, hooks, selection,
+The parts are pairs, instructions, counters, stall, memory, solver, mpi, scale, budget, hooks,
+selection,
 sampling, tracing, view, switching and policy.
 
 It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
@@ -19,6 +20,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from harness import LONE_RANK, SHAPES, Bench, Launch, show, show_pairs
+from instructions import instructions
 from steering import policy, switching
 from unedited import budget, hooks, sampling, selection
 from viewer import view
@@ -181,7 +183,8 @@ def scale(bench: Bench) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
-        part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi, scale,
+        part.__name__: part for part in [pairs, instructions, counters, stall, memory, solver, mpi,
+                                         scale,
                                          budget, hooks, selection, sampling, tracing, view,
                                          switching, policy]}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):

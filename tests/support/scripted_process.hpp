@@ -24,7 +24,8 @@ struct ScriptedTime final : runtime::TimeSource {
 /// Takes the usual path where it is open, as the library does.
 template <class Clock>
 runtime::Mishap begin(runtime::Recorder& recorder, arena::NameId region, const Clock& clock) {
-    if (!recorder.try_begin(region, clock)) {
+    if (!recorder.try_begin<runtime::Tracing::None>(region, clock) &&
+        !recorder.try_begin(region, clock)) {
         return recorder.begin(region);
     }
     recorder.complete_begin(region);
@@ -33,8 +34,10 @@ runtime::Mishap begin(runtime::Recorder& recorder, arena::NameId region, const C
 
 template <class Clock>
 runtime::Mishap end(runtime::Recorder& recorder, arena::NameId region, const Clock& clock) {
-    return recorder.try_end(runtime::token_of(region), clock) ? runtime::Mishap{}
-                                                              : recorder.end(region);
+    const runtime::Token token = runtime::token_of(region);
+    return recorder.try_end<runtime::Tracing::None>(token, clock) || recorder.try_end(token, clock)
+               ? runtime::Mishap{}
+               : recorder.end(region);
 }
 
 /// The real recorders, arena and collector's Source in one process, under a scripted clock. One

@@ -210,3 +210,16 @@ TEST_CASE("trace totals equal profile totals whatever the threads do") {
     }
     CHECK(traced == profiled);
 }
+
+TEST_CASE_METHOD(Traced, "the path without a test for the trace is open only while there is none") {
+    using runtime::Tracing;
+    const arena::NameId region = process.region("a");
+    for (const bool on : {true, false, true}) {
+        process.heap.header().tracing = on ? 1 : 0;
+        process.call(thread, "other", 1);
+        process.raise(arena::CutKind::Timed);
+        process.call(thread, "a", 1);
+        CHECK(thread.try_begin<Tracing::None>(region, process.clock) == !on);
+        CHECK(thread.try_end<Tracing::None>(runtime::token_of(region), process.clock) == !on);
+    }
+}

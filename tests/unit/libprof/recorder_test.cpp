@@ -118,6 +118,41 @@ TEST_CASE("a thread's own figures count recursion once") {
     CHECK_FALSE(thread.tree().figures(process.region("h")).found);
 }
 
+TEST_CASE("a call that is repeated keeps to its caller's path and to its interval") {
+    ScriptedProcess process;
+    Recorder& thread = process.add_thread();
+    const auto loop = [&] {
+        for (int i = 0; i < 3; ++i) {
+            process.call(thread, "dot", 1);
+        }
+    };
+    for (const char* caller : {"a", "b", "a", "a"}) {
+        process.begin(thread, caller);
+        loop();
+        process.end(thread, caller);
+    }
+    loop();
+    process.raise(arena::CutKind::Dump);
+    loop();
+    CHECK(describe(process.samples(process.dump())) == "dot=3x 3 1..1");
+    CHECK(describe(process.samples(process.intervals.front())) ==
+          "a=3x 0 3..3, a/dot=9x 9 1..1, b=1x 0 3..3, b/dot=3x 3 1..1, dot=3x 3 1..1");
+}
+
+TEST_CASE("a worker that repeats a call follows its leader") {
+    ScriptedProcess process;
+    Recorder& leader = process.add_thread({.in_team = []() noexcept { return 0; }});
+    Recorder& worker = process.add_thread({.leader = &leader});
+    for (const char* opener : {"a", "b", "a"}) {
+        process.begin(leader, opener);
+        for (int i = 0; i < 4; ++i) {
+            process.call(worker, "rows", 1);
+        }
+        process.end(leader, opener);
+    }
+    CHECK(describe(process.samples(process.dump(), 1)) == "a/rows=8x 8 1..1, b/rows=4x 4 1..1");
+}
+
 namespace {
 int inside_team = 0;
 }

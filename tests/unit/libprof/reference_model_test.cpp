@@ -111,7 +111,10 @@ private:
             model.end(process.clock.now());
         } else if (choice < 60) {
             const auto value = static_cast<double>(below(1000)) - 500;
-            recorder.add_value(process.names.intern(arena::EntryKind::Value, "v"), value);
+            const arena::NameId name = process.names.intern(arena::EntryKind::Value, "v");
+            if (!recorder.try_add_value(name, value)) {
+                recorder.add_value(name, value);
+            }
             model.intervals.back().values.push_back(value);
         } else if (choice < 88) {
             const auto duration = static_cast<Nanoseconds>(below(50));

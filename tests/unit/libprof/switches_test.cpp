@@ -158,3 +158,16 @@ TEST_CASE_METHOD(Switched, "under random switches the calls that begin while on 
     CHECK(calls == expected);
     CHECK_FALSE(process.source->damage());
 }
+
+TEST_CASE_METHOD(Switched, "a region that a loop repeats is switched off, even within a call") {
+    for (int i = 0; i < 3; ++i) {
+        call("tiny", 1);
+    }
+    begin(thread, "tiny");
+    set("tiny", false);
+    process.pass(2);
+    process.leave(thread, "tiny");
+    call("tiny", 4);
+    call("tiny", 4);
+    CHECK(dump() == " 0 8, tiny 0 2");
+}
