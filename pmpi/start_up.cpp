@@ -15,8 +15,7 @@ namespace {
 void check_place(const JobPlace& recorded, const JobPlace& real) {
     if (recorded.ranks != real.ranks) {
         bridge::warn("MPI_COMM_WORLD does not have the size that the launcher gave, so profiles "
-                     "are not filed "
-                     "under MPI's ranks; does the launcher belong to this MPI?");
+                     "are not filed under MPI's ranks; does the launcher belong to this MPI?");
     } else if (recorded.rank != real.rank) {
         bridge::warn(
             "MPI has renumbered the ranks; profiles are filed under the launcher's numbers, and "
@@ -62,8 +61,7 @@ bool has_launcher() noexcept {
 void spawn(Call& call) {
     if (call.make()) {
         bridge::warn("spawned processes have a world of their own; if they are recorded here, it "
-                     "is as further "
-                     "processes of the ranks with the same numbers");
+                     "is as further processes of the ranks with the same numbers");
     }
 }
 

@@ -1,4 +1,4 @@
-// stepprof-collector LISTENER DIRECTORY KEY STARTED EVERY NODE
+// stepprof-collector LISTENER DIRECTORY KEY STARTED EVERY NODE POLL
 //
 // Started by the first process of a run on a node, never by users. It is a child of nobody, and
 // first sheds whatever else it has inherited from that process.

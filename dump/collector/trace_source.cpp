@@ -285,8 +285,7 @@ void TraceSource::take_stock() {
                   "the trace is empty, since the run has none of the steps or times to be traced");
     } else if (share > tolerable_share) {
         warn_once(given, "the trace has made threads wait for room in their buffers, which counts "
-                         "as time of their "
-                         "regions; raise --trace-buffer, or trace less");
+                         "as time of their regions; raise --trace-buffer, or trace less");
     }
 }
 

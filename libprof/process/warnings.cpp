@@ -120,8 +120,9 @@ void Warnings::give_directly(const std::string& message) {
     case Mishap::Kind::NotOpen:
         if (first_about(region)) {
             give("the end of " + name(region) + on_thread() +
-                 " is ignored, since it is not open "
-                 "there; a region must end once, on the thread that began it");
+                 " is ignored, since it is not open there; a region must end once, on the thread "
+                 "that "
+                 "began it");
         }
         break;
     case Mishap::Kind::LeftOpen:

@@ -1,6 +1,6 @@
 #pragma once
 
-// Selection files: TOML, or the lists that TAU's users have. docs/instrumenting.md describes both.
+// Selection files: TOML, or the lists that TAU's users have. docs/selecting.md describes both.
 
 #include "utils/base/filter.hpp"
 

@@ -27,6 +27,16 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
+/// A number, and the unit after it in lower case. The number is NaN if there is none.
+std::pair<double, std::string> number_and_unit(std::string_view text) {
+    text = trimmed(text);
+    const char* end = text.data() + text.size();
+    double number = 0;
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    return {error == std::errc{} ? number : std::numeric_limits<double>::quiet_NaN(),
+            lower_case(trimmed({stop, end}))};
+}
+
 } // namespace
 
 std::string lower_case(std::string_view text) {
@@ -117,12 +127,10 @@ Nanoseconds parse_duration(std::string_view text) {
     }};
     constexpr double longest = 1e18;
 
-    const std::string word = lower_case(trimmed(text));
-    double number = 0;
-    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    const auto [number, typed] = number_and_unit(text);
     for (const auto& [unit, length] : units) {
         const double duration = number * static_cast<double>(length);
-        if (error == std::errc{} && trimmed(stop) == unit && duration >= 0 && duration < longest) {
+        if (typed == unit && duration >= 0 && duration < longest) {
             return std::llround(duration);
         }
     }
@@ -131,13 +139,10 @@ Nanoseconds parse_duration(std::string_view text) {
 
 std::int64_t parse_size(std::string_view text) {
     constexpr double largest = 1e16;
-    const std::string word = lower_case(trimmed(text));
-    double size = 0;
-    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), size);
-    const std::string_view unit = trimmed(stop);
+    auto [size, unit] = number_and_unit(text);
     for (const std::string prefix : {"k", "m", "g", "t"}) {
         size *= 1024;
-        if (error == std::errc{} && size >= 0 && size < largest &&
+        if (size >= 0 && size < largest &&
             (unit == prefix || unit == prefix + "b" || unit == prefix + "ib")) {
             return std::llround(size);
         }
@@ -146,12 +151,8 @@ std::int64_t parse_size(std::string_view text) {
 }
 
 double parse_percent(std::string_view text) {
-    const std::string word{trimmed(text)};
-    double number = 0;
-    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    const std::string_view unit = trimmed(stop);
-    if (error != std::errc{} || !(unit.empty() || unit == "%") || !std::isfinite(number) ||
-        number < 0) {
+    const auto [number, unit] = number_and_unit(text);
+    if (!(unit.empty() || unit == "%") || !std::isfinite(number) || number < 0) {
         throw Error{quote(text) + " is not a percentage such as 5%"};
     }
     if (unit.empty() && number > 0 && number < 1) {
