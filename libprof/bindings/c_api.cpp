@@ -94,41 +94,52 @@ void end_in_general(NameId id) noexcept {
     }
 }
 
-// The usual path of a thread that is not plain.
+// The usual paths of a thread that is not plain.
 
-[[gnu::noinline]] std::uint32_t begin_with_features(NameId id) noexcept {
+[[gnu::noinline]] std::uint32_t begin_by_route(NameId id) noexcept {
     Recorder* recorder = locals.usual;
-    if (recorder == nullptr || !(macros_have_budget ? recorder->try_enter(token_of(id), usual_clock)
-                                                    : recorder->try_begin(id, usual_clock)))
-        [[unlikely]] {
+    if (recorder == nullptr || !recorder->try_enter(token_of(id), usual_clock)) [[unlikely]] {
         return begin_unless_left_out(id);
     }
     return static_cast<std::uint32_t>(recorder->complete_begin(id));
 }
 
+template <Tracing tracing>
+[[gnu::always_inline]] inline std::uint32_t begin_on(Recorder& recorder, NameId id) noexcept {
+    if (!recorder.try_begin<tracing>(id, usual_clock)) [[unlikely]] {
+        return begin_unless_left_out(id);
+    }
+    return static_cast<std::uint32_t>(recorder.complete_begin(id));
+}
+
+[[gnu::noinline]] std::uint32_t begin_with_features(NameId id) noexcept {
+    return locals.usual != nullptr ? begin_on<Tracing::Possible>(*locals.usual, id)
+                                   : begin_unless_left_out(id);
+}
+
 [[gnu::noinline]] void end_with_features(NameId id) noexcept {
     Recorder* recorder = locals.usual;
-    if (recorder == nullptr || is_trigger(id) || !recorder->try_leave(token_of(id), usual_clock))
+    if (recorder == nullptr || is_trigger(id) || !recorder->try_end(token_of(id), usual_clock))
         [[unlikely]] {
         end_unless_left_out(id);
     }
 }
 
 [[gnu::always_inline]] inline std::uint32_t begin(NameId id) noexcept {
-    Recorder* recorder = locals.plain;
-    if (recorder == nullptr) [[unlikely]] {
-        return begin_with_features(id);
+    if (Recorder* recorder = locals.plain) [[likely]] {
+        return begin_on<Tracing::None>(*recorder, id);
     }
-    if (!recorder->try_begin<Tracing::None>(id, usual_clock)) [[unlikely]] {
-        return begin_unless_left_out(id);
-    }
-    return static_cast<std::uint32_t>(recorder->complete_begin(id));
+    return macros_have_budget ? begin_by_route(id) : begin_with_features(id);
 }
 
 [[gnu::always_inline]] inline void end(NameId id) noexcept {
     Recorder* recorder = locals.plain;
-    if (recorder == nullptr || !recorder->try_end<Tracing::None>(token_of(id), usual_clock))
-        [[unlikely]] {
+    if (recorder != nullptr && recorder->try_end<Tracing::None>(token_of(id), usual_clock))
+        [[likely]] {
+        return;
+    }
+    // The region of --dump-after is always timed.
+    if (locals.usual == nullptr || !locals.usual->try_end_untimed(token_of(id))) {
         end_with_features(id);
     }
 }

@@ -23,6 +23,11 @@ enum class Mark : std::uint32_t {};
     return Mark{static_cast<std::uint32_t>(token) * 4 + static_cast<std::uint32_t>(timing)};
 }
 
+struct Route;
+
+/// For Frame::callee, where the call was thinned. No region has this id.
+inline constexpr arena::NameId kThinnedCallee{~std::uint32_t{0}};
+
 /// An open call on a thread's stack. A worker reads the two words of its leader's frames.
 struct Frame {
     /// The node that takes the time. For a call that is not timed it is that of the frame below.
@@ -37,6 +42,7 @@ struct Frame {
     /// generation, so a loop that makes the same call again needs no lookup.
     arena::NameId callee;
     Nanoseconds start;
+    Route* route; ///< Valid while the frame below has kThinnedCallee.
 
     [[nodiscard]] Timing timing() const noexcept {
         return Timing{static_cast<std::uint32_t>(mark) % 4};

@@ -68,7 +68,7 @@ inline void Recorder::unwind_to(const Event& event, const Frame* frame) noexcept
 Mishap Recorder::begin(NameId region, Nanoseconds ago) noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
-    follow_leader(event);
+    rejoin_team(event);
 
     const NodeIndex parent = top_->index.get();
     const bool too_deep = is_too_deep();
@@ -222,7 +222,7 @@ void Recorder::take_up(TeamRole role, CounterReader counters) noexcept {
     mirrored_anchor_ = arena::kRootNode;
     mirrored_depth_ = 0;
     bottom_->index = arena::kRootNode;
-    bottom_->callee = NameId::None;
+    forget_callees();
     counters_.start(event, counters);
 
     arena::Position& position = event.position();
@@ -265,11 +265,19 @@ void Recorder::inherit_open_regions(const Recorder& parent) noexcept {
     choose_path();
 }
 
-NameId Recorder::move_anchor(NameId region) noexcept {
+/// Returns the innermost region.
+NameId Recorder::move_anchor() noexcept {
     if (role_.in_team() == 0) {
         anchor_ = top_->index.get();
     }
-    return region;
+    return top_->region.get();
+}
+
+/// A frame above the top is reached only by way of those below, so this covers them all.
+void Recorder::forget_callees() noexcept {
+    for (Frame& frame : open_frames()) {
+        frame.callee = NameId::None;
+    }
 }
 
 /// Starts a new generation if a cut has taken this thread since its last event.
@@ -285,10 +293,10 @@ void Recorder::follow_epoch(const Event& event) noexcept {
             generation_ = taken;
             tree_.slot().position.advance_to(generation_);
             // With every open region saved now, ending one never has to check.
-            for (Frame& frame : open_frames()) {
+            for (const Frame& frame : open_frames()) {
                 touch(event, *frame.node);
-                frame.callee = NameId::None;
             }
+            forget_callees();
             bar_switched_off();
             // The cut has charged the innermost region up to its own time. Doing the same here
             // keeps that true even if this core's clock is behind, or is read out of order.
@@ -336,7 +344,7 @@ void Recorder::touch(const Event& /*event*/, arena::Node& node) const noexcept {
 
 /// If the leader has moved, copies its path down to its anchor into this tree, with no calls and no
 /// time, and hangs the next regions under it.
-void Recorder::follow_leader(const Event& event) noexcept {
+void Recorder::rejoin_team(const Event& event) noexcept {
     if (!has_to_rejoin(*top_)) {
         return;
     }

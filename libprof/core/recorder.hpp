@@ -61,10 +61,10 @@ public:
     template <Tracing tracing = Tracing::Possible, class Clock>
     [[gnu::always_inline]] inline bool try_begin(NameId region, const Clock& clock) noexcept;
 
-    /// Has to follow a try_begin() or try_enter() that succeeded. It returns its argument, so that
+    /// Has to follow a try_begin() or try_enter() that succeeded. It returns the region, so that
     /// a caller can end with it, and need not save any register for the call into OpenMP.
     [[gnu::always_inline]] NameId complete_begin(NameId region) noexcept {
-        return role_.in_team == nullptr ? region : move_anchor(region);
+        return role_.in_team == nullptr ? region : move_anchor();
     }
 
     template <Tracing tracing = Tracing::Possible, class Clock>
@@ -74,9 +74,14 @@ public:
     template <class Clock>
     [[gnu::always_inline]] inline bool try_enter(Token token, const Clock& clock) noexcept;
 
-    /// try_end() for a call that has come by a route.
+    /// try_end() for a call that is thinned or skipped.
+    [[gnu::always_inline]] inline bool try_end_untimed(Token token) noexcept;
+
+    /// Either of the two, for a call that has come by a route.
     template <class Clock>
-    [[gnu::always_inline]] inline bool try_leave(Token token, const Clock& clock) noexcept;
+    [[gnu::always_inline]] bool try_leave(Token token, const Clock& clock) noexcept {
+        return try_end_untimed(token) || try_end(token, clock);
+    }
 
     /// try_end() and add_ended_call() in one.
     template <class Clock>
@@ -179,13 +184,15 @@ private:
                (tracing == Tracing::None ? untraced_epoch_ : usual_epoch_);
     }
 
-    /// Whether this is a worker, about to make an outermost call, whose leader has opened a team
-    /// somewhere else.
-    [[nodiscard, gnu::always_inline]] bool has_to_rejoin(const Frame& caller) const noexcept {
-        return &caller == workers_bottom_ && leader_has_moved();
+    /// Whether this is a worker that is about to make an outermost call. It has to look at its
+    /// leader before each, so it remembers none as a callee.
+    [[nodiscard, gnu::always_inline]] bool follows_leader(const Frame& caller) const noexcept {
+        return &caller == workers_bottom_;
     }
-    [[nodiscard, gnu::always_inline]] bool leader_has_moved() const noexcept {
-        return role_.leader->anchor_.get() != mirrored_anchor_;
+
+    /// Whether it does, and the leader has opened a team somewhere else.
+    [[nodiscard, gnu::always_inline]] bool has_to_rejoin(const Frame& caller) const noexcept {
+        return follows_leader(caller) && role_.leader->anchor_.get() != mirrored_anchor_;
     }
 
     // usual_path.hpp
@@ -203,6 +210,8 @@ private:
                                              std::uint32_t narrow, std::int64_t wide) noexcept;
 
     // usual_routes.hpp
+    [[gnu::always_inline]] inline bool repeat_thinned(const Event& event, Frame* frame) noexcept;
+    [[nodiscard, gnu::always_inline]] inline bool is_open(const Route& route) const noexcept;
     [[nodiscard, gnu::always_inline]] inline Route* usual_route(const Frame& caller,
                                                                 Token token) const noexcept;
     [[gnu::always_inline]] inline void push_thinned(const Event& event, Frame& caller,
@@ -219,13 +228,14 @@ private:
     [[nodiscard]] bool is_too_deep() const noexcept {
         return mirrored_depth_ + open_frames().size() > kMaxDepth;
     }
-    NameId move_anchor(NameId region) noexcept;
+    NameId move_anchor() noexcept;
+    void forget_callees() noexcept;
     void follow_epoch(const Event& event) noexcept;
     void tend_trace(const Event& event) noexcept;
     void trace_if_on(const Event& event, Tracer::Kind kind, std::uint32_t narrow,
                      std::int64_t wide) noexcept;
     void touch(const Event& event, arena::Node& node) const noexcept;
-    void follow_leader(const Event& event) noexcept;
+    void rejoin_team(const Event& event) noexcept;
     [[gnu::always_inline]] inline void unwind_to(const Event& event, const Frame* frame) noexcept;
     Mishap add_tally(NodeIndex node, NameId site, const Tally& tally, Nanoseconds time) noexcept;
     void choose_path() noexcept;

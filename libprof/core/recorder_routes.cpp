@@ -62,7 +62,7 @@ Route* Recorder::find_route(Token token) const noexcept {
 /// Readies the route for a call, and counts down to its next review or probe. Null if the call can
 /// have no frame.
 Route* Recorder::prepare_route(const Event& event, Token token, NameId region) noexcept {
-    follow_leader(event);
+    rejoin_team(event);
     if (is_too_deep() || !folded_.empty()) {
         return nullptr;
     }
@@ -72,6 +72,7 @@ Route* Recorder::prepare_route(const Event& event, Token token, NameId region) n
         if (!child || !routes_.reserve()) {
             return nullptr;
         }
+        forget_callees(); // Their routes may have moved.
         routes_.insert({.key = {token, top_->index.get()},
                         .epoch = arena::kNoEpoch,
                         .countdown = Budget::kCallsPerReview,

@@ -30,7 +30,7 @@ bool Recorder::try_skip(Token token) noexcept {
 void Recorder::skip(Token token, NameId region) noexcept {
     const Event event{tree_.slot()};
     follow_epoch(event);
-    follow_leader(event);
+    rejoin_team(event);
     if (is_too_deep() || !folded_.empty()) {
         folded_.open(region);
         return choose_path();

@@ -77,13 +77,12 @@ inline bool Recorder::find_callee(Frame& caller, NameId region) noexcept {
     if (!child || !child.node->times.is_in(generation_)) [[unlikely]] {
         return false;
     }
-    // A worker has to look at its leader before each outermost call, so it remembers none of those.
-    const bool follows_leader = &caller == workers_bottom_;
-    if (follows_leader && leader_has_moved()) [[unlikely]] {
+    const bool follows = follows_leader(caller);
+    if (has_to_rejoin(caller)) [[unlikely]] {
         return false;
     }
     prepare_timed(caller, child, region, token_of(region));
-    if (!follows_leader) {
+    if (!follows) {
         caller.callee = region;
     }
     return true;

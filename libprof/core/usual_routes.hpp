@@ -13,6 +13,10 @@ inline bool Recorder::try_enter(Token token, const Clock& clock) noexcept {
     }
     const Event event{tree_.slot()};
     Frame& caller = *top_;
+    Frame* frame = top_ + 1;
+    if (caller.callee == kThinnedCallee && frame->route->key.token == token) {
+        return repeat_thinned(event, frame);
+    }
     Route* route = usual_route(caller, token);
     if (route == nullptr || route->countdown <= 0) [[unlikely]] {
         return false;
@@ -20,6 +24,10 @@ inline bool Recorder::try_enter(Token token, const Clock& clock) noexcept {
     if (route->thinned != nullptr) [[likely]] {
         --route->countdown;
         push_thinned(event, caller, *route, Timing::None);
+        frame->route = route;
+        if (!follows_leader(caller)) {
+            caller.callee = kThinnedCallee;
+        }
         return true;
     }
     if (route->epoch != usual_epoch_) [[unlikely]] {
@@ -30,25 +38,35 @@ inline bool Recorder::try_enter(Token token, const Clock& clock) noexcept {
     return true;
 }
 
-template <class Clock>
-inline bool Recorder::try_leave(Token token, const Clock& clock) noexcept {
+inline bool Recorder::try_end_untimed(Token token) noexcept {
     Frame* frame = top_;
-    if (frame->mark != mark_of(token, Timing::None)) {
-        return try_end(token, clock);
-    }
-    if (is_busy()) [[unlikely]] {
+    if (frame->mark != mark_of(token, Timing::None) || is_busy()) {
         return false;
     }
     drop(frame);
     return true;
 }
 
+/// Opens a frame again that a thinned call has left.
+inline bool Recorder::repeat_thinned(const Event& event, Frame* frame) noexcept {
+    Route& route = *frame->route;
+    if (!is_open(route) || route.countdown <= 0) [[unlikely]] {
+        return false;
+    }
+    --route.countdown;
+    top_ = frame;
+    event.add_calls(route.thinned->fields.live.calls, 1);
+    return true;
+}
+
+inline bool Recorder::is_open(const Route& route) const noexcept {
+    return route.epoch == epoch_.load(std::memory_order_relaxed) && folded_.empty();
+}
+
 /// The route, if the usual path is open to it.
 inline Route* Recorder::usual_route(const Frame& caller, Token token) const noexcept {
     Route* route = routes_.find({token, caller.index.get()});
-    const bool open = route != nullptr && route->epoch == epoch_.load(std::memory_order_relaxed) &&
-                      !has_to_rejoin(caller) && folded_.empty();
-    return open ? route : nullptr;
+    return route != nullptr && is_open(*route) && !has_to_rejoin(caller) ? route : nullptr;
 }
 
 inline void Recorder::push_thinned(const Event& event, Frame& caller, const Route& route,

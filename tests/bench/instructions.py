@@ -21,13 +21,14 @@ def per_pair(bench: Bench, program: str, shape: str, **variables: str) -> float:
         subprocess.run(["valgrind", "--tool=callgrind", "--toggle-collect=stepprof_site_*",
                         "--quiet", "--log-file=log", "--callgrind-out-file=counts",
                         bench.build / "tests/bench" / program, str(pairs), "1", shape],
-                       check=True, stdout=subprocess.DEVNULL, cwd=folder,
+                       check=True, capture_output=True, cwd=folder,
                        env={**os.environ, "STEPPROF_OUTPUT": "run", **variables})
         os.wait4(-1, 0)  # The collector.
         with open(f"{folder}/counts") as counts:
             return int(re.findall(r"^totals: (\d+)", counts.read(), re.MULTILINE)[0])
 
-    pairs = 500_000
+    # The budget thins a path after 512 calls, and there may be 1,000 paths.
+    pairs = 600_000 if "STEPPROF_BUDGET" in variables else 50_000
     return (in_library(2 * pairs) - in_library(pairs)) / pairs
 
 

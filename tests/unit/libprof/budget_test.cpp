@@ -165,3 +165,21 @@ TEST_CASE_METHOD(
     CHECK(samples.at("main/short").calls == 50'000);
     CHECK(samples.at("main/short").exclusive == 1500 * kMicrosecond);
 }
+
+TEST_CASE_METHOD(Budgeted, "a thinned call is repeated after the routes have moved within it") {
+    constexpr int rounds = 6;
+    constexpr int calls = 30'000;
+    for (int round = 0; round < rounds; ++round) {
+        for (int done = 0; done < calls; ++done) {
+            call("hot", 1);
+        }
+        process.enter(thread, "hot");
+        for (int name = 0; name < 50 << round; ++name) {
+            call(std::to_string(name), 0);
+        }
+        process.leave(thread, "hot");
+    }
+    const collector::Slice& slice = process.dump();
+    REQUIRE(slice.estimates.size() == 1);
+    CHECK(published(slice).at("hot").calls == rounds * (calls + 1));
+}
