@@ -17,6 +17,7 @@ struct Candidate {
     const Detector* detector = nullptr;
     Time cost = 0;
     bool is_in_wait = false; ///< Its path is itself a wait, which has a cause elsewhere.
+    bool is_pooled = false;  ///< That is of all its callers, so it may have any number of causes.
     bool is_dropped = false;
 };
 
@@ -88,7 +89,10 @@ Candidate candidate_of(const Hypothesis& hypothesis) {
                                                "lengthened the run by {:.2f} ± {:.2f} s.",
                                                sensitivity->estimate, sensitivity->error));
     }
-    return {std::move(finding), &detector, hypothesis.cost, !is_useful(totals.role(suspect.path))};
+    const bool is_in_wait = !is_useful(totals.role(suspect.path));
+    return {std::move(finding), &detector, hypothesis.cost, is_in_wait,
+            is_in_wait && totals.region_of(suspect.path) == suspect.path &&
+                totals.exchanges.empty()};
 }
 
 bool is_same_or_next(const Names& left, const Names& right) {
@@ -101,6 +105,9 @@ bool is_same_or_next(const Names& left, const Names& right) {
 void drop_symptoms(std::vector<Candidate>& candidates) {
     constexpr double comparable = 0.6;
     for (Candidate& symptom : candidates) {
+        if (symptom.is_pooled) {
+            continue;
+        }
         Time elsewhere = 0;
         for (Candidate& cause : candidates) {
             const std::vector<std::string>& explains = cause.detector->explains;

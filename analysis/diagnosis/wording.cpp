@@ -44,7 +44,7 @@ std::string short_name(std::string_view name) {
 
 std::string short_list(const std::vector<std::int32_t>& numbers) {
     constexpr std::size_t widest = 40;
-    return elided(format_ranks(numbers), widest);
+    return elided(joined(split(format_ranks(numbers), ','), ", "), widest);
 }
 
 std::string format_steps(const Range& steps) {
@@ -85,7 +85,7 @@ Subject ranks_subject(const std::vector<Rank>& ranks) {
     if (ranks.size() == 1) {
         return {"rank " + short_list(ranks), false};
     }
-    const bool fits = short_list(ranks) == format_ranks(ranks);
+    const bool fits = !short_list(ranks).ends_with("…");
     return {fits ? "ranks " + short_list(ranks) : counted(std::ssize(ranks), "rank"), true};
 }
 
@@ -96,6 +96,9 @@ Subject culprits(const Suspect& suspect) {
         return {(threads.size() > 1 ? "threads " : "thread ") + short_list(threads) +
                     (is_parallel ? " of " + ranks_subject(ranks).words : ""),
                 threads.size() > 1};
+    }
+    if (is_parallel && std::ssize(ranks) == suspect.known.totals().ranks) {
+        return {"all ranks", true};
     }
     return is_parallel && !ranks.empty() ? ranks_subject(ranks) : Subject{"the program", false};
 }
@@ -134,12 +137,13 @@ void add_waiting_evidence(const Suspect& suspect, Finding& finding) {
         return;
     }
     const Subject victims = ranks_subject(object->ranks);
+    const Subject who = culprits(suspect);
     const bool is_mutual = std::ssize(suspect.component.ranks) == suspect.known.totals().ranks;
     finding.evidence.push_back(capitalised(fmt::format(
         "{} {}{} in {}{}: {} of the run.", victims.does("spend"), victims.is_plural ? "up to " : "",
         duration(object->time) + (is_mutual ? "" : " more"),
         elided_at_start(printable(joined(object->path, " / ")), kWidestName),
-        is_mutual ? "" : " than " + culprits(suspect).words,
+        is_mutual ? "" : " than " + (who.is_plural ? "those that they wait for" : who.words),
         format_percent(object->time / suspect.known.elapsed()))));
     if (const Traced* traced = suspect.known.traced(); traced != nullptr && !is_mutual) {
         Nanoseconds caused = 0;
@@ -150,8 +154,7 @@ void add_waiting_evidence(const Suspect& suspect, Finding& finding) {
         if (caused > 0) {
             finding.evidence.push_back(
                 fmt::format("In the trace, {} of the waiting ends when {}.",
-                            format_percent(ratio(caused, traced->waits.time)),
-                            culprits(suspect).does("arrive")));
+                            format_percent(ratio(caused, traced->waits.time)), who.does("arrive")));
         }
     }
 }

@@ -24,9 +24,16 @@ Terminal for_prose(Terminal terminal) {
 }
 
 std::string path_text(const diagnosis::Names& path) {
-    std::vector<std::string> names(path.size());
-    std::transform(path.begin(), path.end(), names.begin(), diagnosis::short_name);
-    return path.empty() ? "(outside every region)" : joined(names, " / ");
+    constexpr std::size_t widest = 60;
+    std::string text = path.empty() ? "(outside every region)" : diagnosis::short_name(path.back());
+    for (std::size_t depth = path.size(); depth > 1; --depth) {
+        const std::string longer = diagnosis::short_name(path[depth - 2]) + " / " + text;
+        if (longer.size() > widest) {
+            return "… / " + text;
+        }
+        text = longer;
+    }
+    return text;
 }
 
 /// A paragraph whose first line begins with `label`, in the room of its indentation.

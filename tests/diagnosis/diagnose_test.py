@@ -13,6 +13,7 @@ from planted import Bench, Plan
 BUILD = Path(os.environ["BUILD"])
 SOURCE = Path(__file__).resolve().parents[2]
 DATA = SOURCE.parent / "shared/data"
+IS_OPEN_MPI = (BUILD / "tests/diagnosis/mpirun").resolve().parent.name == "openmpi"
 STRAGGLER = Plan("straggler", workers=2, steps=4, base_us=5_000, extra_us=100_000)
 NO_DELAYS = "[[rule]]\ngoal = 'confirm'\navoid = 'Perturbation'\n"
 
@@ -47,6 +48,7 @@ class Stored(InScratch):
         plan = Plan("pthread-mutex", steps=3, extra_us=150_000)
         self.assert_found(self.bench.diagnose("run", plan), plan, "run")
 
+    @unittest.skipUnless(shutil.which("lmp") and IS_OPEN_MPI, "it needs LAMMPS and Open MPI")
     def test_lammps_with_most_atoms_on_rank_0(self):
         self.bench.run("stepprof", "run", "-o", "run", "--", "mpirun", "-np", 2, "lmp", "-log", "none",
                        "-var", "steps", 150, "-in", Path(__file__).with_name("in.lopsided"))
@@ -57,9 +59,10 @@ class Stored(InScratch):
     @unittest.skipUnless(DATA.is_dir(), "the public profiles are not here")
     def test_the_regions_of_gromacs_that_lose_most_on_256_ranks(self):
         findings = self.bench.json("diagnose", *DATA.glob("tau-gromacs/*.ppk"))["findings"]
-        self.assertEqual([(finding["path"], round(100 * finding["share"])) for finding in findings
-                          if finding["fault"] == "poor-scaling"][:3],
-                         [(["MPI_Sendrecv"], 15), (["MPI_Bcast"], 13), (["MPI_Recv"], 12)])
+        # These are 15.4%, 12.7% and 12.3% of the 49.5 s that the run takes with its start-up.
+        self.assertEqual([(*finding["path"], round(finding["recoverable_ns"] / 1e9, 1))
+                          for finding in findings if finding["fault"] == "poor-scaling"][:3],
+                         [("MPI_Sendrecv", 7.6), ("MPI_Bcast", 6.3), ("MPI_Recv", 6.1)])
 
     def test_the_knowledge_in_the_manual_is_taken(self):
         page = (SOURCE / "docs/diagnosing.md").read_text()
@@ -133,10 +136,10 @@ class Experiments(InScratch):
         self.assertEqual([Path(run).name for run in sorted(result["runs"])][-2:],
                          ["profile-p1", "profile-p2"])
 
-    def test_a_program_that_fails_ends_the_diagnosis_with_its_output(self):
+    def test_a_program_that_fails_ends_the_diagnosis_and_names_its_output(self):
         result = self.bench.attempt("stepprof", "diagnose", "--", "planted-threads")
         self.assertEqual(result.returncode, 2)
-        self.assertIn("too few arguments", result.stderr)
+        self.assertIn("planted-threads ended with status 2; its output is in", result.stderr)
 
 
 class Live(InScratch):
@@ -166,8 +169,8 @@ class Delay(InScratch):
         plan = Plan("straggler", workers=2, steps=3, base_us=0, extra_us=0)
         self.bench.record("run", plan, options=["--delay", "work=20ms@1"])
         report = self.bench.json("report", "run", "--by", "rank")
-        self.assertEqual([(value["rank"], value["name"], value["count"]) for value in report["values"]],
-                         [(1, "delay:work", 3)])
+        self.assertEqual([(value["rank"], value["name"], value["count"]) for value in report["values"]
+                          if value["name"].startswith("delay")], [(1, "delay:work", 3)])
         work = next(row for row in report["rows"] if row["rank"] == 1 and row["path"][-1:] == ["work"])
         self.assertGreaterEqual(work["shortest_ns"], 19_000_000)
 

@@ -53,9 +53,10 @@ static void polled_sender(Turn turn) {
     } else if (turn.self == next_of(turn, turn.plan->culprit)) {
         STEPPROF_SCOPE("poll");
         const struct timespec pause = {0, 100000};
-        for (int has_come = 0; !has_come; nanosleep(&pause, NULL)) {
+        int has_come = 0;
+        do {
             MPI_Iprobe(turn.plan->culprit, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
-        }
+        } while (!has_come && nanosleep(&pause, NULL) == 0);
         receive_from(turn.plan->culprit);
     }
 }

@@ -13,9 +13,13 @@ double weight_of(const Crew& crew, const Totals& totals) {
 
 CourseBuilder::CourseBuilder(const Totals& totals, const std::vector<Crew>& crews,
                              Selection selection)
-    : totals_{totals}, crews_{crews}, selection_{std::move(selection)}, paths_{totals.paths} {
+    : totals_{totals}, crews_{crews}, selection_{std::move(selection)}, paths_{totals.paths},
+      head_starts_{totals.head_starts} {
     constexpr double least_share = 0.01;
     course_.excesses.resize(crews.size());
+    for (const Crew& crew : crews) {
+        course_.busy.emplace_back(crew.members.size());
+    }
     for (PathId path = 0; path < totals.size(); ++path) {
         if (totals.role(path) != Role::StartUp &&
             ratio(totals.most_in(path), totals.elapsed) >= least_share) {
@@ -59,10 +63,19 @@ void CourseBuilder::close_period() {
     for (auto& [key, costs] : costs_) {
         const auto whole = totals_.threads.find(key);
         costs.timer_cost = whole != totals_.threads.end() ? whole->second.timer_cost : 0;
+        if (const auto start = head_starts_.find(key); start != head_starts_.end()) {
+            const Nanoseconds part = std::min(start->second, costs.paths.front().time);
+            start->second -= part;
+            costs.paths.front().time -= part;
+        }
     }
     std::map<PathId, Time> losses;
     for (std::size_t i = 0; i < crews_.size() && !costs_.empty(); ++i) {
-        for (const auto& [path, excess] : weigh(crews_[i], loads_of(crews_[i], costs_, totals_))) {
+        const Loads loads = loads_of(crews_[i], costs_, totals_);
+        for (std::size_t member = 0; member < loads.work.size(); ++member) {
+            course_.busy[i][member] += loads.sum(member);
+        }
+        for (const auto& [path, excess] : weigh(crews_[i], loads)) {
             course_.excesses[i][path].add(excess);
             losses[path] += excess.loss * weight_of(crews_[i], totals_);
         }

@@ -23,6 +23,9 @@ struct Point {
 
 struct Course {
     std::vector<Excesses> excesses; ///< For each crew, summed over the periods.
+    /// For each crew, its members' useful time, summed likewise. Periods show more of the waiting
+    /// that is not recorded than the totals do.
+    std::vector<std::vector<Time>> busy;
     std::vector<Step> steps;
     std::map<PathId, std::vector<Point>> points; ///< Only of paths with a hundredth of the time.
     /// For those paths, how much of each thread's time lies in later rather than in earlier steps.
@@ -53,6 +56,7 @@ private:
     Selection selection_;
     model::PathTable paths_; ///< A copy, with the same ids.
     std::map<PathId, Watched> watched_;
+    std::map<ThreadKey, Nanoseconds> head_starts_; ///< What is still to be taken off.
     Course course_;
     std::int64_t index_ = -1;
     std::optional<Step> step_;

@@ -92,7 +92,7 @@ Nanoseconds advance(Lane& lane, Nanoseconds until) {
 } // namespace
 
 Traced follow_critical_path(const trace::Trace& trace) {
-    Traced traced{find_waits(trace), 0, false, {}};
+    Traced traced{find_waits(trace), 0, false, {}, {}};
     std::set<Rank> ranks;
     for (const trace::Thread& thread : trace.threads()) {
         ranks.insert(thread.key.owner.rank);
@@ -117,6 +117,9 @@ Traced follow_critical_path(const trace::Trace& trace) {
                 passage.most_calls =
                     std::max(passage.most_calls, ++calls[{lane.path, event.thread}]);
             }
+        }
+        if (event.kind == Event::Kind::StallEnd) {
+            traced.stalls[key] += static_cast<Time>(event.time - lane.since);
         }
         lane.since = event.time;
         lane.path = event.path_after(trace.paths());

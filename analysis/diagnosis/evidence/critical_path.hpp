@@ -22,6 +22,7 @@ struct Traced {
     Time span = 0;         ///< The length of the critical path, without MPI's start-up.
     bool is_whole = false; ///< It has every rank, so the critical path can be followed.
     std::map<Names, Passage> passages;
+    std::map<ThreadKey, Time> stalls; ///< For room in the trace's buffer.
 };
 
 /// Holds 16 bytes for each wait.

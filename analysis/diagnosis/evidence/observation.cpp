@@ -1,5 +1,6 @@
 #include "analysis/diagnosis/evidence/observation.hpp"
 
+#include "analysis/trace/trace.hpp"
 #include "utils/base/error.hpp"
 
 namespace stepprof::diagnosis {
@@ -17,9 +18,12 @@ analysis::Reading Source::read(analysis::Query query) const {
 
 Source source_of(const analysis::Run& run, const Selection& selection) {
     return {
-        run.path().string(), run.listing(),
+        run.path().string(),
+        run.listing(),
         [run](const Source::Visit& visit) { return run.for_each(model::Series::Interval, visit); },
-        selection, run.is_imported()};
+        selection,
+        run.is_imported(),
+        trace::has_trace(run)};
 }
 
 Totals totals_of(const Source& source) {

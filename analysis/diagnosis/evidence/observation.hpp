@@ -17,6 +17,7 @@ struct Source {
     std::function<std::vector<std::string>(const Visit& visit)> for_each;
     Selection selection;
     bool is_imported = false;
+    bool is_traced = false;
 
     [[nodiscard]] analysis::Reading read(analysis::Query query) const;
 };

@@ -264,10 +264,36 @@ void TotalsBuilder::seat_threads() {
     }
 }
 
+/// Ranks leave MPI_Init together and MPI_Finalize too, so without the former their times differ
+/// only by what lies outside the two. More than MPI_Init itself takes is no accident of the launch.
+void TotalsBuilder::remove_head_starts() {
+    const std::optional<PathId> init =
+        totals_.find({"MPI_Init"}) ? totals_.find({"MPI_Init"}) : totals_.find({"MPI_Init_thread"});
+    const std::optional<PathId> finalize = totals_.find({"MPI_Finalize"});
+    std::map<ThreadKey, Nanoseconds> spans;
+    Nanoseconds shortest = std::numeric_limits<Nanoseconds>::max();
+    Nanoseconds longest_init = 0;
+    for (const auto& [key, costs] : totals_.threads) {
+        if (init && finalize && costs[*init].calls > 0 && costs[*finalize].calls > 0) {
+            Nanoseconds in_init = 0;
+            for (PathId path = *init; path < totals_.size(); ++path) {
+                in_init += totals_.is_within(path, *init) ? costs[path].time : 0;
+            }
+            shortest = std::min(shortest, spans[key] = time_of(costs) - in_init);
+            longest_init = std::max(longest_init, in_init);
+        }
+    }
+    for (const auto& [key, span] : spans) {
+        Nanoseconds& outside = totals_.threads[key].paths.front().time;
+        outside -= totals_.head_starts[key] = std::min({span - shortest, longest_init, outside});
+    }
+}
+
 Totals TotalsBuilder::finish(const std::vector<std::string>& waits) && {
     totals_.roles = roles_of(totals_.paths.all(), waits);
     keep_main_processes();
     seat_threads();
+    remove_head_starts();
     std::map<Rank, std::pair<Nanoseconds, Nanoseconds>> ranks;
     for (const auto& [key, costs] : totals_.threads) {
         Nanoseconds own_start_up = 0;

@@ -83,7 +83,10 @@ struct Totals {
     std::map<PathId, Moved> moved;
     std::map<std::pair<PathId, Rank>, Nanoseconds> sampled; ///< By function.
     std::map<std::string, Time> delayed; ///< The most that --delay has added to one thread.
-    Nanoseconds elapsed = 0;             ///< Of the slowest rank, without MPI's start-up.
+    /// What a rank has spent outside every region only because it was launched early or has ended
+    /// late. That is in none of the costs.
+    std::map<ThreadKey, Nanoseconds> head_starts;
+    Nanoseconds elapsed = 0; ///< Of the slowest rank, without MPI's start-up.
     Rank ranks = 0;
     std::int64_t periods = 0;
 
@@ -127,6 +130,7 @@ private:
                     const std::vector<PathId>& ids);
     void keep_main_processes();
     void seat_threads();
+    void remove_head_starts();
 
     Selection selection_;
     Totals totals_;

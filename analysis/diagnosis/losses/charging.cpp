@@ -77,15 +77,16 @@ void charge_solo_ranks(std::vector<Solo> solos, const Inquiry& inquiry, WaitingL
         const auto hold = std::find_if(known->second.begin(), known->second.end(), [&](auto& one) {
             return one.side != Hold::Side::Meeting && 2 * one.object.time >= solo.delay;
         });
-        solo.hold = hold != known->second.end() ? std::optional{*hold} : std::nullopt;
+        // Without the peers of messages, it is not known that a whole group is waited for.
+        const bool is_plain = solo.culprits.size() == 1 || !inquiry.run.totals.exchanges.empty();
+        solo.hold = is_plain && hold != known->second.end() ? std::optional{*hold} : std::nullopt;
     }
     for (const Solo& solo : solos) {
         Charge charge{solo.path, {}, false, solo.loss, Manner::Plain, solo.is_inferred};
         if (const std::size_t clients = clients_of(solo, inquiry.run.totals)) {
             // Without the queue, each client would still wait for its own request.
             const Time own = solo.culprits.begin()->second / static_cast<double>(clients);
-            charge.time =
-                (solo.hold ? std::min(solo.delay, solo.hold->object.time) : solo.delay) - own;
+            charge.time = solo.delay - own;
             charge.manner = Manner::Server;
             losses.serialization.charge(charge, solo.culprits);
         } else if (solo.hold) {
@@ -130,21 +131,19 @@ void charge_paths(const Inquiry& inquiry, WaitingLosses& losses) {
             continue;
         }
         // The gap has two parts: from the mean of all to that of those who run it, and on to the
-        // most.
+        // most. The larger one names the fault.
         const double running = static_cast<double>(uneven.members.size()) /
                                static_cast<double>(inquiry.crew.members.size());
         const Time their_mean = excess.mean / running;
-        const bool differ = excess.most >= (1 + inquiry.thresholds.uneven) * their_mean;
-        const double solo_part = differ ? (their_mean - excess.mean) / gap : 1;
-        if (running < 1) {
-            const Time loss = excess.loss * solo_part;
-            solos.push_back(
-                {path, inquiry.times_in(path), loss, loss / (1 - running), uneven.is_inferred});
+        if (their_mean - excess.mean > excess.most - their_mean) {
+            solos.push_back({path, inquiry.times_in(path), excess.loss,
+                             excess.loss * excess.most / gap, uneven.is_inferred});
+        } else {
+            const Manner manner = 2 * uneven.lasting < gap ? Manner::Moving : Manner::Plain;
+            losses.imbalance.charge(
+                {path, {}, is_thread, excess.loss * weight, manner, uneven.is_inferred},
+                excess.blame);
         }
-        const Manner manner = 2 * uneven.lasting < gap ? Manner::Moving : Manner::Plain;
-        const Time loss = excess.loss * (running < 1 ? 1 - solo_part : 1) * weight;
-        losses.imbalance.charge({path, {}, is_thread, loss, manner, uneven.is_inferred},
-                                excess.blame);
     }
     is_thread ? charge_solo_threads(solos, inquiry, losses)
               : charge_solo_ranks(std::move(solos), inquiry, losses);

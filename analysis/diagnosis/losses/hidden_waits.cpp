@@ -99,13 +99,44 @@ void claim_by_regions(Inquiry& inquiry) {
     if (all == 0 || inquiry.left < kLeastFit * all) {
         return;
     }
-    const double granted = inquiry.claim(all) / all;
+    const double granted = std::min(1.0, inquiry.left / all);
+    // Whether those who do different jobs take turns shows only in who sends to whom.
+    const bool knows_peers = inquiry.crew.of_threads || !inquiry.run.totals.exchanges.empty();
     for (auto& [path, uneven] : inquiry.paths) {
-        if (inquiry.is_uneven(uneven)) {
+        if (inquiry.is_uneven(uneven) &&
+            (knows_peers || uneven.members.size() == inquiry.crew.members.size())) {
+            inquiry.claim(granted * uneven.excess.latent);
             uneven.is_inferred = granted * uneven.excess.latent > uneven.excess.loss;
             add_loss(inquiry, path, granted * uneven.excess.latent);
         }
     }
+}
+
+/// Among many ranks, some region would fit any waiting, so there has to be a sign of a chain: a
+/// rank waits for one sender, and either others do so far less, as its head, or every call waits,
+/// as in a ring. Noise makes all wait alike, and only now and then.
+bool has_sign_of_chain(const Inquiry& inquiry) {
+    constexpr double some = 0.25;
+    const Totals& totals = inquiry.run.totals;
+    Time most = 0;
+    Time least = std::numeric_limits<Time>::max();
+    Time steady = 0;
+    for (const ThreadKey& member : inquiry.crew.members) {
+        Time waits = 0;
+        for (PathId call = 1; call < totals.size(); ++call) {
+            const auto exchange = totals.exchanges.find({call, member.owner.rank});
+            if (exchange != totals.exchanges.end() && exchange->second.sources.size() == 1) {
+                const Cost cost = totals.threads.at(member)[call];
+                waits += static_cast<Time>(cost.time);
+                steady =
+                    std::max(steady, static_cast<Time>(cost.calls) *
+                                         static_cast<Time>(std::min(cost.shortest, cost.time)));
+            }
+        }
+        most = std::max(most, waits);
+        least = std::min(least, waits);
+    }
+    return most >= some * inquiry.left && (least < some * most || steady >= some * most);
 }
 
 /// The path that fits best as a chain, in which each of its members waits for all the others.
@@ -145,8 +176,9 @@ std::pair<PathId, std::map<ThreadKey, double>> most_varied(const Inquiry& inquir
 }
 
 void claim_by_fit(Inquiry& inquiry) {
-    constexpr double some = 0.25;
-    const auto chain = share_of_messages(inquiry) >= some ? likeliest_chain(inquiry) : std::nullopt;
+    const auto chain = !inquiry.crew.of_threads && has_sign_of_chain(inquiry)
+                           ? likeliest_chain(inquiry)
+                           : std::nullopt;
     if (chain) {
         inquiry.paths.at(*chain).in_turn = inquiry.claim(inquiry.left);
         inquiry.paths.at(*chain).is_inferred = true;

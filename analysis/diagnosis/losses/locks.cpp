@@ -45,24 +45,27 @@ void claim_locks(Inquiry& inquiry, WaitingLosses& losses) {
     Time all = 0;
     for (PathId path = 1; path < totals.size(); ++path) {
         for (const ThreadKey& member : inquiry.crew.members) {
-            const auto time = static_cast<Time>(totals.threads.at(member)[path].time);
-            if (totals.role(path) == Role::Lock && time > 0) {
-                locks[path][member] = time;
-                sums[path] += time;
-                all += time;
+            const Cost cost = totals.threads.at(member)[path];
+            if (totals.role(path) == Role::Lock && cost.time > 0) {
+                locks[path][member] = 1;
+                sums[path] += static_cast<Time>(cost.time);
+                all += static_cast<Time>(cost.time);
             }
         }
     }
     const Time loss = inquiry.claim(2 * all / threads) * weight_of(inquiry.crew, totals);
-    for (const auto& [lock, waits] : locks) {
+    for (const auto& [lock, takers] : locks) {
+        // The thread that is always first has no waits, and is still a cause.
+        const PathId holder = holder_of(inquiry, lock, sums[lock]);
+        const bool is_beside = !totals.is_within(lock, holder) && inquiry.paths.contains(holder);
         const bool is_chain = totals.paths[lock].name.starts_with("omp ordered");
         (is_chain ? losses.serialization : losses.locks)
-            .charge({holder_of(inquiry, lock, sums[lock]),
+            .charge({holder,
                      {},
                      true,
                      loss * sums[lock] / all,
                      is_chain ? Manner::Chain : Manner::Plain},
-                    waits);
+                    is_beside ? inquiry.times_in(holder) : takers);
     }
 }
 

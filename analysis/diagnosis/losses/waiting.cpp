@@ -34,8 +34,8 @@ Inquiry open_inquiry(const Observation& run, const Traced* traced, const Thresho
     Inquiry inquiry{run, traced, thresholds, crew, loads_of(crew, run.totals.threads, run.totals)};
     const Loads& loads = inquiry.loads;
     const std::size_t busiest = loads.busiest();
-    inquiry.left =
-        std::max(0.0, span_of(run.totals, crew, crew.members[busiest]) - loads.sum(busiest));
+    const Time busy = std::min(loads.sum(busiest), run.course.busy[position][busiest]);
+    inquiry.left = std::max(0.0, span_of(run.totals, crew, crew.members[busiest]) - busy);
 
     const Excesses& stepped = run.course.excesses[position];
     const Time by_periods = loss_of(stepped);
@@ -113,12 +113,11 @@ WaitingLosses explain_waiting(const Observation& run, const Traced* traced,
 double waiting_share(const Observation& run) {
     const auto elapsed = static_cast<Time>(run.totals.elapsed);
     Time most = 0;
-    for (const Crew& crew : run.crews) {
-        const Loads loads = loads_of(crew, run.totals.threads, run.totals);
+    for (std::size_t position = 0; position < run.crews.size(); ++position) {
+        const Crew& crew = run.crews[position];
+        const std::vector<Time>& busy = run.course.busy[position];
         const Time span = crew.of_threads ? span_of(run.totals, crew, crew.members[0]) : elapsed;
-        for (std::size_t member = 0; member < crew.members.size(); ++member) {
-            most = std::max(most, span - loads.sum(member));
-        }
+        most = std::max(most, span - *std::min_element(busy.begin(), busy.end()));
     }
     return elapsed > 0 ? most / elapsed : 0;
 }

@@ -10,6 +10,26 @@
 namespace stepprof::diagnosis {
 namespace {
 
+/// The longest that a thread has waited for room in the run's own trace, shared among its calls.
+Time stalls_for(PathId path, const Case& known) {
+    if (!known.run().source.is_traced || known.traced() == nullptr ||
+        known.traced_run() != known.run().source.name) {
+        return 0;
+    }
+    Time most = 0;
+    for (const auto& [key, time] : known.traced()->stalls) {
+        if (const auto thread = known.totals().threads.find(key);
+            thread != known.totals().threads.end()) {
+            std::int64_t calls = 0;
+            for (const Cost& cost : thread->second.paths) {
+                calls += cost.calls;
+            }
+            most = std::max(most, time * ratio(thread->second[path].calls, calls));
+        }
+    }
+    return most;
+}
+
 /// The profile knows which calls the budget has thinned, and what those cost.
 Account overhead_account(const Case& known) {
     const Totals& totals = known.totals();
@@ -29,9 +49,8 @@ Account overhead_account(const Case& known) {
             calls[key] = static_cast<double>(costs[*path].calls);
             most = std::max(most, costs[*path].calls);
         }
-        account.charge(
-            {*path, {}, false, static_cast<Time>(row.cost_of_calls) * ratio(most, row.calls)},
-            calls);
+        const Time timers = static_cast<Time>(row.cost_of_calls) * ratio(most, row.calls);
+        account.charge({*path, {}, false, timers + stalls_for(*path, known)}, calls);
     }
     return account;
 }
@@ -50,6 +69,10 @@ void describe_overhead(const Suspect& suspect, Finding& finding) {
                                            duration(ratio(all.time, all.calls))));
     finding.evidence.push_back("The calibrated cost of a timed call is " +
                                duration(totals.threads.begin()->second.timer_cost) + ".");
+    if (const Time stalls = stalls_for(suspect.path, suspect.known); stalls > 0) {
+        finding.evidence.push_back("Its events have filled the trace's buffer, with stalls of " +
+                                   duration(stalls) + ".");
+    }
     finding.remedy = "Not timing it";
     finding.advice = "Leave it out with --exclude-name or a selection, or record with --budget 2%. "
                      "The program loses this time only while it is profiled.";
@@ -66,6 +89,10 @@ std::optional<Gap> gap_without_timer_cost(const Case& known, const Environment& 
                "Record the program with stepprof run."};
 }
 
+std::optional<Experiment::Kind> trace_if_recorded(const Case& known) {
+    return known.run().source.is_traced ? std::optional{Experiment::Kind::Trace} : std::nullopt;
+}
+
 } // namespace
 
 void add_overhead(Catalogue& catalogue) {
@@ -75,6 +102,7 @@ void add_overhead(Catalogue& catalogue) {
                  .account = overhead_account,
                  .describe = describe_overhead,
                  .gap = gap_without_timer_cost,
+                 .wants = trace_if_recorded,
                  .explains = {"load-imbalance", "late-sender", "late-receiver", "serialization"}});
 }
 

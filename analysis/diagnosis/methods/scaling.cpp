@@ -20,20 +20,26 @@ Account scaling_account(const Case& known) {
     const Totals& totals = known.totals();
     const analysis::SpeedupSection& section = known.speedup()->sections.front();
     const auto elapsed = static_cast<Time>(section.total.points.back().elapsed.value_or(0));
+    std::map<PathId, Time> losses;
+    Time all = 0;
     for (const analysis::SpeedupRow& row : section.rows) {
         const Time loss = row.curve.points.back().loss.value_or(0) * elapsed;
-        const std::optional<PathId> path =
-            loss > 0 && !row.idle ? totals.find(row.path) : std::nullopt;
-        // The row's own efficiency is of its inclusive time.
-        if (!path ||
-            loss < (1 - known.thresholds().efficiency) * static_cast<Time>(totals.most_in(*path))) {
-            continue;
+        if (const auto path = loss > 0 && !row.idle ? totals.find(row.path) : std::nullopt) {
+            all += losses[*path] = std::min(loss, static_cast<Time>(totals.most_in(*path)));
         }
-        std::map<ThreadKey, double> ranks;
-        for (const Rank rank : totals.ranks_in(*path)) {
-            ranks[{{rank, 0}, 0}] = 1;
+    }
+    const double too_much = 1 - known.thresholds().efficiency;
+    for (const auto& [path, loss] : losses) {
+        // Any wait is a loss in full, so waits count only where the whole run scales poorly.
+        if (is_useful(totals.role(path))
+                ? loss >= too_much * static_cast<Time>(totals.most_in(path))
+                : all >= too_much * known.elapsed()) {
+            std::map<ThreadKey, double> ranks;
+            for (const Rank rank : totals.ranks_in(path)) {
+                ranks[{{rank, 0}, 0}] = 1;
+            }
+            account.charge({path, {}, false, loss}, ranks);
         }
-        account.charge({*path, {}, false, loss}, ranks);
     }
     return account;
 }
@@ -48,7 +54,8 @@ void describe_scaling(const Suspect& suspect, Finding& finding) {
     const analysis::Scaling& fewest = row->curve.points.front();
     const analysis::Scaling& most = row->curve.points.back();
     const auto time = [](const analysis::Scaling& point) {
-        return format_duration(point.elapsed.value_or(0));
+        return point.elapsed.value_or(0) > 0 ? format_duration(point.elapsed.value_or(0))
+                                             : "no time";
     };
     finding.statement = capitalised(fmt::format(
         "{} does not scale: it takes {} on {} and {} on {}{}.", place(totals, suspect.path),

@@ -89,9 +89,9 @@ Time cost_of(const Slowdown& slowdown, PathId path, const Case& known) {
         return 0;
     }
     // Work that has only moved here from another region costs nothing.
-    return std::min(
-        most.added,
-        slowdown.of([&](std::size_t step) { return course.steps[step].elapsed; }).added);
+    const Time in_steps =
+        slowdown.of([&](std::size_t step) { return course.steps[step].elapsed; }).added;
+    return 2 * in_steps < most.added ? in_steps : most.added;
 }
 
 /// That of the phase where it costs most, with that cost in place of what it has added.

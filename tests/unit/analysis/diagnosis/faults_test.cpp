@@ -159,9 +159,12 @@ TEST_CASE("a server with a queue is a fault and a dispatcher that idles is none"
 }
 
 TEST_CASE("a chain is inferred from the totals and seen in a trace") {
-    const Snapshots run = scripted_steps(3, 1, [](Rank rank, int) {
+    Snapshots run = scripted_steps(3, 1, [](Rank rank, int) {
         return Turn{{"MPI_Recv", 100 * std::int64_t{rank}}, {"sweep", 100}, {"other", 30}};
     });
+    CHECK(findings_in(run).empty()); // Nothing says yet that they wait for each other in turn.
+    add_messages(run, 1, "MPI_Recv", Direction::Received, 0);
+    add_messages(run, 2, "MPI_Recv", Direction::Received, 1);
     const diagnosis::Diagnosis inferred = diagnosed(run);
     CHECK(in_brief(inferred.findings) == "serialization sweep ranks 0-2 200ms");
     CHECK_THAT(inferred.findings.at(0).evidence.back(), has("only a trace"));
@@ -188,6 +191,26 @@ TEST_CASE("a chain is inferred from the totals and seen in a trace") {
     CHECK(in_brief(diagnose(diagnosis::Catalogue{knowledge}, environment).findings) ==
           "serialization other ranks 0-2 200ms");
     CHECK(environment.performed == "profile trace ");
+}
+
+TEST_CASE("a rank that is launched early is not behind with its work") {
+    const auto with_start_up = [](bool waits_in_init) {
+        Snapshots run;
+        for (Rank rank = 0; rank < 2; ++rank) {
+            const Nanoseconds early = rank == 0 ? 100 * kMillisecond : 0;
+            const Nanoseconds late = (100 * kMillisecond) - early;
+            run.push_back(
+                snapshot_of({0, "solve", 1, rank, 2},
+                            {{"", early + kMillisecond},
+                             {"MPI_Init", 200 * kMillisecond + (waits_in_init ? late : 0)},
+                             {"MPI_Barrier", waits_in_init ? 0 : late},
+                             {"solve", 300 * kMillisecond},
+                             {"MPI_Finalize", kMillisecond}}));
+        }
+        return findings_in(run);
+    };
+    CHECK(with_start_up(true).empty());
+    CHECK_THAT(with_start_up(false), has("load-imbalance"));
 }
 
 TEST_CASE("waiting that nothing explains is reported as such") {
