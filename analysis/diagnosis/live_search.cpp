@@ -177,7 +177,7 @@ std::vector<Finding> LiveSearch::search() {
     }
     Diagnosis latest = conclude(*solver_);
     // With regions off, a caller seems to have all their time.
-    if (!off_.empty()) {
+    if (latest_ != outline_) {
         latest.hotspots = diagnosis_.hotspots;
     }
     solver_.reset();
@@ -207,7 +207,8 @@ std::vector<Finding> LiveSearch::finish(const analysis::Listing& listing) {
     is_over_ = true;
     std::vector<Finding> news;
     // With regions off, the last window could only lead the search to a caller of the cause.
-    if (off_.empty() && (fresh_ > 0 || searches_ == 0 || solver_)) {
+    if (off_.empty() && (latest_ == outline_ || is_full()) &&
+        (fresh_ > 0 || searches_ == 0 || solver_)) {
         news = search();
     }
     diagnosis_.run = source_.name;

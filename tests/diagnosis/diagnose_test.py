@@ -50,8 +50,24 @@ class Stored(InScratch):
 
     @unittest.skipUnless(shutil.which("lmp") and IS_OPEN_MPI, "it needs LAMMPS and Open MPI")
     def test_lammps_with_most_atoms_on_rank_0(self):
-        self.bench.run("stepprof", "run", "-o", "run", "--", "mpirun", "-np", 2, "lmp", "-log", "none",
-                       "-var", "steps", 150, "-in", Path(__file__).with_name("in.lopsided"))
+        self.bench.run(
+            "stepprof",
+            "run",
+            "-o",
+            "run",
+            "--",
+            "mpirun",
+            "-np",
+            2,
+            "lmp",
+            "-log",
+            "none",
+            "-var",
+            "steps",
+            150,
+            "-in",
+            Path(__file__).with_name("in.lopsided"),
+        )
         finding = self.bench.json("diagnose", "run")["findings"][0]
         self.assertEqual((finding["fault"], finding["ranks"]), ("load-imbalance", [0]))
         self.assertEqual(finding["object"]["ranks"], [1])
@@ -60,9 +76,14 @@ class Stored(InScratch):
     def test_the_regions_of_gromacs_that_lose_most_on_256_ranks(self):
         findings = self.bench.json("diagnose", *DATA.glob("tau-gromacs/*.ppk"))["findings"]
         # These are 15.4%, 12.7% and 12.3% of the 49.5 s that the run takes with its start-up.
-        self.assertEqual([(*finding["path"], round(finding["recoverable_ns"] / 1e9, 1))
-                          for finding in findings if finding["fault"] == "poor-scaling"][:3],
-                         [("MPI_Sendrecv", 7.6), ("MPI_Bcast", 6.3), ("MPI_Recv", 6.1)])
+        self.assertEqual(
+            [
+                (*finding["path"], round(finding["recoverable_ns"] / 1e9, 1))
+                for finding in findings
+                if finding["fault"] == "poor-scaling"
+            ][:3],
+            [("MPI_Sendrecv", 7.6), ("MPI_Bcast", 6.3), ("MPI_Recv", 6.1)],
+        )
 
     def test_the_knowledge_in_the_manual_is_taken(self):
         page = (SOURCE / "docs/diagnosing.md").read_text()
@@ -74,14 +95,17 @@ class Stored(InScratch):
 
 class Experiments(InScratch):
     def diagnose(self, *options, command=STRAGGLER.command()):
-        result = self.bench.attempt("stepprof", "diagnose", "--format", "json", "-o", "runs", *options,
-                                    "--", *command)
+        result = self.bench.attempt(
+            "stepprof", "diagnose", "--format", "json", "-o", "runs", *options, "--", *command
+        )
         self.assertEqual(result.returncode, 0, result.stderr)
         return json.loads(result.stdout), result.stderr.count("of at most")
 
     def test_a_budget_is_kept_and_a_larger_one_goes_on_from_the_same_runs(self):
         result, launched = self.diagnose("--max-runs", 2)
-        self.assertEqual([Path(run).name.split("-")[0] for run in result["runs"]], ["profile", "trace"])
+        self.assertEqual(
+            [Path(run).name.split("-")[0] for run in result["runs"]], ["profile", "trace"]
+        )
         self.assertEqual(launched, 2)
         self.assertIn("it needs --max-runs 6", json.dumps(result["untested"]))
         self.assertIsNone(result["findings"][0]["sensitivity"])
@@ -110,13 +134,18 @@ class Experiments(InScratch):
             self.write("job.sh", " ".join(plan.command(form)))
             result, launched = self.diagnose("--max-runs", 1, command=["sh", "job.sh"])
             self.assertEqual(launched, 1)
-        self.assertEqual((result["checks"][0]["finding"]["fault"], result["checks"][0]["verdict"]),
-                         ("late-sender", "confirmed"))
+        self.assertEqual(
+            (result["checks"][0]["finding"]["fault"], result["checks"][0]["verdict"]),
+            ("late-sender", "confirmed"),
+        )
 
     def test_an_interrupted_diagnosis_keeps_its_runs(self):
         os.mkfifo(self.folder / "reached")
-        self.write("job.sh", 'if [ -n "$STEPPROF_TRACE" -a -p reached ]; then\n'
-                             "    echo >reached; exec sleep 600\nfi\n" + " ".join(STRAGGLER.command()))
+        self.write(
+            "job.sh",
+            'if [ -n "$STEPPROF_TRACE" -a -p reached ]; then\n'
+            "    echo >reached; exec sleep 600\nfi\n" + " ".join(STRAGGLER.command()),
+        )
         first = self.bench.start("stepprof", "diagnose", "-o", "runs", "--", "sh", "job.sh")
         (self.folder / "reached").read_text()
         first.send_signal(signal.SIGTERM)
@@ -127,14 +156,25 @@ class Experiments(InScratch):
 
     def test_the_neural_net_has_one_sweep_for_all_its_parts(self):
         shutil.copy(SOURCE / "examples/nnet/nnet.toml", self.folder)
-        result, launched = self.diagnose("--knowledge", "nnet.toml", "--explain", "--sweep", "1,2",
-                                         command=["OMP_NUM_THREADS={p} nnet 2000 2"])
-        chosen = [move["text"] for move in result["trace"] if move["kind"] == "method" and move["done"]]
-        self.assertEqual(chosen[:4], ["Establish-Refine", "Speedup", "CreateSpeedup", "RefineComponent"])
+        result, launched = self.diagnose(
+            "--knowledge",
+            "nnet.toml",
+            "--explain",
+            "--sweep",
+            "1,2",
+            command=["OMP_NUM_THREADS={p} nnet 2000 2"],
+        )
+        chosen = [
+            move["text"] for move in result["trace"] if move["kind"] == "method" and move["done"]
+        ]
+        self.assertEqual(
+            chosen[:4], ["Establish-Refine", "Speedup", "CreateSpeedup", "RefineComponent"]
+        )
         self.assertEqual(chosen.count("CreateSpeedup"), 1)
         self.assertGreaterEqual(chosen.count("ExtendSpeedup"), 3)
-        self.assertEqual([Path(run).name for run in sorted(result["runs"])][-2:],
-                         ["profile-p1", "profile-p2"])
+        self.assertEqual(
+            [Path(run).name for run in sorted(result["runs"])][-2:], ["profile-p1", "profile-p2"]
+        )
 
     def test_a_program_that_fails_ends_the_diagnosis_and_names_its_output(self):
         result = self.bench.attempt("stepprof", "diagnose", "--", "planted-threads")
@@ -147,14 +187,22 @@ class Live(InScratch):
         plan = Plan("straggler", workers=2, steps=-1, base_us=2_000, extra_us=60_000)
         for policy in ("paradyn", "chaosmon"):
             with self.subTest(policy):
-                job = self.bench.start("stepprof", "run", "-o", policy, "--poll", "20ms", "--",
-                                       *plan.command())
-                watcher = self.bench.start("stepprof", "diagnose", policy, "--policy", policy,
-                                           "--format", "json")
+                job = self.bench.start(
+                    "stepprof", "run", "-o", policy, "--poll", "20ms", "--", *plan.command()
+                )
+                watcher = self.bench.start(
+                    "stepprof", "diagnose", policy, "--policy", policy, "--format", "json"
+                )
                 results = map(json.loads, watcher.stdout)
                 # A busy machine may give another finding first.
-                result = next((one for one in results
-                               if one["findings"] and one["findings"][0]["path"][-1:] == ["guilty"]), None)
+                result = next(
+                    (
+                        one
+                        for one in results
+                        if one["findings"] and one["findings"][0]["path"][-1:] == ["guilty"]
+                    ),
+                    None,
+                )
                 was_running = job.poll() is None
                 self.bench.run("stepprof", "ctl", policy, "stop")
                 job.communicate()
@@ -169,9 +217,17 @@ class Delay(InScratch):
         plan = Plan("straggler", workers=2, steps=3, base_us=0, extra_us=0)
         self.bench.record("run", plan, options=["--delay", "work=20ms@1"])
         report = self.bench.json("report", "run", "--by", "rank")
-        self.assertEqual([(value["rank"], value["name"], value["count"]) for value in report["values"]
-                          if value["name"].startswith("delay")], [(1, "delay:work", 3)])
-        work = next(row for row in report["rows"] if row["rank"] == 1 and row["path"][-1:] == ["work"])
+        self.assertEqual(
+            [
+                (value["rank"], value["name"], value["count"])
+                for value in report["values"]
+                if value["name"].startswith("delay")
+            ],
+            [(1, "delay:work", 3)],
+        )
+        work = next(
+            row for row in report["rows"] if row["rank"] == 1 and row["path"][-1:] == ["work"]
+        )
         self.assertGreaterEqual(work["shortest_ns"], 19_000_000)
 
     def test_a_wrong_delay_is_refused(self):

@@ -31,11 +31,21 @@ AMONG_RANKS = {
     "tiny-regions": ("profiler-overhead", "culprit"),
     "repeated-work": ("poor-scaling", "all"),
 }
-IN_ANY_THREADS = ["straggler", "rising-work", "moving-straggler", "serial-section", "tiny-writes",
-                  "slowing"]
+IN_ANY_THREADS = [
+    "straggler",
+    "rising-work",
+    "moving-straggler",
+    "serial-section",
+    "tiny-writes",
+    "slowing",
+]
 PATTERNS = {
     **AMONG_RANKS,
-    **{f"{kind}-{name}": AMONG_RANKS[name] for kind in ("omp", "pthread") for name in IN_ANY_THREADS},
+    **{
+        f"{kind}-{name}": AMONG_RANKS[name]
+        for kind in ("omp", "pthread")
+        for name in IN_ANY_THREADS
+    },
     "omp-chain": ("serialization", "all"),
     "omp-critical": ("lock-contention", "all"),
     "pthread-mutex": ("lock-contention", "all"),
@@ -58,9 +68,18 @@ class Plan:
     def at_random(pattern, seed):
         draw = random.Random(f"{pattern} {seed}")
         workers = draw.randint(3, 6)
-        names = [f"{''.join(draw.sample(SYLLABLES, 3))}{number}" for number in draw.sample(range(99), 3)]
-        return Plan(pattern, workers, draw.randrange(workers), draw.randint(16, 24),
-                    draw.randint(8_000, 16_000), draw.randint(12_000, 30_000), tuple(names))
+        names = [
+            f"{''.join(draw.sample(SYLLABLES, 3))}{number}" for number in draw.sample(range(99), 3)
+        ]
+        return Plan(
+            pattern,
+            workers,
+            draw.randrange(workers),
+            draw.randint(16, 24),
+            draw.randint(8_000, 16_000),
+            draw.randint(12_000, 30_000),
+            tuple(names),
+        )
 
     @property
     def is_threaded(self):
@@ -71,10 +90,21 @@ class Plan:
         return "tiny" if self.pattern == "tiny-regions" else self.names[2]
 
     def command(self, form="faulty", ranks=None):
-        words = [self.pattern, form, self.workers, self.culprit, self.steps, self.base_us,
-                 self.extra_us, *self.names, *([] if self.dumps else ["nodump"])]
+        words = [
+            self.pattern,
+            form,
+            self.workers,
+            self.culprit,
+            self.steps,
+            self.base_us,
+            self.extra_us,
+            *self.names,
+            *([] if self.dumps else ["nodump"]),
+        ]
         launcher = ["mpirun", "-np", ranks or self.workers, "planted-ranks"]
-        return [str(word) for word in (["planted-threads"] if self.is_threaded else launcher) + words]
+        return [
+            str(word) for word in (["planted-threads"] if self.is_threaded else launcher) + words
+        ]
 
 
 class Bench:
@@ -83,13 +113,22 @@ class Bench:
     def __init__(self, build, directory):
         folders = [Path(build, folder) for folder in ("bin", "examples", "tests/diagnosis")]
         self.directory = Path(directory)
-        self.environment = {**os.environ, "OMP_WAIT_POLICY": "passive",
-                            "PATH": os.pathsep.join([*map(str, folders), os.environ["PATH"]])}
+        self.environment = {
+            **os.environ,
+            "OMP_WAIT_POLICY": "passive",
+            "PATH": os.pathsep.join([*map(str, folders), os.environ["PATH"]]),
+        }
 
     def start(self, *words, **options):
-        return subprocess.Popen([str(word) for word in words], cwd=self.directory, text=True,
-                                env=self.environment, stdout=subprocess.PIPE,
-                                stderr=subprocess.PIPE, **options)
+        return subprocess.Popen(
+            [str(word) for word in words],
+            cwd=self.directory,
+            text=True,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            **options,
+        )
 
     def attempt(self, *words):
         process = self.start(*words)
@@ -106,7 +145,9 @@ class Bench:
 
     def record(self, name, plan, form="faulty", options=(), ranks=None):
         runtimes = ["--io", "--locks"] + (["--openmp"] if plan.pattern.startswith("omp") else [])
-        self.run("stepprof", "run", "-o", name, *runtimes, *options, "--", *plan.command(form, ranks))
+        self.run(
+            "stepprof", "run", "-o", name, *runtimes, *options, "--", *plan.command(form, ranks)
+        )
         return name
 
     def diagnose(self, name, plan, form="faulty", options=()):
@@ -117,17 +158,23 @@ class Bench:
         return self.json("diagnose", *runs)
 
     def mistakes(self, finding, plan, run):
-        """In which of its fault, region and workers a finding differs from what has been planted."""
+        """In which of its fault, region and workers a finding differs from what was planted."""
         fault, behind = PATTERNS[plan.pattern]
         culprit = plan.culprit
         if plan.is_threaded:
             values = self.json("report", run, "--by", "thread")["values"]
             culprit = next(value["thread"] for value in values if value["name"] == "culprit")
         everyone = list(range(plan.workers))
-        expected = {"culprit": [culprit], "all": everyone,
-                    "others": [worker for worker in everyone if worker != culprit]}[behind]
+        expected = {
+            "culprit": [culprit],
+            "all": everyone,
+            "others": [worker for worker in everyone if worker != culprit],
+        }[behind]
         # A finding about the initial thread alone is one about its process.
         named = (finding["threads"] or [0]) if plan.is_threaded else finding["ranks"]
-        is_right = {"fault": finding["fault"] == fault, "region": finding["path"][-1:] == [plan.region],
-                    "workers": named == expected}
+        is_right = {
+            "fault": finding["fault"] == fault,
+            "region": finding["path"][-1:] == [plan.region],
+            "workers": named == expected,
+        }
         return [what for what, right in is_right.items() if not right]

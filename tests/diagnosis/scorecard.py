@@ -26,8 +26,12 @@ def try_case(bench, plan, is_traced):
         return ["no finding"], None, alarms, 0
     top = faulty["findings"][0]
     saved = faulty["elapsed_ns"] - control["elapsed_ns"]
-    return (bench.mistakes(top, plan, "faulty"), top["recoverable_ns"] / saved - 1, alarms,
-            len(faulty["findings"]))
+    return (
+        bench.mistakes(top, plan, "faulty"),
+        top["recoverable_ns"] / saved - 1,
+        alarms,
+        len(faulty["findings"]),
+    )
 
 
 def main():
@@ -48,18 +52,26 @@ def main():
                 bench = Bench(arguments.build.resolve(), scratch)
                 cases.append(try_case(bench, plan, is_traced=seed % 5 in (2, 4)))
             mistakes, error, alarms, findings = cases[-1]
-            cells.append(" ".join([
-                "" if error is None else f"{error:+.0%}", *(f"WRONG {what}" for what in mistakes),
-                *([f"({findings} findings)"] if findings > 1 else []),
-                *(f"ALARM {alarm}" for alarm in alarms)]))
+            cells.append(
+                " ".join(
+                    [
+                        "" if error is None else f"{error:+.0%}",
+                        *(f"WRONG {what}" for what in mistakes),
+                        *([f"({findings} findings)"] if findings > 1 else []),
+                        *(f"ALARM {alarm}" for alarm in alarms),
+                    ]
+                )
+            )
         print(f"{pattern:26}", "  ".join(f"{cell:>5}" for cell in cells), flush=True)
 
     right = sum(not case[0] for case in cases)
     near = sum(case[1] is not None and abs(case[1]) <= LARGEST_ERROR for case in cases)
     alarmed = sum(bool(case[2]) for case in cases)
-    print(f"Of {len(cases)} cases: {right} have the right fault, region and workers; {near} are within "
-          f"{LARGEST_ERROR:.0%} of the saving; {sum(case[3] == 1 for case in cases)} have one finding; "
-          f"{alarmed} controls have a finding")
+    print(
+        f"Of {len(cases)} cases: {right} have the right fault, region and workers; "
+        f"{near} are within {LARGEST_ERROR:.0%} of the saving; "
+        f"{sum(case[3] == 1 for case in cases)} have one finding; {alarmed} controls have a finding"
+    )
     if min(right, near) < LEAST_RIGHT * len(cases) or alarmed > MOST_FALSE_ALARMS * len(cases):
         sys.exit("a target is missed")
 

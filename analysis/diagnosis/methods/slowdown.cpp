@@ -160,7 +160,9 @@ std::optional<Gap> gap_without_steps(const Case& known, const Environment& /*env
     }
     return Gap{{},
                fmt::format("It takes {} steps, and there are {}.", analysis::kLeastSteps, steps),
-               "Call stepprof_dump in each step, or record with --dump-after."};
+               known.knowledge().is_live && steps > 0
+                   ? "Use a policy that is not live, or a longer window."
+                   : "Call stepprof_dump in each step, or record with --dump-after."};
 }
 
 } // namespace

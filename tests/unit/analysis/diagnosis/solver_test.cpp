@@ -256,7 +256,12 @@ TEST_CASE("a live search switches on only what it tests and reports before the e
         return joined(path, "/");
     };
     std::vector<diagnosis::Finding> news;
-    for (int step = 0; step < 60 && news.empty(); ++step) {
+    // Wherever the run ends, a window that lacked the cause must not put it in its caller.
+    const int steps = GENERATE(range(20, 36, 3));
+    const auto take = [&news](const std::vector<diagnosis::Finding>& more) {
+        news.insert(news.end(), more.begin(), more.end());
+    };
+    for (int step = 0; step < steps; ++step) {
         analysis::Period period;
         period.snapshots = scripted_steps(2, 1, [&](Rank rank, int) {
             return Work{{recorded({"solve", "forces"}), rank == 1 ? 90 : 30},
@@ -267,8 +272,10 @@ TEST_CASE("a live search switches on only what it tests and reports before the e
             part.header.started_unix = unix_now();
             part.processes[0].first_index = part.processes[0].index = part.processes[0].step = step;
         }
-        news = search.add(period);
+        take(search.add(period));
     }
     CHECK(in_brief(news) == "load-imbalance solve/forces ranks 1 150ms");
-    CHECK(seen == (policy == "paradyn" ? "[forces move pack][output pack]" : ""));
+    CHECK(seen.substr(0, 31) == (policy == "paradyn" ? "[forces move pack][output pack]" : ""));
+    take(search.finish({}));
+    CHECK(news.size() == 1);
 }
