@@ -20,6 +20,13 @@ export const viewChecks = {
     assert.equal(await viewer.colourOf(".swatch"), FORCE);
   },
 
+  async "the findings head the summary"(viewer, workshop) {
+    await viewer.open(workshop.page(workshop.synthetic()));
+    assert.equal((await viewer.texts("h2"))[0], "Findings");
+    assert.deepEqual(await viewer.texts(".finding b"), ["load-imbalance"]);
+    assert.match((await viewer.texts(".finding > p"))[0], /ank 3 spends 1\.\d times the mean in 'force'.*about 18%/);
+  },
+
   async "the call tree sorts, folds and searches"(viewer, workshop) {
     const names = () => viewer.texts("td .keyed");
     await viewer.open(workshop.page(workshop.synthetic()), { view: "tree" });
