@@ -7,8 +7,10 @@ set(STEPPROF_WITH_LIBDW AUTO CACHE STRING "Name functions and find source lines:
 set(STEPPROF_WITH_OMPT AUTO CACHE STRING "Build the recording of OpenMP: ON, OFF or AUTO")
 set(STEPPROF_WITH_OTF2 AUTO CACHE STRING "Export traces to OTF2: ON, OFF or AUTO")
 set(STEPPROF_WITH_HTTPLIB AUTO CACHE STRING "Build the server of the viewer: ON, OFF or AUTO")
+set(STEPPROF_WITH_LIBDEFLATE AUTO CACHE STRING "Read large runs quicker than zlib does: ON, OFF or AUTO")
 set_property(CACHE STEPPROF_WITH_PAPI STEPPROF_WITH_MPI STEPPROF_WITH_LIBDW STEPPROF_WITH_OMPT
-                   STEPPROF_WITH_OTF2 STEPPROF_WITH_HTTPLIB PROPERTY STRINGS AUTO ON OFF)
+                   STEPPROF_WITH_OTF2 STEPPROF_WITH_HTTPLIB STEPPROF_WITH_LIBDEFLATE
+             PROPERTY STRINGS AUTO ON OFF)
 option(STEPPROF_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(STEPPROF_BUILD_TESTS "Build the tests and the benchmark" OFF)
 option(STEPPROF_JOIN_FILES "Compile the files of each target in batches" ON)

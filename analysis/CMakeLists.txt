@@ -18,6 +18,7 @@ add_library(stepprof_analysis STATIC
     query/answers.cpp query/metric.cpp query/overview.cpp query/profile.cpp query/profile_builder.cpp
     query/proposal.cpp query/rows.cpp query/sampled_rows.cpp
     query/step_series.cpp query/thread_tree.cpp query/traffic.cpp query/trends.cpp
+    query/reading.cpp query/section_sums.cpp query/thread_sums.cpp
     render/changes_table.cpp render/comm_table.cpp render/comparison_documents.cpp
     render/control_document.cpp render/control_table.cpp
     render/counter_list.cpp render/diff_markdown.cpp render/diff_table.cpp render/diff_wording.cpp
@@ -26,8 +27,9 @@ add_library(stepprof_analysis STATIC
     render/proposal.cpp render/rules_document.cpp render/rules_table.cpp render/watch_table.cpp
     run/actions.cpp run/follower.cpp run/listing.cpp run/run.cpp run/sequence.cpp
     run/snapshot_reader.cpp
+    run/file_choice.cpp run/forked_team.cpp run/packing.cpp run/parts.cpp run/run_file.cpp run/team.cpp
     statistics/growth_model.cpp statistics/patterns.cpp statistics/rank_test.cpp
     statistics/segments.cpp statistics/spikes.cpp)
 target_include_directories(stepprof_analysis PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stepprof_analysis PUBLIC stepprof_fuzzy_engine stepprof_hdf5 stepprof_units
-                                               nlohmann_json::nlohmann_json ZLIB::ZLIB)
+                                               nlohmann_json::nlohmann_json ZLIB::ZLIB Threads::Threads)

@@ -5,13 +5,21 @@ target_link_libraries(stepprof_arena PUBLIC stepprof_base Threads::Threads)
 
 add_library(stepprof_model STATIC
     model/collector_mark.cpp model/control.cpp model/control_folder.cpp model/path_table.cpp
-    model/run_files.cpp model/snapshot.cpp model/trace.cpp model/word_lines.cpp)
+    model/run_files.cpp model/snapshot.cpp model/trace.cpp model/word_lines.cpp
+    model/step_spans.cpp)
 target_link_libraries(stepprof_model PUBLIC stepprof_base fmt::fmt)
 
 add_library(stepprof_hdf5 STATIC
     hdf5/file_image.cpp hdf5/handle.cpp hdf5/packed_table.cpp hdf5/snapshot_file.cpp
-    hdf5/stored_file.cpp hdf5/trace_file.cpp)
+    hdf5/chunks.cpp hdf5/pack_file.cpp hdf5/stored_file.cpp hdf5/trace_file.cpp)
 target_link_libraries(stepprof_hdf5 PUBLIC stepprof_model PRIVATE ${STEPPROF_HDF5_TARGET})
+if(LibDeflate_FOUND)
+    target_sources(stepprof_hdf5 PRIVATE hdf5/inflate_libdeflate.cpp)
+    target_link_libraries(stepprof_hdf5 PRIVATE LibDeflate::LibDeflate)
+else()
+    target_sources(stepprof_hdf5 PRIVATE hdf5/inflate_zlib.cpp)
+    target_link_libraries(stepprof_hdf5 PRIVATE ZLIB::ZLIB)
+endif()
 
 add_library(stepprof_collector STATIC
     collector/actuator_panel.cpp collector/announcer.cpp collector/batcher.cpp

@@ -54,7 +54,7 @@ stepprof_add_tests(unit
             unit/analysis/follower_test.cpp unit/analysis/foreign_test.cpp
             fuzz/rules_fuzzer.cpp unit/analysis/fuzzy/inference_test.cpp
             unit/analysis/fuzzy/language_test.cpp unit/analysis/fuzzy/library_test.cpp
-            unit/analysis/policy_test.cpp
+            unit/analysis/parts_test.cpp unit/analysis/policy_test.cpp
             unit/analysis/profile_test.cpp unit/analysis/public_series_test.cpp
             unit/analysis/render_test.cpp unit/analysis/speedup_test.cpp
             unit/analysis/statistics_test.cpp unit/analysis/traffic_test.cpp

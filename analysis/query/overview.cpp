@@ -65,15 +65,36 @@ void OverviewBuilder::count_interval(const model::Process& process) {
     const bool forked_late = process.key.process != 0 && process.first_index == 0;
     overview_.merged = std::min(
         kLargestFigure, overview_.merged + (forked_late ? 0 : process.index - process.first_index));
-    if (process.phase.empty() || std::exchange(latest_labelled_, process.index) == process.index) {
+    if (!process.phase.empty()) {
+        phase_of_interval_.try_emplace(process.index, process.phase);
+    }
+}
+
+void OverviewBuilder::add(OverviewBuilder later) {
+    if (later.processes_.empty()) {
         return;
     }
-    const auto [position, added] =
-        phase_positions_.try_emplace(process.phase, overview_.phases.size());
-    if (added) {
-        overview_.phases.push_back({process.phase, 0});
+    Overview& more = later.overview_;
+    overview_.ranks = std::max(overview_.ranks, more.ranks);
+    overview_.intervals = std::max(overview_.intervals, more.intervals);
+    overview_.merged = std::min(kLargestFigure, overview_.merged + more.merged);
+    overview_.started_unix = more.started_unix;
+    overview_.every = more.every;
+    overview_.sampled |= more.sampled;
+    overview_.thinned |= more.thinned;
+    overview_.hosts.merge(more.hosts);
+    overview_.counters.merge(more.counters);
+    for (const auto& [host, clock] : more.clocks) {
+        overview_.clocks[host] = clock;
     }
-    ++overview_.phases[position->second].intervals;
+    // What is left in `later` is the processes that are here already.
+    processes_.merge(later.processes_);
+    for (auto& [key, latest] : later.processes_) {
+        latest.began = processes_[key].began;
+        processes_[key] = std::move(latest);
+    }
+    threads_.merge(later.threads_);
+    phase_of_interval_.merge(later.phase_of_interval_);
 }
 
 Overview OverviewBuilder::finish(const Listing& listing,
@@ -81,6 +102,14 @@ Overview OverviewBuilder::finish(const Listing& listing,
     Overview overview = overview_;
     overview.processes = std::ssize(processes_);
     overview.threads = std::ssize(threads_);
+    std::map<std::string_view, std::size_t> positions;
+    for (const auto& [index, phase] : phase_of_interval_) {
+        const auto [position, added] = positions.try_emplace(phase, overview.phases.size());
+        if (added) {
+            overview.phases.push_back({phase, 0});
+        }
+        ++overview.phases[position->second].intervals;
+    }
     for (const model::SnapshotFile& file : listing.files) {
         if (file.name.series == model::Series::Tick) {
             overview.ticks = file.name.index + 1;

@@ -2,7 +2,7 @@
 
 #include "analysis/run/actions.hpp"
 #include "analysis/run/snapshot_reader.hpp"
-#include "dump/model/snapshot.hpp"
+#include "dump/model/wire_fields.hpp"
 
 #include <map>
 #include <optional>
@@ -18,6 +18,11 @@ struct OpenRegion {
     model::ThreadKey thread;
     std::vector<std::string> path;
 };
+
+auto fields_of(Either<OpenRegion> auto& region) {
+    auto& [thread, path] = region;
+    return std::tie(thread, path);
+}
 
 struct PhaseCount {
     std::string name;
@@ -72,9 +77,18 @@ struct Overview {
 class OverviewBuilder {
 public:
     void add(const model::Snapshot& snapshot);
+    /// For the snapshots of other processes, or later ones of the same.
+    void add(OverviewBuilder later);
     /// `skipped` is the damage that the reading has gone past.
     [[nodiscard]] Overview finish(const Listing& listing,
                                   const std::vector<std::string>& skipped = {}) const;
+
+    friend auto fields_of(Either<OverviewBuilder> auto& builder) {
+        auto& [sums, processes, threads, phases] = builder;
+        return std::tie(sums.ranks, sums.intervals, sums.merged, sums.started_unix, sums.every,
+                        sums.hosts, sums.clocks, sums.sampled, sums.thinned, sums.counters,
+                        processes, threads, phases);
+    }
 
 private:
     /// The latest that is known of a process.
@@ -83,6 +97,11 @@ private:
         Nanoseconds began = 0;
         std::vector<model::Note> notes;
         std::vector<OpenRegion> open_regions;
+
+        friend auto fields_of(Either<Latest> auto& latest) {
+            auto& [last, first_began, last_notes, regions] = latest;
+            return std::tie(last, first_began, last_notes, regions);
+        }
     };
 
     void count_interval(const model::Process& process);
@@ -90,11 +109,10 @@ private:
     void add_notes(Overview& overview) const;
     void add_state(Overview& overview, const Listing& listing) const;
 
-    Overview overview_;
+    Overview overview_; ///< What add() puts here has to be in fields_of() too.
     std::map<model::ProcessKey, Latest> processes_;
     std::set<model::ThreadKey> threads_;
-    std::map<std::string, std::size_t> phase_positions_;
-    std::int64_t latest_labelled_ = -1;
+    std::map<std::int64_t, std::string> phase_of_interval_;
 };
 
 std::string_view word_for(RunState state);

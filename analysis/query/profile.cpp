@@ -12,13 +12,6 @@
 
 namespace stepprof::analysis {
 
-bool selects(const Selection& selection, const model::Process& process) {
-    const bool labelled = process.ending == model::Ending::Dump;
-    return process.left_out == 0 && selection.has_rank(process.key.rank) &&
-           (!selection.by_label() ||
-            (labelled && selection.has_label(process.phase, process.step)));
-}
-
 std::optional<std::size_t> Profile::figure_named(const std::optional<std::string>& counter) const {
     const auto found = std::find(counters.begin(), counters.end(), counter);
     if (found != counters.end()) {

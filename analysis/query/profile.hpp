@@ -2,6 +2,7 @@
 
 // A profile is a run summed over whatever a query does not ask to keep apart.
 
+#include "analysis/run/snapshot_reader.hpp"
 #include "dump/model/path_table.hpp"
 #include "utils/base/selection.hpp"
 
@@ -38,9 +39,6 @@ struct Query {
         return by.tick ? model::Series::Tick : model::Series::Interval;
     }
 };
-
-/// Whether a process's part of a snapshot is in the selection.
-bool selects(const Selection& selection, const model::Process& process);
 
 /// Only the members that the Grouping names mean anything.
 struct Group {

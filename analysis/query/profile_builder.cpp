@@ -3,46 +3,18 @@
 #include "utils/base/error.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <numeric>
 #include <utility>
 
 namespace stepprof::analysis {
 
-namespace {
-
-template <class Key, class Figures>
-void add_under(std::map<Key, Figures>& sums, const Key& key, const Figures& figures) {
-    if (const auto [sum, added] = sums.try_emplace(key, figures); !added) {
-        sum->second.add(figures);
-    }
+auto fields_of(Either<Group> auto& group) {
+    auto& [index, phase, step, rank, process, thread] = group;
+    return std::tie(index, phase, step, rank, process, thread);
 }
 
-Nanoseconds start_up_time(const ThreadSums& thread, const std::vector<bool>& in_start_up) {
-    Nanoseconds time = 0;
-    for (const ThreadSums::Samples* samples : {&thread.own, &thread.callees}) {
-        for (const auto& [path, sample] : *samples) {
-            time += in_start_up[static_cast<std::size_t>(path)] ? sample.exclusive : 0;
-        }
-    }
-    return time;
-}
-
-std::vector<std::int64_t> outside_counts(const std::map<model::ThreadKey, ThreadSums>& threads,
-                                         std::size_t counters) {
-    std::vector<std::int64_t> sums(counters);
-    for (const auto& [key, thread] : threads) {
-        if (const auto outside = thread.own.find(model::kEmptyPath);
-            key.thread == 0 && outside != thread.own.end()) {
-            for (std::size_t i = 0; i < counters; ++i) {
-                sums[i] += std::max<std::int64_t>(0, outside->second.counts[i]);
-            }
-        }
-    }
-    return sums;
-}
-
-} // namespace
-
-ProfileBuilder::ProfileBuilder(Query query) {
+ProfileBuilder::ProfileBuilder(Query query, Scope scope) : scope_{scope} {
     query.by.rank |= query.by.process;
     query.by.phase |= query.by.interval;
     query.flat |= query.callers;
@@ -67,32 +39,36 @@ Group ProfileBuilder::group_of(const model::Process& process, std::int32_t threa
     return group;
 }
 
-/// Where each of the snapshot's counters is among the profile's. One that is new was not measured
-/// in anything that has been added so far.
-std::vector<std::size_t> ProfileBuilder::counter_columns(const model::Snapshot& snapshot) {
+SectionSums& ProfileBuilder::sums_of(const Group& group) {
+    SectionSums& sums = groups_[group];
+    sums.outside_counts.resize(profile_.counters.size());
+    return sums;
+}
+
+Renumbering ProfileBuilder::adopt(const std::vector<model::Path>& paths,
+                                  const std::vector<std::string>& counters) {
     std::vector<std::string>& known = profile_.counters;
-    const std::size_t before = known.size();
-    std::vector<std::size_t> columns;
-    for (const std::string& counter : snapshot.counters) {
+    Renumbering earlier{{}, std::vector<std::size_t>(known.size())};
+    Renumbering ids{profile_.paths.adopt(paths), {}};
+    for (const std::string& counter : counters) {
         const auto column = std::find(known.begin(), known.end(), counter);
-        columns.push_back(static_cast<std::size_t>(column - known.begin()));
+        ids.columns.push_back(static_cast<std::size_t>(column - known.begin()));
         if (column == known.end()) {
             known.push_back(counter);
         }
     }
-    if (known.size() > before) {
-        for (auto& [group, accumulator] : groups_) {
-            for (auto& [key, thread] : accumulator.threads) {
-                for (auto& [path, sum] : thread.own) {
-                    sum.counts.resize(known.size(), model::kNotMeasured);
-                }
-            }
+    earlier.counters = ids.counters = known.size();
+    if (earlier.columns.size() < known.size()) {
+        std::iota(earlier.columns.begin(), earlier.columns.end(), 0);
+        for (auto& [group, sums] : groups_) {
+            sums.align_counts(earlier);
         }
     }
-    return columns;
+    return ids;
 }
 
-ProfileBuilder::Destinations ProfileBuilder::destinations(const model::Snapshot& snapshot) {
+ProfileBuilder::Destinations ProfileBuilder::destinations(const model::Snapshot& snapshot,
+                                                          Steps& steps) {
     std::map<model::ProcessKey, const model::Process*> selected;
     for (const model::Process& process : snapshot.processes) {
         if (selects(profile_.query.selection, process)) {
@@ -107,167 +83,176 @@ ProfileBuilder::Destinations ProfileBuilder::destinations(const model::Snapshot&
         }
         const model::Process& process = *owner->second;
         const Group group = group_of(process, thread.key.thread);
-        phase_order_.emplace(group.phase, phase_order_.size());
-        Accumulator& accumulator = groups_[group];
-        accumulator.elapsed[thread.key] += thread.elapsed;
-        accumulator.resident = std::max(accumulator.resident, process.resident);
-        const bool in_a_step = process.ending == model::Ending::Dump;
-        if (in_a_step) {
-            accumulator.trends.enter(process);
-            all_steps_.enter(process);
-        }
-        ThreadSums& sums = accumulator.threads[thread.key];
+        phases_.try_emplace(group.phase, process.index, appearances_++);
+        SectionSums& section = sums_of(group);
+        section.resident = std::max(section.resident, process.resident);
+        ThreadSums& sums = section.threads[thread.key];
+        sums.elapsed += thread.elapsed;
         sums.timer_cost_inner = process.timer_cost_inner;
         sums.timer_cost_outer = process.timer_cost_outer;
         sums.thinned_cost = process.thinned_cost;
         profile_.has_timer_cost |= process.timer_cost_outer > 0;
-        result[thread.key] = {&accumulator, &sums, in_a_step};
+        Destination& destination = result[thread.key] = {&section, &sums};
+        if (process.ending == model::Ending::Dump) {
+            const StepTimes blank{process.index, process.step};
+            destination.step = &steps.try_emplace({&section, process.index}, blank).first->second;
+            step_of_interval_.try_emplace(process.index, process.step);
+        }
     }
     return result;
 }
 
 void ProfileBuilder::add(const model::Snapshot& snapshot) {
-    const auto destination_of = destinations(snapshot);
+    Steps steps;
+    const Destinations destination_of = destinations(snapshot, steps);
     if (destination_of.empty()) {
         return;
     }
-    const std::vector<std::size_t> columns = counter_columns(snapshot);
-    const std::vector<model::PathId> ids = profile_.paths.adopt(snapshot.paths);
+    const Renumbering ids = adopt(snapshot.paths, snapshot.counters);
+    latest_in_step_.resize(profile_.paths.all().size());
 
     profile_.measured = snapshot.measured;
     if (profile_.query.callers && !snapshot.callees.empty()) {
         throw Error{"--callers: the profile is flat, so who calls a region is not known"};
     }
+    add_samples(snapshot.samples, &ThreadSums::own, destination_of, ids);
+    add_samples(snapshot.callees, &ThreadSums::callees, destination_of, ids);
+    add_other_tables(snapshot, destination_of, ids);
+    for (const auto& [key, destination] : destination_of) {
+        destination.thread->own.settle();
+        destination.thread->callees.settle();
+    }
 
+    // Which bin a step falls in can be told only by whoever sees all the steps of its section.
+    const bool sees_all =
+        scope_ == Scope::Run || (scope_ == Scope::Bundle && profile_.query.by.rank);
+    for (auto& [key, times] : steps) {
+        SectionSums& section = *key.first;
+        sees_all ? section.trends.add(times) : section.steps.push_back(std::move(times));
+    }
+}
+
+/// A path has one entry, unless the threads of several sections take turns.
+void ProfileBuilder::add_to_step(StepTimes& step, model::PathId path, Nanoseconds time) {
+    std::size_t& position = latest_in_step_[static_cast<std::size_t>(path)];
+    if (position >= step.spent.size() || step.spent[position].path != path) {
+        position = step.spent.size();
+        step.spent.push_back({path, 0});
+    }
+    step.spent[position].time += time;
+}
+
+void ProfileBuilder::add_samples(std::span<const model::Sample> samples,
+                                 SampleSums ThreadSums::*sums, const Destinations& destination_of,
+                                 const Renumbering& ids) {
+    const bool is_aligned = ids.keeps_columns();
     model::Sample aligned;
-    for (const auto& [samples, sums] : {std::pair{&snapshot.samples, &ThreadSums::own},
-                                        {&snapshot.callees, &ThreadSums::callees}}) {
-        for (const model::Sample& sample : *samples) {
-            const auto destination = destination_of.find(sample.key);
-            if (destination == destination_of.end()) {
-                continue;
+    for (auto first = samples.begin(), last = first; first != samples.end(); first = last) {
+        last = std::find_if(first, samples.end(),
+                            [first](const auto& sample) { return sample.key != first->key; });
+        const auto destination = destination_of.find(first->key);
+        if (destination == destination_of.end()) {
+            continue;
+        }
+        SampleSums& target = destination->second.thread->*sums;
+        StepTimes* const step = profile_.query.trends ? destination->second.step : nullptr;
+        target.reserve(static_cast<std::size_t>(last - first));
+        for (const model::Sample& sample : std::span{first, last}) {
+            if (!is_aligned) {
+                aligned = sample;
+                ids.align(aligned.counts);
             }
-            aligned = sample;
-            aligned.counts.assign(profile_.counters.size(), model::kNotMeasured);
-            for (std::size_t i = 0; i < columns.size(); ++i) {
-                aligned.counts[columns[i]] = sample.counts[i];
-            }
-            const auto [accumulator, thread, in_a_step] = destination->second;
-            const model::PathId path = ids[static_cast<std::size_t>(sample.path)];
-            add_under(thread->*sums, path, aligned);
-            if (in_a_step && profile_.query.trends) {
-                accumulator->trends.add(path, sample.exclusive);
+            target.add(ids(sample.path), is_aligned ? sample : aligned);
+            if (step != nullptr) {
+                add_to_step(*step, ids(sample.path), sample.exclusive);
             }
         }
     }
-    add_other_tables(snapshot, destination_of, ids);
 }
 
 void ProfileBuilder::add_other_tables(const model::Snapshot& snapshot,
-                                      const Destinations& destination_of,
-                                      const std::vector<model::PathId>& ids) {
+                                      const Destinations& destination_of, const Renumbering& ids) {
     for (const model::Value& value : snapshot.values) {
         if (const auto destination = destination_of.find(value.key);
             destination != destination_of.end()) {
-            add_under(destination->second.accumulator->values, value.name, value);
+            destination->second.section->add(value);
         }
     }
     for (const model::Estimate& estimate : snapshot.estimates) {
         if (const auto destination = destination_of.find(estimate.key);
             destination != destination_of.end()) {
-            model::Estimate& sum = destination->second.thread
-                                       ->estimates[{ids[static_cast<std::size_t>(estimate.path)],
-                                                    ids[static_cast<std::size_t>(estimate.payer)]}];
-            sum.calls += estimate.calls;
-            sum.probes += estimate.probes;
-            sum.variance += estimate.variance;
+            destination->second.thread->add(estimate, ids);
         }
     }
-    for (model::Hits hits : snapshot.hits) {
+    std::set<SampleSums*> sampled;
+    model::Sample sample;
+    sample.counts.resize(ids.counters, model::kNotMeasured);
+    for (const model::Hits& hits : snapshot.hits) {
         if (const auto first = destination_of.lower_bound({hits.owner, 0});
             first != destination_of.end() && first->first.owner == hits.owner) {
-            hits.path = ids[static_cast<std::size_t>(hits.path)];
-            first->second.accumulator->sampled.add(hits);
+            sample.calls = hits.count;
+            sample.exclusive = hits.time;
+            SampleSums& process = first->second.section->sampled[{hits.owner, 0}].own;
+            process.add(ids(hits.path), sample);
+            sampled.insert(&process);
         }
+    }
+    std::for_each(sampled.begin(), sampled.end(), std::mem_fn(&SampleSums::settle));
+}
+
+void ProfileBuilder::close_ranks() {
+    const std::vector<bool> in_start_up = start_up_paths(profile_.paths.all());
+    RowAdder adder{profile_};
+    for (auto& [group, sums] : groups_) {
+        sums.close_ranks(profile_.query, in_start_up, adder);
     }
 }
 
-void ProfileBuilder::fill_rows(Section& section, Accumulator& accumulator) {
-    const Query& query = profile_.query;
-    const bool outside_is_idle = section.threads > section.ranks;
-    section.sampled = accumulator.sampled.total();
-    if (query.sampled) {
-        const Nanoseconds deducted = accumulator.sampled.deduct_from(accumulator.threads);
-        section.work = outside_is_idle ? 0 : deducted;
+std::string ProfileBuilder::to_bytes() const {
+    return to_wire(profile_.paths.all(), profile_.counters, profile_.has_timer_cost, groups_,
+                   phases_, appearances_, step_of_interval_);
+}
+
+void ProfileBuilder::add_part(std::string_view bytes) {
+    ProfileBuilder part{profile_.query};
+    std::vector<model::Path> paths;
+    from_wire(bytes, paths, part.profile_.counters, part.profile_.has_timer_cost, part.groups_,
+              part.phases_, part.appearances_, part.step_of_interval_);
+
+    const Renumbering ids = adopt(paths, part.profile_.counters);
+    profile_.has_timer_cost |= part.profile_.has_timer_cost;
+    for (auto& [group, sums] : part.groups_) {
+        sums_of(group).add(std::move(sums), ids, profile_.query);
     }
-    section.rows = make_rows(accumulator.threads, section.ranks,
-                             query.trends ? &accumulator.trends : nullptr, profile_);
-    for (Row& row : section.rows) {
-        row.idle = row.path == model::kEmptyPath && outside_is_idle;
-        section.work += row.idle || !profile_.counts_once(row) ? 0 : row.exclusive;
+    for (auto [phase, appearance] : part.phases_) {
+        appearance.second += appearances_;
+        auto& first = phases_.try_emplace(phase, appearance).first->second;
+        first = std::min(first, appearance);
     }
-    if (query.sampled) {
-        accumulator.sampled.merge_into(section, profile_);
-    }
-    std::stable_partition(section.rows.begin(), section.rows.end(),
-                          [](const Row& row) { return !row.idle; });
-    section.work = std::max(section.work, section.elapsed);
+    appearances_ += part.appearances_;
+    step_of_interval_.merge(part.step_of_interval_);
 }
 
 Profile ProfileBuilder::finish() && {
-    const Query& query = profile_.query;
-    profile_.steps = all_steps_.steps();
-    const std::vector<bool> in_start_up = start_up_paths(profile_.paths.all());
-    for (auto& [group, accumulator] : groups_) {
-        Section& section = profile_.sections.emplace_back();
-        section.group = group;
-        section.threads = std::ssize(accumulator.elapsed);
-        section.steps = accumulator.trends.steps();
-        struct RankTimes {
-            Nanoseconds elapsed = 0;
-            Nanoseconds start_up = 0;
-        };
-        std::map<Rank, RankTimes> ranks;
-        for (const auto& [key, elapsed] : accumulator.elapsed) {
-            const ThreadSums& thread = accumulator.threads.at(key);
-            RankTimes& rank = ranks[key.owner.rank];
-            rank.elapsed =
-                std::max(rank.elapsed, elapsed - (query.compensate ? thread.timer_cost() : 0));
-            rank.start_up = std::max(rank.start_up, start_up_time(thread, in_start_up));
-        }
-        for (const auto& [rank, times] : ranks) {
-            section.elapsed = std::max(section.elapsed, times.elapsed);
-            section.running = std::max(section.running, times.elapsed - times.start_up);
-        }
-        section.ranks = std::ssize(ranks);
-        section.outside_counts = outside_counts(accumulator.threads, profile_.counters.size());
-        if (accumulator.resident != model::kNotMeasured) {
-            section.resident = accumulator.resident;
-        }
-        fill_rows(section, accumulator);
-        for (const auto& [name, value] : accumulator.values) {
-            section.values.push_back(value);
-        }
+    close_ranks();
+    Trends all_steps;
+    for (const auto& [index, step] : step_of_interval_) {
+        all_steps.add({index, step});
+    }
+    profile_.steps = all_steps.steps();
+    while (!groups_.empty()) {
+        const auto first = groups_.extract(groups_.begin());
+        profile_.sections.push_back(first.mapped().finish(first.key(), profile_));
     }
     // Phases come as they did in the run rather than by name, and what has none comes last.
-    phase_order_[std::nullopt] = phase_order_.size();
+    phases_[std::nullopt] = {std::numeric_limits<std::int64_t>::max(), 0};
     const auto moment = [this](const Section& section) {
-        return std::pair{section.group.index, phase_order_.at(section.group.phase)};
+        return std::pair{section.group.index, phases_.at(section.group.phase)};
     };
     std::stable_sort(
         profile_.sections.begin(), profile_.sections.end(),
         [&](const Section& left, const Section& right) { return moment(left) < moment(right); });
     return std::move(profile_);
-}
-
-Reading read_run(const Run& run, const Query& query) {
-    OverviewBuilder overview;
-    ProfileBuilder profile{query};
-    const auto skipped = run.for_each(query.series(), [&](const model::Snapshot& snapshot) {
-        overview.add(snapshot);
-        profile.add(snapshot);
-    });
-    return {overview.finish(run.listing(), skipped), std::move(profile).finish()};
 }
 
 } // namespace stepprof::analysis

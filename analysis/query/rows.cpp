@@ -12,71 +12,13 @@ using model::kEmptyPath;
 using model::kNotMeasured;
 using model::PathId;
 
-/// How a path's inclusive time is spread. It takes the threads in the order of their ranks.
-class Spread {
-public:
-    void add(const model::ThreadKey& thread, bool leads, const PathSums& sums) {
-        const Nanoseconds time = sums.below.exclusive;
-        if (leads) {
-            lead_inclusive_ += time;
-            lead_exclusive_ += sums.own.exclusive;
-        }
-        // A worker has the path that its team was opened under, but no figures of its own there.
-        if (thread.thread == 0 || sums.own.calls > 0 || sums.own.exclusive > 0) {
-            ++entered_;
-            entered_time_ += time;
-        }
-        if (rank_ != thread.owner.rank) {
-            close_rank();
-            rank_ = thread.owner.rank;
-        }
-        rank_time_ = std::max(rank_time_, time);
-    }
-
-    /// After the last thread. `ranks` includes those that never were on the path.
-    void describe(Row& row, std::int64_t ranks) {
-        close_rank();
-        row.over_ranks = over_ranks_;
-        row.over_ranks.mean = ranks_time_ / ranks;
-        row.over_ranks.min = over_ranks_.ranks < ranks ? 0 : over_ranks_.min;
-        row.threads = entered_;
-        row.mean_inclusive = entered_ > 0 ? entered_time_ / entered_ : over_ranks_.max;
-        row.lead_inclusive = lead_inclusive_;
-        row.lead_exclusive = lead_exclusive_;
-    }
-
-private:
-    void close_rank() {
-        if (!rank_) {
-            return;
-        }
-        const Nanoseconds time = std::exchange(rank_time_, 0);
-        const bool first = over_ranks_.ranks++ == 0;
-        ranks_time_ += time;
-        over_ranks_.min = first ? time : std::min(over_ranks_.min, time);
-        if (first || time > over_ranks_.max) {
-            over_ranks_.max = time;
-            over_ranks_.slowest = *rank_;
-        }
-    }
-
-    Nanoseconds lead_inclusive_ = 0;
-    Nanoseconds lead_exclusive_ = 0;
-    std::int64_t entered_ = 0;
-    Nanoseconds entered_time_ = 0;
-    std::optional<Rank> rank_;
-    Nanoseconds rank_time_ = 0;
-    Nanoseconds ranks_time_ = 0;
-    RankSpread over_ranks_;
-};
-
 /// The thread of each rank that was longest in regions.
-std::set<model::ThreadKey> lead_threads(const std::map<model::ThreadKey, ThreadSums>& threads) {
+std::set<model::ThreadKey> lead_threads(const Threads& threads) {
     std::map<Rank, std::pair<Nanoseconds, model::ThreadKey>> busiest;
     for (const auto& [key, thread] : threads) {
         Nanoseconds time = 0;
-        for (const auto& [path, sample] : thread.own) {
-            time += path != kEmptyPath ? sample.exclusive : 0;
+        for (const model::Sample& sample : thread.own) {
+            time += sample.path != kEmptyPath ? sample.exclusive : 0;
         }
         auto& lead = busiest.try_emplace(key.owner.rank, time, key).first->second;
         lead = time > lead.first ? std::pair{time, key} : lead;
@@ -122,16 +64,17 @@ void add_trend(std::vector<double>& sum, const std::vector<double>& part) {
     std::transform(sum.begin(), sum.end(), part.begin(), sum.begin(), std::plus{});
 }
 
-void fill_trends(std::map<PathId, Row>& rows, const std::map<model::ThreadKey, ThreadSums>& threads,
-                 model::PathTable& paths, bool flat, const Trends& trends) {
-    std::map<PathId, std::vector<double>, std::greater<>> by_path;
-    for (const auto& [key, thread] : threads) {
-        for (const auto& [path, sample] : thread.own) {
-            by_path.try_emplace(path);
-        }
+void fill_trends(std::map<PathId, Row>& rows, model::PathTable& paths, bool flat,
+                 const Trends& trends) {
+    for (auto& [path, row] : rows) {
+        row.trend.resize(trends.bins());
     }
-    for (auto& [path, trend] : by_path) {
-        add_trend(trend, trends.means(path));
+    auto by_path = trends.means();
+    // Children come first, and a parent that this adds lies ahead.
+    while (!by_path.empty()) {
+        const auto last = by_path.extract(std::prev(by_path.end()));
+        const PathId path = last.key();
+        const std::vector<double>& trend = last.mapped();
         add_trend(rows.at(flat ? region_of(path, paths) : path).trend, trend);
         if (!flat && paths[path].parent > kEmptyPath) {
             add_trend(by_path[paths[path].parent], trend);
@@ -180,30 +123,112 @@ std::vector<Row> in_tree_order(std::vector<Row> rows, const model::PathTable& pa
 
 } // namespace
 
-std::vector<Row> make_rows(const std::map<model::ThreadKey, ThreadSums>& threads,
-                           std::int64_t ranks, const Trends* trends, Profile& profile) {
-    const Query& query = profile.query;
+void Spread::add(const model::ThreadKey& thread, bool leads, const PathSums& sums) {
+    const Nanoseconds time = sums.below.exclusive;
+    if (leads) {
+        lead_inclusive_ += time;
+        lead_exclusive_ += sums.own.exclusive;
+    }
+    // A worker has the path that its team was opened under, but no figures of its own there.
+    if (thread.thread == 0 || sums.own.calls > 0 || sums.own.exclusive > 0) {
+        ++entered_;
+        entered_time_ += time;
+    }
+    if (rank_ != thread.owner.rank) {
+        close_rank();
+        rank_ = thread.owner.rank;
+    }
+    rank_time_ = std::max(rank_time_, time);
+}
+
+void Spread::close_rank() {
+    if (rank_) {
+        const Nanoseconds time = std::exchange(rank_time_, 0);
+        add_ranks({.ranks = 1, .min = time, .max = time, .slowest = *rank_}, time);
+        rank_.reset();
+    }
+}
+
+/// Of ranks that are equally slow, the lowest is named.
+void Spread::add_ranks(const RankSpread& ranks, Nanoseconds time) {
+    const bool first = over_ranks_.ranks == 0;
+    over_ranks_.ranks += ranks.ranks;
+    ranks_time_ += time;
+    over_ranks_.min = first ? ranks.min : std::min(over_ranks_.min, ranks.min);
+    if (first || ranks.max > over_ranks_.max ||
+        (ranks.max == over_ranks_.max && ranks.slowest < over_ranks_.slowest)) {
+        over_ranks_.max = ranks.max;
+        over_ranks_.slowest = ranks.slowest;
+    }
+}
+
+void Spread::add(const Spread& other) {
+    lead_inclusive_ += other.lead_inclusive_;
+    lead_exclusive_ += other.lead_exclusive_;
+    entered_ += other.entered_;
+    entered_time_ += other.entered_time_;
+    add_ranks(other.over_ranks_, other.ranks_time_);
+}
+
+void Spread::describe(Row& row, std::int64_t ranks) const {
+    row.over_ranks = over_ranks_;
+    row.over_ranks.mean = ranks_time_ / ranks;
+    row.over_ranks.min = over_ranks_.ranks < ranks ? 0 : over_ranks_.min;
+    row.threads = entered_;
+    row.mean_inclusive = entered_ > 0 ? entered_time_ / entered_ : over_ranks_.max;
+    row.lead_inclusive = lead_inclusive_;
+    row.lead_exclusive = lead_exclusive_;
+}
+
+void RowAdder::add(RowSums& rows, const Threads& threads) {
+    const Query& query = profile_.query;
     const std::set<model::ThreadKey> leads = lead_threads(threads);
-    ThreadTree total{profile.counters.size()};
-    std::map<PathId, Spread> spreads;
+    std::vector<PathId> touched;
     for (const auto& [key, thread] : threads) {
-        ThreadTree tree{thread, profile.paths, profile.counters.size(), query.compensate};
+        tree_.assign(thread, profile_.paths, query.compensate);
         if (query.flat) {
-            tree = tree.flattened(profile.paths, query.callers);
+            flat_.assign_flat(tree_, profile_.paths, query.callers);
         }
+        const ThreadTree& tree = query.flat ? flat_ : tree_;
         const bool is_lead = leads.contains(key);
-        for (const auto& [path, sums] : tree) {
-            total.at_path(path).add(sums);
-            spreads[path].add(key, is_lead, sums);
+        row_of_.resize(profile_.paths.all().size());
+        for (const PathId path : tree.paths()) {
+            RowSum*& row = row_of_[static_cast<std::size_t>(path)];
+            if (row == nullptr) {
+                row = &rows[path];
+                row->sums.own.counts.resize(profile_.counters.size());
+                row->sums.below.counts.resize(profile_.counters.size());
+                touched.push_back(path);
+            }
+            row->sums.add(tree[path]);
+            row->spread.add(key, is_lead, tree[path]);
         }
     }
+    for (const PathId path : touched) {
+        std::exchange(row_of_[static_cast<std::size_t>(path)], nullptr)->spread.close_rank();
+    }
+}
 
+void add_rows(RowSums& rows, RowSums other, const Renumbering& ids) {
+    while (!other.empty()) {
+        auto row = other.extract(other.begin());
+        row.key() = ids(row.key());
+        if (const auto result = rows.insert(std::move(row)); !result.inserted) {
+            result.position->second.sums.add(result.node.mapped().sums);
+            result.position->second.spread.add(result.node.mapped().spread);
+        }
+    }
+}
+
+std::vector<Row> make_rows(const RowSums& sums, std::int64_t ranks, const Trends* trends,
+                           Profile& profile) {
+    const Query& query = profile.query;
     std::map<PathId, Row> by_path;
-    for (const auto& [path, sums] : total) {
-        spreads[path].describe(by_path[path] = row_of(path, sums), ranks);
+    for (const auto& [path, row] : sums) {
+        row.spread.describe(by_path[path] = row_of(path, row.sums), ranks);
     }
     if (trends != nullptr) {
-        fill_trends(by_path, threads, profile.paths, query.flat, *trends);
+        fill_trends(by_path, profile.paths, query.flat, *trends);
     }
     std::vector<Row> rows;
     rows.reserve(by_path.size());

@@ -3,44 +3,19 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace stepprof::analysis {
-namespace {
 
-Nanoseconds time_of(const ThreadSums& process) {
-    Nanoseconds time = 0;
-    for (const auto& [path, sample] : process.own) {
-        time += sample.exclusive;
-    }
-    return time;
-}
-
-} // namespace
-
-void SampledRows::add(const model::Hits& hits) {
-    model::Sample& sample = processes_[{hits.owner, 0}].own[hits.path];
-    sample.calls += hits.count;
-    sample.exclusive += hits.time;
-}
-
-Nanoseconds SampledRows::total() const {
-    Nanoseconds time = 0;
-    for (const auto& [key, process] : processes_) {
-        time += time_of(process);
-    }
-    return time;
-}
-
-Nanoseconds SampledRows::deduct_from(std::map<model::ThreadKey, ThreadSums>& threads) const {
+Nanoseconds deduct_sampled(const Threads& processes, Threads& threads) {
     Nanoseconds deducted = 0;
-    for (const auto& [key, process] : processes_) {
-        Nanoseconds left = time_of(process);
+    for (const auto& [key, process] : processes) {
+        Nanoseconds left = process.time();
         for (auto thread = threads.lower_bound(key);
              thread != threads.end() && thread->first.owner == key.owner; ++thread) {
-            if (const auto outside = thread->second.own.find(model::kEmptyPath);
-                outside != thread->second.own.end()) {
-                const Nanoseconds part = std::min(left, outside->second.exclusive);
-                outside->second.exclusive -= part;
+            if (model::Sample* outside = thread->second.own.outside()) {
+                const Nanoseconds part = std::min(left, outside->exclusive);
+                outside->exclusive -= part;
                 left -= part;
                 deducted += part;
             }
@@ -49,19 +24,13 @@ Nanoseconds SampledRows::deduct_from(std::map<model::ThreadKey, ThreadSums>& thr
     return deducted;
 }
 
-void SampledRows::merge_into(Section& section, Profile& profile) const {
+void merge_sampled(const RowSums& sampled, Section& section, Profile& profile) {
     std::set<model::PathId> measured;
     for (const Row& row : section.rows) {
         measured.insert(row.path);
     }
-    auto processes = processes_;
-    for (auto& [key, process] : processes) {
-        for (auto& [path, sample] : process.own) {
-            sample.counts.resize(profile.counters.size(), model::kNotMeasured);
-        }
-    }
     const auto count = std::ssize(section.rows);
-    for (Row& row : make_rows(processes, section.ranks, nullptr, profile)) {
+    for (Row& row : make_rows(sampled, section.ranks, nullptr, profile)) {
         if (!measured.contains(row.path)) {
             // The number of hits has a Poisson distribution.
             const auto time = static_cast<double>(row.exclusive);

@@ -2,6 +2,7 @@
 
 #include "utils/base/estimate.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -11,19 +12,15 @@ namespace {
 using model::kEmptyPath;
 using model::PathId;
 
-/// A cost from a file may be anything, and none can exceed the time that it is part of.
-Nanoseconds part_of(Nanoseconds time, double cost) {
-    return cost > 0 ? std::min<Nanoseconds>(
-                          time, std::llround(std::fmin(cost, static_cast<double>(time))))
-                    : 0;
-}
-
-double times(std::int64_t calls, double cost) {
-    return static_cast<double>(calls) * cost;
-}
-
-std::int64_t untimed_calls(const model::Estimate& estimate) {
-    return std::max<std::int64_t>(0, estimate.calls - estimate.probes);
+/// For samples with the same counters. Assigning would take a call even where there are none.
+inline void copy_figures(model::Sample& target, const model::Sample& source) {
+    target.calls = source.calls;
+    target.exclusive = source.exclusive;
+    target.shortest = source.shortest;
+    target.longest = source.longest;
+    for (std::size_t i = 0; i < source.counts.size(); ++i) {
+        target.counts[i] = source.counts[i];
+    }
 }
 
 /// The longest chain, from the innermost region of `path` outwards, that a call further out on
@@ -45,25 +42,6 @@ std::size_t repeated_chain(PathId path, const model::PathTable& paths, std::size
 
 } // namespace
 
-Nanoseconds ThreadSums::timer_cost() const {
-    std::int64_t calls = 0;
-    Nanoseconds time = 0;
-    for (const auto& [path, sample] : own) {
-        calls += sample.calls;
-        time += sample.exclusive;
-    }
-    std::int64_t untimed = 0;
-    for (const auto& [paths, estimate] : estimates) {
-        untimed += untimed_calls(estimate);
-    }
-    return part_of(time, times(calls - untimed, timer_cost_outer) + times(untimed, thinned_cost));
-}
-
-void Doubt::add(const Doubt& other) {
-    variance += other.variance;
-    slack += other.slack;
-}
-
 Nanoseconds Doubt::error() const {
     constexpr double normal_quantile = 1.96;
     return nearest_time(normal_quantile * std::sqrt(variance) + slack);
@@ -84,51 +62,84 @@ void PathSums::add_own(const PathSums& other) {
 }
 
 ThreadTree::ThreadTree(std::size_t counters) {
-    blank_.own.counts.resize(counters);
-    blank_.below.counts.resize(counters);
+    blank_.sums.own.counts.resize(counters);
+    blank_.sums.below.counts.resize(counters);
 }
 
-ThreadTree::ThreadTree(const ThreadSums& thread, const model::PathTable& paths,
-                       std::size_t counters, bool compensate)
-    : ThreadTree{counters} {
+void ThreadTree::clear() {
+    for (const PathId path : paths_) {
+        nodes_[static_cast<std::size_t>(path)].is_used = false;
+    }
+    paths_.clear();
+}
+
+inline ThreadTree::Node& ThreadTree::at_path(PathId path) {
+    Node& node = nodes_[static_cast<std::size_t>(path)];
+    if (!node.is_used) {
+        PathSums& sums = node.sums;
+        copy_figures(sums.own, blank_.sums.own);
+        copy_figures(sums.below, blank_.sums.below);
+        sums.doubt_below = sums.own_doubt = {};
+        sums.timer_cost = sums.untimed = sums.cost_of_calls = 0;
+        node.cost_below = node.cost_around = 0;
+        node.is_used = true;
+        paths_.push_back(path);
+    }
+    return node;
+}
+
+/// Leaves the paths in order, so that parents come before their children.
+void ThreadTree::add_ancestors(const model::PathTable& paths) {
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile
+    for (std::size_t i = 0; i < paths_.size(); ++i) {
+        if (const PathId parent = paths[paths_[i]].parent; parent > kEmptyPath) {
+            at_path(parent);
+        }
+    }
+    if (!std::is_sorted(paths_.begin(), paths_.end())) {
+        std::sort(paths_.begin(), paths_.end());
+    }
+}
+
+void ThreadTree::assign(const ThreadSums& thread, const model::PathTable& paths, bool compensate) {
+    clear();
+    nodes_.resize(paths.all().size(), blank_);
     Nanoseconds elapsed = 0;
-    for (const auto& [path, sample] : thread.own) {
-        at_path(path).own = sample;
+    for (const model::Sample& sample : thread.own) {
+        copy_figures(at_path(sample.path).sums.own, sample);
         elapsed += sample.exclusive;
     }
-    for (const auto& [path, sample] : thread.callees) {
-        at_path(path).below = sample;
+    for (const model::Sample& sample : thread.callees) {
+        copy_figures(at_path(sample.path).sums.below, sample);
     }
     add_estimates(thread);
-    struct Costs {
-        double below = 0;  ///< Of all the calls below a path,
-        double around = 0; ///< and what those that it makes itself leave in its exclusive time.
-    };
-    std::map<PathId, Costs> costs;
-    // A parent that this adds lies ahead of the iterator.
-    for (auto& [path, sums] : *this) {
+    add_ancestors(paths);
+    for (auto path = paths_.rbegin(); path != paths_.rend(); ++path) {
+        Node& node = nodes_[static_cast<std::size_t>(*path)];
+        PathSums& sums = node.sums;
         sums.below.add(sums.own);
-        if (paths[path].parent > kEmptyPath) {
-            at_path(paths[path].parent).below.add(sums.below);
-        }
-        const auto cost_at = [&thread, calls = sums.own.calls,
-                              untimed = sums.untimed](double of_timed_call) {
-            return times(calls - untimed, of_timed_call) + times(untimed, thread.thinned_cost);
+        const auto cost_at = [&thread, &sums](double of_timed_call) {
+            return cost_of(sums.own.calls - sums.untimed, of_timed_call) +
+                   cost_of(sums.untimed, thread.thinned_cost);
         };
         const double inner = cost_at(thread.timer_cost_inner);
         const double outer = cost_at(thread.timer_cost_outer);
-        const Costs own = costs[path];
-        Costs& parent = costs[paths[path].parent];
-        parent.below += paths[path].parent > kEmptyPath ? own.below + outer : 0;
-        parent.around += outer - inner;
+        if (const PathId id = paths[*path].parent; id >= kEmptyPath) {
+            Node& parent = nodes_[static_cast<std::size_t>(id)];
+            parent.cost_around += outer - inner;
+            if (id != kEmptyPath) {
+                parent.sums.below.add(sums.below);
+                parent.cost_below += node.cost_below + outer;
+            }
+        }
         sums.cost_of_calls = part_of(elapsed, outer);
-        sums.timer_cost = part_of(sums.below.exclusive, inner + own.below);
+        sums.timer_cost = part_of(sums.below.exclusive, inner + node.cost_below);
         if (compensate) {
             sums.below.exclusive -= sums.timer_cost;
-            sums.own.exclusive -= part_of(sums.own.exclusive, inner + own.around);
+            sums.own.exclusive -= part_of(sums.own.exclusive, inner + node.cost_around);
             // The empty path holds nothing else, and elsewhere the two are clamped separately.
             sums.own.exclusive = std::min(sums.own.exclusive, sums.below.exclusive);
-            sums.below.exclusive = path == kEmptyPath ? sums.own.exclusive : sums.below.exclusive;
+            sums.below.exclusive = *path == kEmptyPath ? sums.own.exclusive : sums.below.exclusive;
         }
     }
 }
@@ -138,38 +149,43 @@ void ThreadTree::add_estimates(const ThreadSums& thread) {
         // A processor overlaps a short call with its neighbours, but not when a timer lies between,
         // and a probe runs code that has gone cold.
         const Doubt doubt{estimate.variance,
-                          std::fmax(0, times(untimed_calls(estimate), thread.timer_cost_inner))};
-        PathSums& sums = at_path(paths.first);
+                          std::fmax(0, cost_of(untimed_calls(estimate), thread.timer_cost_inner))};
+        PathSums& sums = at_path(paths.first).sums;
         sums.untimed += untimed_calls(estimate);
         sums.own_doubt.add(doubt);
         sums.doubt_below.add(doubt);
-        PathSums& payer = at_path(paths.second);
+        PathSums& payer = at_path(paths.second).sums;
         payer.own_doubt.add(doubt);
         payer.doubt_below.add(paths.second == kEmptyPath ? doubt : Doubt{});
     }
 }
 
-ThreadTree ThreadTree::flattened(model::PathTable& paths, bool callers) const {
-    const std::size_t longest = callers ? std::numeric_limits<std::size_t>::max() : 1;
-    ThreadTree flat{blank_.own.counts.size()};
-    for (const auto& [path, sums] : *this) {
-        if (path == kEmptyPath) {
-            flat.at_path(path) = sums;
-        }
-        const std::size_t repeated = repeated_chain(path, paths, longest);
-        PathId chain = kEmptyPath;
-        std::size_t length = 0;
-        for (PathId frame = path; frame != kEmptyPath && length < longest;
+const ThreadTree::Chains& ThreadTree::chains_of(PathId path, model::PathTable& paths,
+                                                bool callers) {
+    Chains& chains = chains_[static_cast<std::size_t>(path)];
+    if (chains.paths.empty()) {
+        const std::size_t longest = callers ? std::numeric_limits<std::size_t>::max() : 1;
+        chains.repeated = repeated_chain(path, paths, longest);
+        chains.paths = {region_of(path, paths)};
+        for (PathId frame = paths[path].parent; callers && frame > kEmptyPath;
              frame = paths[frame].parent) {
-            chain = region_of(frame, paths, chain);
-            if (++length > repeated) {
-                flat.at_path(chain).add(sums);
-            } else {
-                flat.at_path(chain).add_own(sums);
-            }
+            chains.paths.push_back(region_of(frame, paths, chains.paths.back()));
+        }
+        nodes_.resize(paths.all().size(), blank_);
+    }
+    return chains;
+}
+
+void ThreadTree::assign_flat(const ThreadTree& tree, model::PathTable& paths, bool callers) {
+    clear();
+    chains_.resize(tree.nodes_.size());
+    for (auto path = tree.paths_.rbegin(); path != tree.paths_.rend(); ++path) {
+        const Chains& chains = chains_of(*path, paths, callers);
+        for (std::size_t i = 0; i < chains.paths.size(); ++i) {
+            PathSums& sums = at_path(chains.paths[i]).sums;
+            i < chains.repeated ? sums.add_own(tree[*path]) : sums.add(tree[*path]);
         }
     }
-    return flat;
 }
 
 PathId region_of(PathId path, model::PathTable& paths, PathId parent) {

@@ -1,8 +1,8 @@
 #include "analysis/run/actions.hpp"
 
+#include "analysis/run/run_file.hpp"
 #include "analysis/run/snapshot_reader.hpp"
 #include "utils/base/error.hpp"
-#include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 
@@ -104,10 +104,10 @@ std::vector<Action> read_actions(const std::filesystem::path& run,
                                  std::vector<std::string>& warnings) {
     std::map<std::int64_t, Action> by_number;
     std::set<std::int64_t> asked;
-    const auto take = [&](const std::filesystem::path& file) {
-        const std::vector<std::string> parts = split(file.filename().string(), '.');
+    const auto take = [&](const RunFile& file) {
+        const std::vector<std::string> parts = split(file.path.filename().string(), '.');
         const auto number = to_integer(parts.front());
-        const std::string text = number && parts.size() > 1 ? read_file(file).value_or("") : "";
+        const std::string text = number && parts.size() > 1 ? file.contents() : "";
         if (!number || text.empty()) {
             return;
         }
@@ -120,15 +120,17 @@ std::vector<Action> read_actions(const std::filesystem::path& run,
             by_number[*number].decision = whole_record(model::decode_decision(text));
         }
     };
-    std::error_code absent;
-    std::vector<std::filesystem::path> files{
-        std::filesystem::directory_iterator{run / model::kControlFolder, absent}, {}};
-    std::sort(files.begin(), files.end());
-    for (const std::filesystem::path& file : files) {
+    std::vector<RunFile> files;
+    try {
+        files = list_folder(run, model::kControlFolder).value_or(files);
+    } catch (const Error& error) {
+        warnings.emplace_back(error.what());
+    }
+    for (const RunFile& file : files) {
         try {
             take(file);
         } catch (const Error& error) {
-            warnings.push_back(file.string() + ": " + error.what());
+            warnings.push_back(file.path.string() + ": " + error.what());
         }
     }
     std::vector<Action> actions;

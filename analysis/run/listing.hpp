@@ -28,7 +28,7 @@ struct Listing {
 /// Those whose end some collector has published.
 std::set<model::ProcessKey> ended_processes(const std::vector<model::CollectorMark>& marks);
 
-/// Throws an Error if `directory` cannot be listed.
+/// A packed run is listed as its directory was. Throws an Error if `directory` cannot be listed.
 Listing list_directory(const std::filesystem::path& directory);
 
 } // namespace stepprof::analysis

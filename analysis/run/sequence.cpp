@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace stepprof::analysis {
 namespace {
 
@@ -33,23 +35,52 @@ std::string describe(Series series, Span span, const std::set<Rank>& ranks) {
 
 } // namespace
 
+Range Sequence::trimmed(Range gap, const std::string& collector) const {
+    if (const auto unread = unread_.find(collector); unread != unread_.end()) {
+        for (const Range& periods : unread->second) {
+            gap.first = periods.contains(gap.first) ? periods.last + 1 : gap.first;
+            gap.last = periods.contains(gap.last) ? periods.first - 1 : gap.last;
+        }
+    }
+    return gap;
+}
+
+bool follow_on(Sequence::Places& places, const Sequence::Places& later) {
+    bool is_seamless = true;
+    for (const auto& [process, place] : later) {
+        is_seamless &= place.from.contains(std::exchange(places[process].next, place.next));
+    }
+    return is_seamless;
+}
+
 void Sequence::admit(const Listing& listing, const model::SnapshotFile& file,
                      model::Snapshot& snapshot) {
     const bool open = file.name.series == Series::Open;
     std::map<Span, std::set<Rank>> gaps;
     std::map<Span, std::set<Rank>> repeats;
-    for (const model::Process& process : std::vector{snapshot.processes}) {
-        std::int64_t& next = next_index_[{process.key, process.pid}];
+    std::vector<model::ProcessKey> repeated;
+    for (const model::Process& process : snapshot.processes) {
+        const auto [place, is_new] = places_.try_emplace({process.key, process.pid});
+        std::int64_t& next = place->second.next;
+        if (is_new && resumes_) {
+            next = process.first_index;
+            const Range before = trimmed({-1, next - 1}, file.name.collector);
+            place->second.from = {listing.running ? 0 : before.last + 1, next};
+        }
         if (process.first_index < next) {
             repeats[{process.first_index, std::min(process.index, next - 1)}].insert(
                 process.key.rank);
-            drop_process(snapshot, process.key);
+            repeated.push_back(process.key);
             continue;
         }
-        if (process.first_index > next) {
-            gaps[{next, process.first_index - 1}].insert(process.key.rank);
+        if (const Range gap = trimmed({next, process.first_index - 1}, file.name.collector);
+            gap.first <= gap.last) {
+            gaps[{gap.first, gap.last}].insert(process.key.rank);
         }
         next = process.index + 1;
+    }
+    for (const model::ProcessKey key : repeated) {
+        drop_process(snapshot, key);
     }
     // The file of the open interval may be older or newer than the latest finished one.
     if (open) {

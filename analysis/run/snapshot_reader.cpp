@@ -9,23 +9,39 @@
 #include <map>
 
 namespace stepprof::analysis {
+namespace {
+
+constexpr double kMostThatAddsUp = 9e18;
+
+} // namespace
 
 std::string describe_ranks(const std::set<Rank>& ranks) {
     return fmt::format("{} {}", ranks.size() == 1 ? "rank" : "ranks",
                        format_ranks({ranks.begin(), ranks.end()}));
 }
 
-SnapshotReader::SnapshotReader(std::optional<std::string> run_id, OnDamage on_damage)
-    : on_damage_{std::move(on_damage)}, run_id_{std::move(run_id)} {}
+bool selects(const Selection& selection, const model::Process& process) {
+    const bool labelled = process.ending == model::Ending::Dump;
+    return process.left_out == 0 && selection.has_rank(process.key.rank) &&
+           (!selection.by_label() ||
+            (labelled && selection.has_label(process.phase, process.step)));
+}
 
-std::optional<model::Snapshot> SnapshotReader::read(const model::SnapshotFile& file) {
+model::Snapshot load_snapshot(const model::SnapshotFile& file, const Selection& selection) {
+    return hdf5::read_snapshot(file.path, file.packed, [&selection](const model::Process& process) {
+        return selects(selection, process);
+    });
+}
+
+std::optional<model::Snapshot> SnapshotReader::read(const model::SnapshotFile& file,
+                                                    const std::function<model::Snapshot()>& load) {
     std::string problem;
     try {
-        model::Snapshot snapshot = hdf5::read_snapshot(file.path);
+        model::Snapshot snapshot = load ? load() : load_snapshot(file);
         admit(file, snapshot);
         return snapshot;
     } catch (const Error& error) {
-        if (std::error_code ignored; file.name.series == model::Series::Open &&
+        if (std::error_code ignored; file.name.series == model::Series::Open && !file.packed &&
                                      !std::filesystem::exists(file.path, ignored)) {
             return std::nullopt;
         }
@@ -36,58 +52,65 @@ std::optional<model::Snapshot> SnapshotReader::read(const model::SnapshotFile& f
 }
 
 void SnapshotReader::admit(const model::SnapshotFile& file, const model::Snapshot& snapshot) {
-    constexpr double most_that_adds_up = 9e18;
     const model::Header& header = snapshot.header;
-    const double sum = sum_ + model::largest_sum(snapshot);
-    if (header.run != run_id_.value_or(header.run)) {
-        throw Error{file.path.string() + ": it is of another run than " + reference_};
+    const double sum = tally_.sum + model::largest_sum(snapshot);
+    if (header.run != reference_.run_id.value_or(header.run)) {
+        throw Error{file.path.string() + ": it is of another run than " + reference_.description};
     }
     if (header.series != file.name.series) {
         throw Error{file.path.string() + ": it does not hold what its name says"};
     }
-    if (sum > most_that_adds_up) {
+    if (sum > kMostThatAddsUp) {
         throw Error{file.path.string() + ": its figures are too large to add up in 64 bits"};
     }
-    if (!run_id_) {
-        run_id_ = header.run;
-        reference_ = file.path.filename();
+    if (!reference_.run_id) {
+        reference_ = {header.run, file.path.filename()};
     }
-    sum_ = sum;
-    ranks_ = std::max(ranks_, header.ranks);
+    tally_.sum = sum;
+    tally_.ranks = std::max(tally_.ranks, header.ranks);
     for (const model::Process& process : snapshot.processes) {
-        ranks_seen_.insert(process.key.rank);
+        tally_.ranks_seen.insert(process.key.rank);
         if (process.has_ended()) {
-            ended_.emplace(header.series, process.key);
+            tally_.ended.emplace(header.series, process.key);
         }
     }
 }
 
-void SnapshotReader::check_ends(const Listing& listing, model::Series series) const {
+bool SnapshotReader::Tally::add(Tally other) {
+    sum += other.sum;
+    ranks = std::max(ranks, other.ranks);
+    ranks_seen.merge(other.ranks_seen);
+    ended.merge(other.ended);
+    return sum <= kMostThatAddsUp;
+}
+
+void SnapshotReader::Tally::check_ends(const Listing& listing, model::Series series,
+                                       const OnDamage& on_damage) const {
     std::map<std::string, std::set<Rank>> unended;
     for (const model::CollectorMark& mark : listing.marks) {
         for (const auto& [key, began, file] : mark.entries) {
             const auto name = model::parse_snapshot_file_name(file);
-            if (name && name->series == series && !ended_.contains({series, key})) {
+            if (name && name->series == series && !ended.contains({series, key})) {
                 unended[file].insert(key.rank);
             }
         }
     }
-    for (const auto& [file, ranks] : unended) {
-        const bool wholly = std::none_of(ranks.begin(), ranks.end(),
-                                         [this](Rank rank) { return ranks_seen_.contains(rank); });
-        on_damage_(fmt::format("{}: {} of {} is missing", (listing.directory / file).string(),
-                               wholly ? "this and every other file" : "the end",
-                               describe_ranks(ranks)));
+    for (const auto& [file, lost] : unended) {
+        const bool wholly = std::none_of(lost.begin(), lost.end(),
+                                         [this](Rank rank) { return ranks_seen.contains(rank); });
+        on_damage(fmt::format("{}: {} of {} is missing", (listing.directory / file).string(),
+                              wholly ? "this and every other file" : "the end",
+                              describe_ranks(lost)));
     }
     // Where the marks are there, they show that any other ranks have never recorded.
-    if (const auto absent = ranks_ - std::ssize(ranks_seen_); listing.marks.empty() && absent > 0) {
+    if (const auto absent = ranks - std::ssize(ranks_seen); listing.marks.empty() && absent > 0) {
         Rank first = 0;
-        while (ranks_seen_.contains(first)) {
+        while (ranks_seen.contains(first)) {
             ++first;
         }
-        on_damage_(
+        on_damage(
             fmt::format("{}: the files of {} of {} ranks are missing, the first being rank {}",
-                        listing.directory.string(), absent, ranks_, first));
+                        listing.directory.string(), absent, ranks, first));
     }
 }
 

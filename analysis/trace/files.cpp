@@ -1,7 +1,7 @@
 #include "analysis/trace/files.hpp"
 
+#include "analysis/run/run_file.hpp"
 #include "utils/base/error.hpp"
-#include "utils/base/file.hpp"
 
 #include <algorithm>
 
@@ -12,14 +12,13 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostOpenFiles = 32;
 
-std::vector<model::SnapshotFile> trace_files_in(const fs::path& folder) {
+std::vector<model::SnapshotFile> trace_files_of(const fs::path& run) {
     std::vector<model::SnapshotFile> files;
-    if (std::error_code ignored; fs::is_directory(folder, ignored)) {
-        for (const fs::path& entry : entries_of(folder)) {
-            const auto name = model::parse_snapshot_file_name(entry.filename().string());
-            if (name && name->series == model::Series::Trace) {
-                files.push_back({entry, *name});
-            }
+    for (const analysis::RunFile& file : analysis::list_folder(run, model::kTraceFolder)
+                                             .value_or(std::vector<analysis::RunFile>{})) {
+        const auto name = model::parse_snapshot_file_name(file.path.filename().string());
+        if (name && name->series == model::Series::Trace) {
+            files.push_back({file.path, *name, file.packed});
         }
     }
     std::sort(files.begin(), files.end());
@@ -30,7 +29,7 @@ std::vector<model::SnapshotFile> trace_files_in(const fs::path& folder) {
 void report_missing(const std::vector<model::SnapshotFile>& files,
                     const analysis::OnDamage& on_damage) {
     std::map<std::string, std::int64_t> last;
-    for (const auto& [path, name] : files) {
+    for (const auto& [path, name, packed] : files) {
         std::int64_t& before = last.try_emplace(name.collector, -1).first->second;
         if (name.index > before && name.index - 1 > before) {
             model::Header missing;
@@ -65,7 +64,7 @@ Event::Kind kind_for(model::EventKind stored) {
 } // namespace
 
 Files::Files(const analysis::Run& run, const analysis::OnDamage& on_damage, const TakeIndex& take) {
-    const auto listed = trace_files_in(run.path() / model::kTraceFolder);
+    const auto listed = trace_files_of(run.path());
     // While a run goes on, a shared file system may show its files out of order.
     if (!run.listing().running) {
         report_missing(listed, on_damage);
@@ -73,10 +72,10 @@ Files::Files(const analysis::Run& run, const analysis::OnDamage& on_damage, cons
     std::optional<std::string> run_id = run.listing().run_id;
     for (const model::SnapshotFile& file : listed) {
         try {
-            const hdf5::TraceFile stored{file.path};
+            const hdf5::TraceFile stored{file.path, file.packed};
             check_belongs(file, stored.index().header, run_id);
             run_id = stored.index().header.run;
-            admit(file.path, stored.index());
+            admit(file, stored.index());
             take(files_.size() - 1, stored.index());
         } catch (const Error& error) {
             on_damage(error.what());
@@ -84,8 +83,8 @@ Files::Files(const analysis::Run& run, const analysis::OnDamage& on_damage, cons
     }
 }
 
-void Files::admit(const fs::path& path, const model::TraceIndex& index) {
-    File file{path, index.header, paths_.adopt(index.paths), {}};
+void Files::admit(const model::SnapshotFile& stored, const model::TraceIndex& index) {
+    File file{stored.path, stored.packed, index.header, paths_.adopt(index.paths), {}};
     for (const model::Site& site : index.sites) {
         const auto [known, is_new] = site_ids_.try_emplace(
             site.line > 0 ? std::tuple{site.file, site.function, std::int64_t{site.line}}
@@ -109,7 +108,10 @@ const hdf5::TraceFile& Files::opened(std::size_t file) const {
     if (open_.size() == kMostOpenFiles) {
         open_.pop_back();
     }
-    return open_.emplace_front(file, files_[file].path).second;
+    return open_
+        .emplace_front(std::piecewise_construct, std::tuple{file},
+                       std::tie(files_[file].path, files_[file].packed))
+        .second;
 }
 
 std::vector<Event> Files::read(std::size_t file, const model::Segment& segment,
@@ -137,6 +139,23 @@ std::vector<Event> Files::read(std::size_t file, const model::Segment& segment,
         }
     }
     return events;
+}
+
+void check_files(const analysis::Run& run) {
+    std::vector<std::vector<model::Segment>> segments;
+    const Files files{run, run.on_damage(), [&](std::size_t /*file*/, const auto& index) {
+                          segments.push_back(index.segments);
+                      }};
+    analysis::Progress progress{run.crew(), "reading the trace", segments.size()};
+    for (std::size_t file = 0; file < segments.size(); ++file, progress.advance(1)) {
+        try {
+            for (const model::Segment& segment : segments[file]) {
+                std::ignore = files.read(file, segment, 0);
+            }
+        } catch (const Error& error) {
+            run.on_damage()(error.what());
+        }
+    }
 }
 
 } // namespace stepprof::trace

@@ -35,12 +35,13 @@ public:
 private:
     struct File {
         std::filesystem::path path;
+        std::optional<model::PackedAt> packed;
         model::Header header;
         std::vector<PathId> paths;
         std::vector<SiteId> sites;
     };
 
-    void admit(const std::filesystem::path& path, const model::TraceIndex& index);
+    void admit(const model::SnapshotFile& stored, const model::TraceIndex& index);
     [[nodiscard]] const hdf5::TraceFile& opened(std::size_t file) const;
 
     std::vector<File> files_;
@@ -51,5 +52,9 @@ private:
     /// The most recently used first.
     mutable std::list<std::pair<std::size_t, hdf5::TraceFile>> open_;
 };
+
+/// Reads every event of a run's trace, if it has one, and tells the run's on_damage() of each file
+/// that is damaged or missing.
+void check_files(const analysis::Run& run);
 
 } // namespace stepprof::trace

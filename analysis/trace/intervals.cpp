@@ -25,7 +25,7 @@ Interval IntervalLabels::of(model::ProcessKey process, std::int64_t index) const
 void ClockOffsets::add(const model::Header& header) {
     if (header.clock_error != model::kNotMeasured) {
         by_collector_.emplace(header.collector, header.clock_offset);
-        by_node_.emplace(node_of(header.collector), header.clock_offset);
+        by_node_.emplace(model::node_of(header.collector), header.clock_offset);
     }
 }
 
@@ -33,12 +33,8 @@ Nanoseconds ClockOffsets::of(const std::string& collector) const {
     if (const auto own = by_collector_.find(collector); own != by_collector_.end()) {
         return own->second;
     }
-    const auto shared = by_node_.find(node_of(collector));
+    const auto shared = by_node_.find(model::node_of(collector));
     return shared == by_node_.end() ? 0 : shared->second;
-}
-
-std::string node_of(const std::string& collector) {
-    return collector.substr(0, collector.find('~'));
 }
 
 } // namespace stepprof::trace

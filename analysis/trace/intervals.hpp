@@ -2,7 +2,7 @@
 
 // What a trace takes from the interval files of its run: phases, steps, and the nodes' clocks.
 
-#include "dump/model/snapshot.hpp"
+#include "dump/model/run_files.hpp"
 
 #include <map>
 #include <optional>
@@ -48,8 +48,5 @@ private:
     std::map<std::string, Nanoseconds> by_collector_;
     std::map<std::string, Nanoseconds> by_node_;
 };
-
-/// Without the ~2 of a node's later collectors.
-std::string node_of(const std::string& collector);
 
 } // namespace stepprof::trace

@@ -1,5 +1,6 @@
 #include "analysis/trace/trace.hpp"
 
+#include "analysis/run/run_file.hpp"
 #include "utils/base/text.hpp"
 
 #include <algorithm>
@@ -51,8 +52,7 @@ NothingTraced no_trace_in(const analysis::Run& run) {
 } // namespace
 
 bool has_trace(const analysis::Run& run) {
-    std::error_code ignored;
-    return std::filesystem::is_directory(run.path() / model::kTraceFolder, ignored);
+    return analysis::list_folder(run.path(), model::kTraceFolder).has_value();
 }
 
 Trace::Trace(const analysis::Run& run, Query query, const analysis::OnDamage& on_damage)
@@ -100,7 +100,7 @@ Trace::Trace(const analysis::Run& run, Query query, const analysis::OnDamage& on
     take_census(found, on_damage);
     for (auto& [key, pieces] : found) {
         if (!pieces.empty()) {
-            std::string node = node_of(files_.header(pieces.front().file).collector);
+            std::string node = model::node_of(files_.header(pieces.front().file).collector);
             threads_.push_back({key, std::move(node), std::move(pieces)});
         }
     }

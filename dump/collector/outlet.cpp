@@ -105,6 +105,7 @@ void Outlet::write(model::Reply& reply) {
 void Outlet::write(model::Snapshot& snapshot) {
     const std::string file = complete(snapshot.header, snapshot.sites);
     replace_file(run_.path / file, hdf5::encode_snapshot(snapshot));
+    spans_.add(snapshot);
     if (first_file_.empty() && snapshot.header.series != model::Series::Open) {
         first_file_ = run_.path / file;
     }
@@ -132,6 +133,7 @@ void Outlet::close(bool all_published) {
         open.series = model::Series::Open;
         open.collector = name();
         fs::remove(run_.path / model::snapshot_file_name(open));
+        mark().spans = spans_.all();
     }
     mark().state = all_published ? model::CollectorState::Done : model::CollectorState::Lost;
     mark().write();

@@ -50,6 +50,7 @@ private:
     RunDirectory run_;
     std::string node_;
     std::optional<model::CollectorMark> mark_;
+    model::StepSpans spans_;
     std::map<model::ProcessKey, Nanoseconds> began_;
     std::filesystem::path first_file_;
     Symbols symbols_;

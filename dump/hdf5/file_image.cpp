@@ -39,16 +39,16 @@ H5FD_file_image_callbacks_t lending(std::string& image) {
 }
 
 /// The buffer grows in steps, and the superblock knows where the file really ends.
-std::size_t end_of_file(const std::string& image) {
+std::size_t end_of_file(const std::string& image, std::size_t left_out) {
     constexpr std::size_t field = 28; // In versions 2 and 3, with 8-byte addresses.
     std::size_t end = 0;
     for (std::size_t byte = 0; byte < 8 && field + byte < image.size(); ++byte) {
         end |= std::size_t{static_cast<unsigned char>(image[field + byte])} << (8 * byte);
     }
-    if (end == 0 || end > image.size()) {
+    if (end <= left_out || end - left_out > image.size()) {
         throw Error{"libhdf5 left the file unfinished"};
     }
-    return end;
+    return end - left_out;
 }
 
 Handle access_options(std::string& image) {
@@ -71,7 +71,8 @@ Handle creation_options() {
 
 } // namespace
 
-std::string build_file_image(const std::function<void(const Handle& file)>& fill) {
+std::string build_file_image(const std::function<void(const Handle& file)>& fill,
+                             std::size_t left_out) {
     silence_library();
     static std::string image;
     static const Handle access = access_options(image);
@@ -82,7 +83,7 @@ std::string build_file_image(const std::function<void(const Handle& file)>& fill
     Handle file{H5Fcreate("/dev/null/image", H5F_ACC_TRUNC, creation, access)};
     fill(file);
     checked(H5Fclose(file.release()));
-    return image.substr(0, end_of_file(image));
+    return image.substr(0, end_of_file(image, left_out));
 }
 
 } // namespace stepprof::hdf5

@@ -33,6 +33,8 @@ std::string plain_words(const std::string& cause) {
 
 } // namespace
 
+std::mutex library_mutex;
+
 void silence_library() {
     // Its exit handler can print, or crash, after it has met a damaged file.
     H5dont_atexit();

@@ -1,13 +1,26 @@
 #pragma once
 
 // Owning handles round libhdf5, and its failures as Errors. libhdf5 is not thread-safe, so all of
-// this is used under the lock in stored_file.hpp.
+// this is used under one lock.
 
 #include <hdf5.h>
 
+#include <mutex>
 #include <utility>
 
 namespace stepprof::hdf5 {
+
+/// libhdf5 is often built without locks of its own.
+extern std::mutex library_mutex;
+
+/// Lets other threads have the library for a while. This one must hold the lock.
+class Unlocked {
+public:
+    Unlocked() { library_mutex.unlock(); }
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+    ~Unlocked() { library_mutex.lock(); }
+};
 
 /// Keeps libhdf5 from printing its own errors. Comes before any other call on a thread.
 void silence_library();

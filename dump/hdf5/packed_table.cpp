@@ -1,5 +1,6 @@
 #include "dump/hdf5/packed_table.hpp"
 
+#include "dump/hdf5/chunks.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/text.hpp"
 
@@ -73,7 +74,8 @@ Handle dataset_options(H5D_layout_t layout) {
     return options;
 }
 
-/// HDF5 lets a file stand for the contents of others, which a reader must not be led to open.
+} // namespace
+
 Handle open_dataset(const Handle& file, const std::string& name) {
     if (checked(H5Lexists(file, name.c_str(), H5P_DEFAULT)) == 0) {
         throw Error{"the table '" + name + "' is missing"};
@@ -93,8 +95,6 @@ Handle open_dataset(const Handle& file, const std::string& name) {
     }
     return dataset;
 }
-
-} // namespace
 
 std::size_t PackedTable::row_size() const {
     std::size_t size = 0;
@@ -171,6 +171,10 @@ PackedTable StoredTable::read(std::vector<Column> columns, std::optional<RowRang
         throw Error{"the table '" + name_ + "' lacks rows that it should have"};
     }
     table.bytes.resize(count * table.row_size());
+    if (!range && table.bytes.size() > kCompactSize && H5Tequal(type_, row_type(table)) > 0 &&
+        read_chunks(dataset_, table.row_size(), stored_size_, table.bytes)) {
+        return table;
+    }
     if (count > 0) {
         checked(H5Sselect_hyperslab(stored, H5S_SELECT_SET, &first, nullptr, &count, nullptr));
         const Handle wanted{H5Screate_simple(1, &count, nullptr)};

@@ -38,6 +38,9 @@ struct RowRange {
 void write_table(const Handle& file, const char* name, const PackedTable& table,
                  std::size_t chunk_size = std::size_t{1} << 20U);
 
+/// HDF5 lets a file stand for the contents of others, which a reader must not be led to open.
+Handle open_dataset(const Handle& file, const std::string& name);
+
 /// A table of a file that is being read.
 class StoredTable {
 public:

@@ -87,6 +87,7 @@ template <class Row>
 std::vector<Row> unpack(const Schema& schema, const StoredTable& stored, const Row& blank = {},
                         std::optional<RowRange> range = {}) {
     const PackedTable table = stored.read(columns_of(schema, blank), range);
+    const Unlocked meanwhile;
     std::vector<Row> rows(table.bytes.size() / table.row_size(), blank);
     const char* cell = table.bytes.data();
     for (Row& row : rows) {

@@ -2,6 +2,7 @@
 
 // The columns of each table, declared once for writing and reading. docs/format.md explains them.
 
+#include "dump/hdf5/pack_file.hpp"
 #include "dump/model/trace.hpp"
 
 #include <concepts>
@@ -31,6 +32,13 @@ struct Schema {
     std::vector<std::string> counter_columns;
     std::int32_t minor =
         model::kFormatMinor; ///< An older file lacks the columns of later versions.
+
+    void operator()(MaybeConst<Member> auto& row, auto&& column) const {
+        column("name", row.name);
+        column("offset", row.offset);
+        column("size", row.size);
+        column("crc32", row.crc32);
+    }
 
     void operator()(MaybeConst<model::Header> auto& row, auto&& column) const {
         column("id", row.run);

@@ -12,7 +12,7 @@ model::Sample blank_sample(const Schema& schema) {
     return blank;
 }
 
-model::Snapshot read_tables(const Handle& file) {
+model::Snapshot read_tables(const Handle& file, const Wanted& wanted) {
     model::Snapshot snapshot;
     Schema schema{{}, check_version(file)};
     const StoredTable samples{file, "samples"};
@@ -26,11 +26,13 @@ model::Snapshot read_tables(const Handle& file) {
     snapshot.processes = unpack<model::Process>(schema, {file, "processes"});
     snapshot.threads = unpack<model::Thread>(schema, {file, "threads"});
     snapshot.paths = read_paths(file, schema);
-    snapshot.samples = unpack(schema, samples, blank_sample(schema));
+    if (!wanted || std::any_of(snapshot.processes.begin(), snapshot.processes.end(), wanted)) {
+        snapshot.samples = unpack(schema, samples, blank_sample(schema));
+        snapshot.messages = read_if_any<model::Messages>(file, "messages", schema);
+        snapshot.calls = read_if_any<model::Calls>(file, "mpi_calls", schema);
+    }
     snapshot.values = unpack<model::Value>(schema, {file, "values"});
     snapshot.notes = unpack<model::Note>(schema, {file, "notes"});
-    snapshot.messages = read_if_any<model::Messages>(file, "messages", schema);
-    snapshot.calls = read_if_any<model::Calls>(file, "mpi_calls", schema);
     snapshot.sites = read_if_any<model::Site>(file, "sites", schema);
     snapshot.estimates = read_if_any<model::Estimate>(file, "estimates", schema);
     snapshot.hits = read_if_any<model::Hits>(file, "hits", schema);
@@ -61,9 +63,11 @@ std::string encode_snapshot(const model::Snapshot& snapshot) {
     });
 }
 
-model::Snapshot read_snapshot(const std::filesystem::path& file) {
-    return reading(file, [&file] {
-        model::Snapshot snapshot = read_tables(open_for_reading(file));
+model::Snapshot read_snapshot(const std::filesystem::path& file,
+                              const std::optional<model::PackedAt>& packed, const Wanted& wanted) {
+    return reading(file, [&] {
+        model::Snapshot snapshot = read_tables(open_for_reading(file, packed), wanted);
+        const Unlocked meanwhile;
         model::validate(snapshot);
         return snapshot;
     });

@@ -12,23 +12,42 @@ namespace {
 namespace fs = std::filesystem;
 using Version = std::array<std::int32_t, 2>;
 
-constexpr const char* kVersionAttribute = "stepprof_format";
 constexpr const char* kNameTails = "name_tails";
 
-void write_version(const Handle& file) {
-    const Version version{model::kFormatMajor, model::kFormatMinor};
-    const hsize_t size = version.size();
-    const Handle space{H5Screate_simple(1, &size, nullptr)};
-    const Handle attribute{
-        H5Acreate2(file, kVersionAttribute, H5T_NATIVE_INT32, space, H5P_DEFAULT, H5P_DEFAULT)};
-    checked(H5Awrite(attribute, H5T_NATIVE_INT32, version.data()));
+Handle open_packed(const model::PackedAt& place) {
+    std::string image;
+    {
+        const Unlocked meanwhile;
+        image = place.read();
+    }
+    if (image.empty()) {
+        throw Error{"the file is empty"};
+    }
+    // The driver tells open images apart by their names, which must not be those of any file.
+    static std::uint64_t images = 0;
+    const std::string name = fmt::format("/dev/null/{}", ++images);
+    silence_library();
+    const Handle options{H5Pcreate(H5P_FILE_ACCESS)};
+    checked(H5Pset_fapl_core(options, image.size(), false));
+    checked(H5Pset_file_image(options, image.data(), image.size()));
+    return Handle{H5Fopen(name.c_str(), H5F_ACC_RDONLY, options)};
 }
 
 } // namespace
 
-std::mutex library_mutex;
+void write_version(const Handle& file, const Format& format) {
+    const Version version{format.major, format.minor};
+    const hsize_t size = version.size();
+    const Handle space{H5Screate_simple(1, &size, nullptr)};
+    const Handle attribute{
+        H5Acreate2(file, format.attribute, H5T_NATIVE_INT32, space, H5P_DEFAULT, H5P_DEFAULT)};
+    checked(H5Awrite(attribute, H5T_NATIVE_INT32, version.data()));
+}
 
-Handle open_for_reading(const fs::path& path) {
+Handle open_for_reading(const fs::path& path, const std::optional<model::PackedAt>& packed) {
+    if (packed) {
+        return open_packed(*packed);
+    }
     std::error_code error;
     if (fs::is_other(path, error)) {
         throw Error{"not a regular file"};
@@ -47,12 +66,12 @@ Handle open_for_reading(const fs::path& path) {
     return Handle{H5Fopen(path.c_str(), H5F_ACC_RDONLY, options)};
 }
 
-std::int32_t check_version(const Handle& file) {
-    if (checked(H5Aexists(file, kVersionAttribute)) == 0) {
+std::int32_t check_version(const Handle& file, const Format& format) {
+    if (checked(H5Aexists(file, format.attribute)) == 0) {
         throw Error{"not a stepprof file"};
     }
     Version version{};
-    const Handle attribute{H5Aopen(file, kVersionAttribute, H5P_DEFAULT)};
+    const Handle attribute{H5Aopen(file, format.attribute, H5P_DEFAULT)};
     if (H5Sget_simple_extent_npoints(Handle{H5Aget_space(attribute)}) != std::ssize(version)) {
         throw Error{"its format version is unreadable"};
     }
@@ -60,16 +79,16 @@ std::int32_t check_version(const Handle& file) {
     if (version[0] < 1 || version[1] < 0) {
         throw Error{"its format version is unreadable"};
     }
-    if (version[0] > model::kFormatMajor) {
+    if (version[0] > format.major) {
         throw Error{fmt::format("its format is {}.{}, and this stepprof reads up to {}.x; use a "
                                 "newer stepprof",
-                                version[0], version[1], model::kFormatMajor)};
+                                version[0], version[1], format.major)};
     }
     return version[1];
 }
 
 void write_header(const Handle& file, const Schema& schema, const model::Header& header) {
-    write_version(file);
+    write_version(file, kRunFormat);
     write_table(file, "run", pack(schema, std::vector{header}));
 }
 

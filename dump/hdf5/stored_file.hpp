@@ -3,14 +3,20 @@
 // What files of snapshots and of traces have in common.
 
 #include "dump/hdf5/rows.hpp"
+#include "dump/model/run_files.hpp"
 
 #include <filesystem>
-#include <mutex>
 
 namespace stepprof::hdf5 {
 
-/// libhdf5 is often built without locks of its own.
-extern std::mutex library_mutex;
+/// A kind of file, and the version that we write.
+struct Format {
+    const char* attribute;
+    std::int32_t major;
+    std::int32_t minor;
+};
+
+inline constexpr Format kRunFormat{"stepprof_format", model::kFormatMajor, model::kFormatMinor};
 
 /// Runs `work` under the lock, and adds the file's name to its errors.
 template <class Work>
@@ -25,10 +31,13 @@ auto reading(const std::filesystem::path& file, Work&& work) {
     }
 }
 
-Handle open_for_reading(const std::filesystem::path& path);
+Handle open_for_reading(const std::filesystem::path& path,
+                        const std::optional<model::PackedAt>& packed = {});
+
+void write_version(const Handle& file, const Format& format);
 
 /// Returns the minor version.
-std::int32_t check_version(const Handle& file);
+std::int32_t check_version(const Handle& file, const Format& format = kRunFormat);
 
 /// Writes the format's version too.
 void write_header(const Handle& file, const Schema& schema, const model::Header& header);

@@ -29,9 +29,9 @@ std::string encode_trace(const model::TraceIndex& index, const model::Events& ro
 }
 
 struct TraceFile::Tables {
-    explicit Tables(const std::filesystem::path& path)
-        : file{open_for_reading(path)}, schema{{}, check_version(file)}, events{file, "events"},
-          transfers{file, "transfers"} {}
+    Tables(const std::filesystem::path& path, const std::optional<model::PackedAt>& packed)
+        : file{open_for_reading(path, packed)}, schema{{}, check_version(file)},
+          events{file, "events"}, transfers{file, "transfers"} {}
 
     Handle file;
     Schema schema;
@@ -39,9 +39,10 @@ struct TraceFile::Tables {
     StoredTable transfers;
 };
 
-TraceFile::TraceFile(std::filesystem::path path) : path_{std::move(path)} {
-    reading(path_, [this] {
-        auto tables = std::make_unique<Tables>(path_);
+TraceFile::TraceFile(std::filesystem::path path, const std::optional<model::PackedAt>& packed)
+    : path_{std::move(path)} {
+    reading(path_, [&] {
+        auto tables = std::make_unique<Tables>(path_, packed);
         const auto& [file, schema, events, transfers] = *tables;
         index_.header = read_header(file, schema);
         index_.paths = read_paths(file, schema);

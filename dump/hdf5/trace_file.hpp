@@ -2,6 +2,7 @@
 
 // Traces as HDF5 files. Thread-safe.
 
+#include "dump/model/run_files.hpp"
 #include "dump/model/trace.hpp"
 
 #include <filesystem>
@@ -17,7 +18,8 @@ std::string encode_trace(const model::TraceIndex& index, const model::Events& ro
 /// names the file and the cause.
 class TraceFile {
 public:
-    explicit TraceFile(std::filesystem::path path);
+    explicit TraceFile(std::filesystem::path path,
+                       const std::optional<model::PackedAt>& packed = {});
     TraceFile(const TraceFile&) = delete;
     TraceFile& operator=(const TraceFile&) = delete;
     ~TraceFile();

@@ -46,6 +46,10 @@ std::string contents_of(const CollectorMark& mark) {
     for (const MarkEntry& entry : mark.entries) {
         text += line_for(entry);
     }
+    for (const auto& [intervals, steps] : mark.spans) {
+        text += fmt::format("\nsteps {} {} {} {} .", intervals.first, intervals.last, steps.first,
+                            steps.last);
+    }
     return text + "\n";
 }
 
@@ -76,7 +80,30 @@ std::vector<MarkEntry> entries_in(const std::vector<std::string>& lines) {
     return entries;
 }
 
+std::vector<StepSpan> spans_in(const std::vector<std::string>& lines) {
+    std::vector<StepSpan> spans;
+    for (const std::string& line : lines) {
+        const auto words = split(line.starts_with("steps ") ? line : "", ' ');
+        std::vector<std::int64_t> numbers;
+        for (const std::string& word : words) {
+            if (const auto number = to_integer(word)) {
+                numbers.push_back(*number);
+            }
+        }
+        if (words.size() == 6 && words.back() == "." && numbers.size() == 4 &&
+            is_figure(numbers[0], spans.empty() ? 0 : spans.back().intervals.last + 1) &&
+            is_figure(numbers[1], numbers[0])) {
+            spans.push_back({{numbers[0], numbers[1]}, {numbers[2], numbers[3]}});
+        }
+    }
+    return spans;
+}
+
 } // namespace
+
+bool CollectorMark::is_named(const std::string& name) {
+    return name.starts_with(kPrefix) && name.find('.', kPrefix.size()) == std::string::npos;
+}
 
 CollectorMark CollectorMark::claim(const fs::path& directory, const std::string& node,
                                    const std::vector<MarkEntry>& entries) {
@@ -89,22 +116,26 @@ CollectorMark CollectorMark::claim(const fs::path& directory, const std::string&
     }
 }
 
-std::optional<CollectorMark> CollectorMark::read(const fs::path& file) {
+CollectorMark CollectorMark::parse(const fs::path& file, std::string_view contents) {
     const std::string name = file.filename();
+    const auto lines = split(contents, '\n');
+    const auto* word = std::find(kStates.begin(), kStates.end(), lines.front());
+    return CollectorMark{file, name.substr(kPrefix.size()),
+                         word != kStates.end() ? static_cast<CollectorState>(word - kStates.begin())
+                                               : CollectorState::Lost,
+                         entries_in(lines), spans_in(lines)};
+}
+
+std::optional<CollectorMark> CollectorMark::read(const fs::path& file) {
     struct stat status {};
-    if (!name.starts_with(kPrefix) || name.find('.', kPrefix.size()) != std::string::npos ||
-        stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+    if (!is_named(file.filename()) || stat(file.c_str(), &status) != 0 ||
+        !S_ISREG(status.st_mode)) {
         return std::nullopt;
     }
-    const auto contents = read_file(file);
-    const auto lines = split(contents.value_or(""), '\n');
-    const auto* word = std::find(kStates.begin(), kStates.end(), lines.front());
-    CollectorMark mark{file, name.substr(kPrefix.size()),
-                       word != kStates.end() ? static_cast<CollectorState>(word - kStates.begin())
-                                             : CollectorState::Lost,
-                       entries_in(lines)};
-    if (mark.state == CollectorState::Running && !is_alive(lines, status)) {
-        if (read_file(file) != contents) {
+    const std::string contents = read_file(file).value_or("");
+    CollectorMark mark = parse(file, contents);
+    if (mark.state == CollectorState::Running && !is_alive(split(contents, '\n'), status)) {
+        if (read_file(file).value_or("") != contents) {
             return read(file); // It may have finished in good order since the first look.
         }
         mark.state = CollectorState::Lost;

@@ -4,7 +4,7 @@
 // lists its processes. Nothing in the snapshots would show that one of those, or its end, is
 // missing.
 
-#include "dump/model/snapshot.hpp"
+#include "dump/model/step_spans.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -34,13 +34,20 @@ struct CollectorMark {
     std::string name;
     CollectorState state = CollectorState::Running;
     std::vector<MarkEntry> entries = {};
+    std::vector<StepSpan> spans = {}; ///< Only once it is done.
 
     /// Takes the first free name that starts with the node's. Throws an Error on failure.
     static CollectorMark claim(const std::filesystem::path& directory, const std::string& node,
                                const std::vector<MarkEntry>& entries);
 
+    /// Whether a file of this name is a mark.
+    static bool is_named(const std::string& name);
+
     /// Nothing if the file is not a mark.
     static std::optional<CollectorMark> read(const std::filesystem::path& file);
+
+    /// The same from its contents, whether or not a running collector is alive.
+    static CollectorMark parse(const std::filesystem::path& file, std::string_view contents);
 
     /// Those of the node's collectors so far.
     static std::vector<CollectorMark> read_all(const std::filesystem::path& directory,

@@ -1,11 +1,16 @@
 #include "dump/model/run_files.hpp"
 
 #include "dump/model/words.hpp"
+#include "utils/base/error.hpp"
+#include "utils/base/file.hpp"
 #include "utils/base/parse.hpp"
 
 #include <fmt/format.h>
 
 #include <tuple>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace stepprof::model {
 
@@ -29,6 +34,28 @@ std::optional<SnapshotName> parse_snapshot_file_name(std::string_view name) {
         return std::nullopt;
     }
     return SnapshotName{*series, *index, split(parts[1], '+').front()};
+}
+
+std::string node_of(const std::string& collector) {
+    return collector.substr(0, collector.find('~'));
+}
+
+std::string PackedAt::read() const {
+    const Descriptor file{open(pack.c_str(), O_RDONLY | O_CLOEXEC)};
+    std::string bytes(static_cast<std::size_t>(size), '\0');
+    for (std::int64_t done = 0; done < size;) {
+        const ssize_t count = file ? pread(file.get(), bytes.data() + done,
+                                           static_cast<std::size_t>(size - done), offset + done)
+                                   : -1;
+        if (count == 0) {
+            throw Error{"the file is cut short"};
+        }
+        if (count < 0 && errno != EINTR) {
+            throw system_failure("cannot read it");
+        }
+        done += std::max<ssize_t>(count, 0);
+    }
+    return bytes;
 }
 
 bool SnapshotFile::operator<(const SnapshotFile& other) const {

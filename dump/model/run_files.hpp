@@ -26,9 +26,23 @@ struct SnapshotName {
 /// What a name suggests that the file holds, or nothing for a stray file.
 std::optional<SnapshotName> parse_snapshot_file_name(std::string_view name);
 
+/// The same for a collector and its successors.
+std::string node_of(const std::string& collector);
+
+/// Where the bytes of one of a run's files lie in a packed run.
+struct PackedAt {
+    std::string pack;
+    std::int64_t offset = 0;
+    std::int64_t size = 0;
+
+    /// Throws an Error if they cannot be read.
+    [[nodiscard]] std::string read() const;
+};
+
 struct SnapshotFile {
-    std::filesystem::path path;
+    std::filesystem::path path; ///< In a packed run, as if that were the directory.
     SnapshotName name;
+    std::optional<PackedAt> packed = {};
 
     /// By series, then by index.
     bool operator<(const SnapshotFile& other) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <set>
 
 namespace stepprof::model {
@@ -32,8 +33,11 @@ std::set<ProcessKey> validate_processes(const Snapshot& snapshot) {
 void validate_samples(const std::vector<Sample>& samples, const Snapshot& snapshot,
                       const std::set<ThreadKey>& threads) {
     const auto optional = [](std::int64_t number) { return is_figure(number, kNotMeasured); };
+    std::optional<ThreadKey> known;
     for (const Sample& sample : samples) {
-        require(threads.contains(sample.key), "a sample belongs to no thread");
+        require(sample.key == known || threads.contains(sample.key),
+                "a sample belongs to no thread");
+        known = sample.key;
         require(0 <= sample.path && sample.path < std::ssize(snapshot.paths),
                 "a sample's path is out of range");
         require(sample.counts.size() == snapshot.counters.size(), "a sample lacks a counter");
@@ -132,19 +136,6 @@ void Calls::add(const Calls& other) {
     bytes += other.bytes;
     time += other.time;
     shortest = std::min(shortest, other.shortest);
-}
-
-void Sample::add(const Sample& other) {
-    calls += other.calls;
-    exclusive += other.exclusive;
-    if (shortest == kNotMeasured || (other.shortest != kNotMeasured && other.shortest < shortest)) {
-        shortest = other.shortest;
-    }
-    longest = std::max(longest, other.longest);
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-        const bool measured = counts[i] != kNotMeasured && other.counts[i] != kNotMeasured;
-        counts[i] = measured ? counts[i] + other.counts[i] : kNotMeasured;
-    }
 }
 
 void Value::add(const Value& other) {

@@ -9,6 +9,7 @@
 #include "utils/base/time.hpp"
 #include "utils/base/traffic.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -124,7 +125,19 @@ struct Sample {
     std::vector<std::int64_t> counts; ///< Exclusive, for each of the snapshot's counters.
 
     /// Adds the figures of a sample that has the same counters.
-    void add(const Sample& other);
+    void add(const Sample& other) {
+        calls += other.calls;
+        exclusive += other.exclusive;
+        if (shortest == kNotMeasured ||
+            (other.shortest != kNotMeasured && other.shortest < shortest)) {
+            shortest = other.shortest;
+        }
+        longest = std::max(longest, other.longest);
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            const bool measured = counts[i] != kNotMeasured && other.counts[i] != kNotMeasured;
+            counts[i] = measured ? counts[i] + other.counts[i] : kNotMeasured;
+        }
+    }
 };
 
 /// Those calls of a sample that the budget has thinned: only a random few, the probes, were timed.

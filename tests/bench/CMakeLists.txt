@@ -40,6 +40,12 @@ endforeach()
 add_executable(bench-synthetic-run synthetic_run.cpp)
 target_link_libraries(bench-synthetic-run PRIVATE stepprof_hdf5)
 
+# The same with noisy times, and the floor for reading it.
+add_executable(bench-noisy-run noisy_run.cpp)
+target_link_libraries(bench-noisy-run PRIVATE stepprof_collector)
+add_executable(bench-bare-read bare_read.c)
+target_link_libraries(bench-bare-read PRIVATE ${STEPPROF_HDF5_TARGET})
+
 # As uftrace needs it. The benchmark also builds it with `stepprof cc`.
 add_executable(bench-hooks hooks.cpp)
 target_compile_options(bench-hooks PRIVATE -finstrument-functions)

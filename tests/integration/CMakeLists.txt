@@ -28,7 +28,7 @@ stepprof_add_tests(product
     SOURCES cc_test.cpp
             bad_input_test.cpp command_test.cpp comparison_test.cpp disk_faults_test.cpp
             docs_test.cpp host_program_test.cpp packaging_test.cpp public_profiles_test.cpp
-            rules_test.cpp stress_test.cpp trust_test.cpp ../compatibility/compatibility_test.cpp
+            pack_test.cpp rules_test.cpp stress_test.cpp trust_test.cpp ../compatibility/compatibility_test.cpp
     LIBRARIES test_shell)
 stepprof_add_tests(preloads SOURCES runtimes_test.cpp LIBRARIES test_shell)
 stepprof_add_tests(bindings SOURCES bindings_test.cpp LIBRARIES test_shell)

@@ -20,6 +20,7 @@ const std::map<std::string, Prefixes>& may_include() {
         {"dump/arena/", {"dump/arena/", "utils/base/"}},
         {"dump/model/", {"dump/model/", "utils/base/", "fmt/"}},
         {"dump/hdf5/", {"dump/hdf5/", "dump/model/", "utils/base/", "fmt/", "hdf5.h"}},
+        {"dump/hdf5/inflate_", {"dump/hdf5/", "libdeflate.h", "zlib.h"}},
         {"dump/collector/",
          {"dump/collector/", "dump/arena/", "dump/model/", "dump/hdf5/snapshot_file",
           "dump/hdf5/trace_file", "utils/base/", "fmt/"}},
@@ -41,10 +42,14 @@ const std::map<std::string, Prefixes>& may_include() {
         {"analysis/fuzzy/", {"analysis/fuzzy/", "utils/base/"}},
         {"analysis/fuzzy/c_api", {"analysis/fuzzy/", "utils/base/", "stepprof/fuzzy.h"}},
         {"analysis/signature/components.cpp", {"analysis/signature/", "Eigen/"}},
+        {"analysis/run/",
+         {"analysis/", "dump/model/", "dump/hdf5/inflate", "dump/hdf5/pack_file",
+          "dump/hdf5/snapshot_file", "utils/base/", "fmt/"}},
         {"analysis/trace/", {"analysis/", "dump/model/", "dump/hdf5/trace_file", "utils/base/"}},
         {"analysis/viewer/server_httplib", {"analysis/viewer/server", "utils/base/", "httplib.h"}},
         {"utils/cli/",
          {"utils/", "analysis/", "dump/arena/channel", "dump/model/", "fmt/", "CLI/"}},
+        {"utils/cli/start_mpi", {"utils/", "mpi.h"}},
         {"examples/", {"stepprof/", "mpi.h"}},
     };
     return table;

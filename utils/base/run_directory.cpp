@@ -167,7 +167,11 @@ RunDirectory find_again(const RunDirectory& run) {
 }
 
 std::optional<RunDirectory> read_key_file(const fs::path& directory) {
-    const auto lines = split(read_file(directory / kKeyFileName).value_or(""), '\n');
+    return parse_key_file(directory, read_file(directory / kKeyFileName).value_or(""));
+}
+
+std::optional<RunDirectory> parse_key_file(const fs::path& directory, std::string_view contents) {
+    const auto lines = split(contents, '\n');
     const auto started = lines.size() >= 2 ? to_integer(lines[1]) : std::nullopt;
     if (!started) {
         return std::nullopt;

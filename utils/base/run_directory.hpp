@@ -59,6 +59,10 @@ bool holds_a_run(const std::filesystem::path& directory);
 /// The run that owns `directory`, if it has a key file.
 std::optional<RunDirectory> read_key_file(const std::filesystem::path& directory);
 
+/// The same from the contents of that file.
+std::optional<RunDirectory> parse_key_file(const std::filesystem::path& directory,
+                                           std::string_view contents);
+
 /// stepprof-<program>-<date>-<time>, in local time.
 std::string default_run_name(const std::filesystem::path& program, Nanoseconds now_unix);
 

@@ -99,6 +99,7 @@ std::unique_ptr<Command> make_policy();
 std::unique_ptr<Command> make_view();
 std::unique_ptr<Command> make_select();
 std::unique_ptr<Command> make_export();
+std::unique_ptr<Command> make_pack();
 std::unique_ptr<Command> make_cc();
 std::unique_ptr<Command> make_counters();
 std::unique_ptr<Command> make_help();

@@ -120,6 +120,11 @@ std::span<const CommandRow> commands() {
          "stepprof export traced --to perfetto --window 2s:3s -o trace.json\n"
          "stepprof export traced --to otf2 -o traced-otf2",
          make_export},
+        {"pack", "Put a whole run in one HDF5 file, which every command reads",
+         "stepprof pack base -o base.h5\n"
+         "stepprof pack base -o base.h5 --remove\n"
+         "mpirun -np 16 stepprof pack large -o large.h5",
+         make_pack},
         {"cc", "Compile C, C++ or Fortran with every function instrumented",
          "stepprof cc -- gfortran -O2 solver.f90 -o solver\n"
          "stepprof cc --select hot.toml -- mpicxx -O2 -c grid.cpp",

@@ -41,8 +41,14 @@ std::string why_empty(const analysis::Overview& overview, const analysis::Query&
 constexpr std::string_view kMerged =
     "some intervals were merged, and count under the phase and step of the last of them";
 
-Error nothing_selected(const std::string& path, const analysis::Overview& overview,
+Error nothing_selected(const analysis::Run& run, analysis::Overview overview,
                        const analysis::Query& query) {
+    const std::string path = run.path();
+    // The files that the selection has passed over may have further phases.
+    if (query.selection.phase && (query.selection.steps || !query.selection.ranks.empty())) {
+        overview = survey_run(analysis::Run::open(
+            path, [](const std::string&) {}, run.crew()));
+    }
     const bool merged = overview.merged > 0 && query.selection.by_label();
     return Error{fmt::format("{}: {}{}{}", path, why_empty(overview, query), merged ? "; " : "",
                              merged ? kMerged : "")};
@@ -67,17 +73,14 @@ void tell_of_shortfalls(const std::string& path, const analysis::Run& run,
     }
 }
 
-analysis::Overview survey_run(const analysis::Run& run,
-                              const std::function<void(const model::Snapshot&)>& take,
-                              model::Series series = model::Series::Interval) {
+analysis::Overview visit_run(const analysis::Run& run, const analysis::Visit& take,
+                             model::Series series, const Selection& selection = {}) {
     analysis::OverviewBuilder overview;
-    const auto skipped = run.for_each(series, [&](const model::Snapshot& snapshot) {
+    const auto visit = [&](const model::Snapshot& snapshot) {
         overview.add(snapshot);
-        if (take) {
-            take(snapshot);
-        }
-    });
-    return overview.finish(run.listing(), skipped);
+        take(snapshot);
+    };
+    return overview.finish(run.listing(), run.for_each(series, visit, selection));
 }
 
 analysis::Reading read_selected(const analysis::Run& run, const analysis::Query& query) {
@@ -174,7 +177,7 @@ void Output::show(const std::function<std::string(const render::Terminal&)>& tab
 
 void require_selected(const analysis::Run& run, const analysis::Reading& reading) {
     if (reading.profile.sections.empty()) {
-        throw nothing_selected(run.path(), reading.overview, reading.profile.query);
+        throw nothing_selected(run, reading.overview, reading.profile.query);
     }
 }
 
@@ -237,28 +240,30 @@ analysis::OnDamage Input::on_damage() const {
 }
 
 analysis::Reading Input::read(const std::string& path, const analysis::Query& query) const {
-    return read_selected(analysis::Run::open(path, on_damage()), query);
+    return read_selected(analysis::Run::open(path, on_damage(), crew()), query);
 }
 
 analysis::Overview Input::survey(const std::string& path,
                                  const std::function<void(const model::Snapshot&)>& take,
                                  model::Series series) const {
-    return survey_run(analysis::Run::open(path, on_damage()), take, series);
+    const analysis::Run run = analysis::Run::open(path, on_damage(), crew());
+    return take ? visit_run(run, take, series) : survey_run(run, series);
 }
 
 analysis::Overview Input::visit(const std::string& path, const Selection& selection,
                                 const std::function<void(const model::Snapshot&)>& take) const {
     bool selected = false;
-    const analysis::Run run = analysis::Run::open(path, on_damage());
-    analysis::Overview overview = survey_run(run, [&](const model::Snapshot& snapshot) {
+    const analysis::Run run = analysis::Run::open(path, on_damage(), crew());
+    const auto visit = [&](const model::Snapshot& snapshot) {
         for (const model::Process& process : snapshot.processes) {
             selected |= analysis::selects(selection, process);
         }
         take(snapshot);
-    });
+    };
+    analysis::Overview overview = visit_run(run, visit, model::Series::Interval, selection);
     const analysis::Query query{.selection = selection, .by = {}};
     if (!selected) {
-        throw nothing_selected(path, overview, query);
+        throw nothing_selected(run, overview, query);
     }
     tell_of_shortfalls(path, run, overview, query);
     return overview;
@@ -267,7 +272,7 @@ analysis::Overview Input::visit(const std::string& path, const Selection& select
 std::vector<analysis::Reading> Input::read_repeats(const std::string& path,
                                                    const analysis::Query& query) const {
     std::vector<analysis::Reading> readings;
-    for (const analysis::Run& run : analysis::Run::open_repeats(path, on_damage())) {
+    for (const analysis::Run& run : analysis::Run::open_repeats(path, on_damage(), crew())) {
         readings.push_back(read_selected(run, query));
         const analysis::RunState state = readings.back().overview.state;
         if (state != analysis::RunState::Complete && !query.selection.steps) {

@@ -7,6 +7,7 @@
 #include "analysis/render/table.hpp"
 #include "utils/base/error.hpp"
 #include "utils/cli/command.hpp"
+#include "utils/cli/crew.hpp"
 
 #include <optional>
 
@@ -78,6 +79,7 @@ public:
     void declare(Arguments& arguments);
 
     [[nodiscard]] analysis::OnDamage on_damage() const;
+    [[nodiscard]] bool skips_damage() const { return skip_damaged_; }
 
     /// Throws an Error if the query selects nothing.
     [[nodiscard]] analysis::Reading read(const std::string& path,
@@ -88,7 +90,8 @@ public:
     survey(const std::string& path, const std::function<void(const model::Snapshot&)>& take = {},
            model::Series series = model::Series::Interval) const;
 
-    /// Visits the intervals of a run. Throws an Error if nothing in them is selected.
+    /// Visits the intervals of a run. Throws an Error if nothing in them is selected. What is not
+    /// selected may be left out, or come without its large tables.
     // NOLINTNEXTLINE(modernize-use-nodiscard)
     analysis::Overview visit(const std::string& path, const Selection& selection,
                              const std::function<void(const model::Snapshot&)>& take) const;

@@ -21,7 +21,7 @@ void TraceOptions::declare(Arguments& arguments) {
 
 trace::Trace TraceOptions::open(const std::string& path, const Selection& selection,
                                 const Input& input) const {
-    return {analysis::Run::open(path, input.on_damage()),
+    return {analysis::Run::open(path, input.on_damage(), crew()),
             {selection, window_, compensate_},
             input.on_damage()};
 }

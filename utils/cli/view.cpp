@@ -148,7 +148,8 @@ private:
         std::vector<viewer::Operand> operands;
         operands.reserve(paths_.size());
         for (std::size_t i = 0; i < paths_.size(); ++i) {
-            operands.push_back({labels[i], analysis::Run::open_repeats(paths_[i], on_damage)});
+            operands.push_back(
+                {labels[i], analysis::Run::open_repeats(paths_[i], on_damage, crew())});
         }
         return operands;
     }

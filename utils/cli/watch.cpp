@@ -31,7 +31,7 @@ void tell_of_replay(const fs::path& directory) {
 class Watch final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("RUN", "A run directory, which need not exist yet", paths_, 1);
+        arguments.operands("RUN", "A run, whose directory need not exist yet", paths_, 1);
         arguments.option("--exec", "CMD",
                          "Give JSON to this shell command, on its input; that of each interval",
                          [this](const auto& word) { script_ = word; });
@@ -58,7 +58,7 @@ public:
             return kSuccess;
         }
         following_.follow(directory, series_, input_.on_damage(), [&](const auto& period) {
-            if (following_.is_replay() && shown_ == 0) {
+            if (following_.is_replay() && shown_ == 0 && fs::is_directory(directory)) {
                 tell_of_replay(directory);
             }
             show(period);

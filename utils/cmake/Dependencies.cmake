@@ -35,6 +35,7 @@ endmacro()
 
 stepprof_find_optional(PAPI "${STEPPROF_WITH_PAPI}")
 stepprof_find_optional(Httplib "${STEPPROF_WITH_HTTPLIB}")
+stepprof_find_optional(LibDeflate "${STEPPROF_WITH_LIBDEFLATE}")
 stepprof_find_optional(LibDw "${STEPPROF_WITH_LIBDW}")
 stepprof_find_optional(OMPT "${STEPPROF_WITH_OMPT}")
 stepprof_find_optional(OTF2 "${STEPPROF_WITH_OTF2}")

@@ -19,6 +19,7 @@ build  nlohmann-json3-dev  has_header nlohmann/json_fwd.hpp
 build  libtomlplusplus-dev has_header toml++/toml.h
 build  libeigen3-dev       pkg-config --exists eigen3
 build  zlib1g-dev          has_header zlib.h
+build  libdeflate-dev      has_header libdeflate.h
 build  libcpp-httplib-dev  has_header httplib.h
 build  libpapi-dev         has_header papi.h
 build  libdw-dev           has_header elfutils/libdwfl.h

@@ -44,7 +44,7 @@ target_link_libraries(skewed-clock PRIVATE ${CMAKE_DL_LIBS})
 
 stepprof_add_tests(mpi
     SOURCES control_test.cpp envelopes_test.cpp languages_test.cpp launch_test.cpp messages_test.cpp
-            nodes_test.cpp policy_test.cpp real_programs_test.cpp waits_test.cpp
+            analyzer_test.cpp nodes_test.cpp policy_test.cpp real_programs_test.cpp waits_test.cpp
     LIBRARIES stepprof_trace test_shell)
 list(JOIN EveryMPI_ABIS "," abis)
 target_compile_definitions(mpi-tests PRIVATE STEPPROF_ABIS="${abis}")

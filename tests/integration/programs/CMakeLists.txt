@@ -12,6 +12,7 @@ foreach(name one two)
     target_link_libraries(plugin-${name} PRIVATE stepprof::stepprof)
 endforeach()
 add_library(no-locks MODULE no_locks.c)
+add_library(lying-disk MODULE lying_disk.c)
 
 add_executable(teams teams.c)
 target_link_libraries(teams PRIVATE stepprof::stepprof OpenMP::OpenMP_C)

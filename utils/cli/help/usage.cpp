@@ -10,8 +10,8 @@ namespace {
 
 constexpr auto kPlaceholders = std::to_array<Placeholder>({
     {"RUN",
-     "A run that stepprof has recorded. A command that needs no steps or live job also reads a "
-     "profile of TAU or Caliper.",
+     "A run that stepprof has recorded: its directory, or the file that pack has made of it. A "
+     "command that needs no steps or live job also reads a profile of TAU or Caliper.",
      Placeholder::Names::File},
     {"FILE", "", Placeholder::Names::File},
     {"PATH", "", Placeholder::Names::File},

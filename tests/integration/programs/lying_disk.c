@@ -1,0 +1,13 @@
+/* Preloaded, it changes one bit of every large write, and reports success. */
+
+#define _GNU_SOURCE
+#include <sys/syscall.h>
+#include <unistd.h>
+
+ssize_t write(int file, const void* bytes, size_t size) {
+    if (size < 8192) {
+        return syscall(SYS_write, file, bytes, size);
+    }
+    const char wrong = (char)(*(const char*)bytes ^ 1);
+    return syscall(SYS_write, file, &wrong, 1);
+}
