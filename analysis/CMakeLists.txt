@@ -16,6 +16,7 @@ add_library(stepprof_analysis STATIC
     plot/changes_plot.cpp plot/chart.cpp plot/diff_plot.cpp plot/speedup_plot.cpp plot/svg.cpp
     query/formula.cpp
     query/answers.cpp query/metric.cpp query/overview.cpp query/profile.cpp query/profile_builder.cpp
+    query/pooled_ranks.cpp query/reduced.cpp
     query/proposal.cpp query/rows.cpp query/sampled_rows.cpp
     query/step_series.cpp query/thread_tree.cpp query/traffic.cpp query/trends.cpp
     query/reading.cpp query/section_sums.cpp query/thread_sums.cpp

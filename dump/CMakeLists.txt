@@ -5,8 +5,8 @@ target_link_libraries(stepprof_arena PUBLIC stepprof_base Threads::Threads)
 
 add_library(stepprof_model STATIC
     model/collector_mark.cpp model/control.cpp model/control_folder.cpp model/path_table.cpp
-    model/run_files.cpp model/snapshot.cpp model/trace.cpp model/word_lines.cpp
-    model/step_spans.cpp)
+    model/pools.cpp model/run_files.cpp model/snapshot.cpp model/step_spans.cpp model/trace.cpp
+    model/word_lines.cpp)
 target_link_libraries(stepprof_model PUBLIC stepprof_base fmt::fmt)
 
 add_library(stepprof_hdf5 STATIC
@@ -22,7 +22,8 @@ else()
 endif()
 
 add_library(stepprof_collector STATIC
-    collector/actuator_panel.cpp collector/announcer.cpp collector/batcher.cpp
+    collector/actuator_panel.cpp collector/announcer.cpp collector/arrears.cpp
+    collector/batcher.cpp collector/classes.cpp collector/reducer.cpp
     collector/description.cpp collector/estimates.cpp collector/history.cpp collector/inbox.cpp
     collector/ledger.cpp collector/node.cpp collector/outlet.cpp collector/perf_rings.cpp
     collector/publisher.cpp collector/regions.cpp collector/sampler.cpp

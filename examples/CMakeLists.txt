@@ -16,6 +16,8 @@ if(EveryMPI_FOUND)
     list(GET EveryMPI_ABIS 0 abi)
     add_executable(balance balance/balance.c)
     target_link_libraries(balance PRIVATE stepprof::stepprof stepprof::${abi} EveryMPI::${abi} m)
+    add_executable(tasks tasks/tasks.c)
+    target_link_libraries(tasks PRIVATE stepprof::${abi} EveryMPI::${abi})
 endif()
 
 find_package(BLAS)

@@ -5,6 +5,7 @@ target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
     bindings/bridge.cpp bindings/bridge_libc.cpp bindings/bridge_openmp.cpp bindings/c_api.cpp
+    bindings/bridge_profile.cpp
     bindings/hooks.cpp meters/calibration.cpp meters/counters.cpp process/actuators.cpp
     process/delays.cpp
     process/dumper.cpp process/entry.cpp process/library_extent.cpp process/modules.cpp process/session.cpp

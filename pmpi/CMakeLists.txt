@@ -15,7 +15,8 @@ foreach(abi IN LISTS EveryMPI_ABIS)
 
     set(target stepprof-${abi})
     add_library(${target} SHARED ${generated} clock_offset.cpp delegates.cpp from_fortran.cpp
-                sizes.cpp start_up.cpp tracing.cpp world.cpp)
+                job_profile.cpp reduction.cpp sizes.cpp start_up.cpp summary_api.cpp
+                summary_file.cpp tracing.cpp world.cpp)
     add_library(stepprof::${abi} ALIAS ${target})
     add_dependencies(${target} stepprof_${abi}_sources)
     target_include_directories(${target} PRIVATE ${abi})

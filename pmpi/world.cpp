@@ -15,14 +15,6 @@ int forget_communicator(MPI_Comm comm, int /*keyval*/, void* /*value*/, void* /*
     return MPI_SUCCESS;
 }
 
-bool is_running() {
-    int initialized = 0;
-    int finalized = 0;
-    PMPI_Initialized(&initialized);
-    PMPI_Finalized(&finalized);
-    return initialized != 0 && finalized == 0;
-}
-
 World describe_world() {
     World world;
     PMPI_Comm_rank(MPI_COMM_WORLD, &world.place.rank);
@@ -68,6 +60,14 @@ const Peers* nobody() noexcept {
 }
 
 } // namespace
+
+bool is_running() noexcept {
+    int initialized = 0;
+    int finalized = 0;
+    PMPI_Initialized(&initialized);
+    PMPI_Finalized(&finalized);
+    return initialized != 0 && finalized == 0;
+}
 
 const World* World::find() noexcept {
     if (!is_running()) {

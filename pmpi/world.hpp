@@ -11,6 +11,9 @@
 
 namespace stepprof::pmpi {
 
+/// Whether it is between MPI_Init and MPI_Finalize.
+bool is_running() noexcept;
+
 struct World {
     struct KnownType {
         MPI_Datatype type;

@@ -40,6 +40,7 @@ stepprof_add_tests(runtime
             unit/libprof/names_test.cpp unit/libprof/recorder_test.cpp
             unit/libprof/reference_model_test.cpp unit/libprof/tally_test.cpp
             unit/pmpi/handle_table_test.cpp unit/pmpi/receive_order_test.cpp
+            unit/pmpi/job_profile_test.cpp ../pmpi/job_profile.cpp
     LIBRARIES test_process)
 
 # Unlike the tests it is optimised, for the simulations.
@@ -59,8 +60,8 @@ stepprof_add_tests(unit
             unit/analysis/render_test.cpp unit/analysis/speedup_test.cpp
             unit/analysis/statistics_test.cpp unit/analysis/traffic_test.cpp
             unit/dump/snapshot_file_test.cpp unit/layering_test.cpp unit/utils/base_test.cpp
-            unit/utils/function_names_test.cpp
-    LIBRARIES stepprof_policy stepprof_signature test_models stepprof::fuzzy)
+            unit/utils/function_names_test.cpp unit/dump/reducer_test.cpp
+    LIBRARIES stepprof_collector stepprof_policy stepprof_signature test_models stepprof::fuzzy)
 
 add_library(test_traces STATIC support/scripted_trace.cpp)
 target_link_libraries(test_traces PUBLIC stepprof_trace test_models)

@@ -66,6 +66,7 @@ void EfficiencyBuilder::add(const model::Snapshot& snapshot) {
     if (!snapshot.measured.times) {
         throw Error{"it has no times"};
     }
+    require_ranks(snapshot, "the load balance");
     if (query.region && !snapshot.callees.empty()) {
         throw Error{"its profile is flat, so what lies inside a region is not known"};
     }

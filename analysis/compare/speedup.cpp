@@ -49,6 +49,11 @@ struct PhaseTimings {
         const std::vector<bool> in_start_up = start_up_paths(profile.paths.all());
         double unexplained = ratio(section.running, elapsed);
         for (const Row& row : section.rows) {
+            if (!row.over_ranks.known) {
+                throw Error{"a speedup needs each region's slowest rank, which a run with --reduce "
+                            "nodes has only for the whole of it, once it has ended; leave out "
+                            "--phase, --steps and --by, or record with --reduce classes"};
+            }
             std::vector<model::PathId> ids;
             for (std::string& region : profile.names(row)) {
                 ids.push_back(table.intern({ids.empty() ? model::kEmptyPath : ids.back(),

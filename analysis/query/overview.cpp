@@ -28,6 +28,7 @@ void OverviewBuilder::add(const model::Snapshot& snapshot) {
     overview_.started_unix = snapshot.header.started_unix;
     overview_.every = snapshot.header.every;
     overview_.measured = snapshot.measured;
+    overview_.reduced.add(snapshot);
     overview_.sampled |= !snapshot.hits.empty();
     overview_.thinned |= !snapshot.estimates.empty();
     overview_.counters.insert(snapshot.counters.begin(), snapshot.counters.end());
@@ -80,6 +81,7 @@ void OverviewBuilder::add(OverviewBuilder later) {
     overview_.merged = std::min(kLargestFigure, overview_.merged + more.merged);
     overview_.started_unix = more.started_unix;
     overview_.every = more.every;
+    overview_.reduced.add(more.reduced);
     overview_.sampled |= more.sampled;
     overview_.thinned |= more.thinned;
     overview_.hosts.merge(more.hosts);

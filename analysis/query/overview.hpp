@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/query/reduced.hpp"
 #include "analysis/run/actions.hpp"
 #include "analysis/run/snapshot_reader.hpp"
 #include "dump/model/wire_fields.hpp"
@@ -63,6 +64,7 @@ struct Overview {
     std::set<std::string> hosts;
     std::map<std::string, NodeClock> clocks; ///< Of the hosts for which it has been measured.
     model::Measured measured;
+    Reduced reduced;
     bool sampled = false;
     bool thinned = false; ///< The budget has made estimates of some times.
     std::set<std::string> counters;
@@ -86,8 +88,8 @@ public:
     friend auto fields_of(Either<OverviewBuilder> auto& builder) {
         auto& [sums, processes, threads, phases] = builder;
         return std::tie(sums.ranks, sums.intervals, sums.merged, sums.started_unix, sums.every,
-                        sums.hosts, sums.clocks, sums.sampled, sums.thinned, sums.counters,
-                        processes, threads, phases);
+                        sums.hosts, sums.clocks, sums.reduced, sums.sampled, sums.thinned,
+                        sums.counters, processes, threads, phases);
     }
 
 private:

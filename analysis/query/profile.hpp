@@ -2,6 +2,7 @@
 
 // A profile is a run summed over whatever a query does not ask to keep apart.
 
+#include "analysis/query/reduced.hpp"
 #include "analysis/run/snapshot_reader.hpp"
 #include "dump/model/path_table.hpp"
 #include "utils/base/selection.hpp"
@@ -65,6 +66,10 @@ struct RankSpread {
     Nanoseconds mean = 0;
     Nanoseconds max = 0;
     Rank slowest = 0;
+    /// In a run that is reduced to classes, how far `min` and `max` may be off.
+    Nanoseconds error = 0;
+    /// In one that is reduced to nodes it may not be. `max` is then the mean, and the rest is 0.
+    bool known = true;
 
     /// How far the slowest rank is above the mean, as a fraction of the mean.
     [[nodiscard]] double imbalance() const {
@@ -75,8 +80,9 @@ struct RankSpread {
 struct Row {
     enum class Basis {
         Measured,
-        Thinned, ///< Some of its calls were counted and not timed.
-        Sampled, ///< Only its exclusive time is known, and its spread is of that.
+        Thinned,   ///< Some of its calls were counted and not timed.
+        Sampled,   ///< Only its exclusive time is known, and its spread is of that.
+        ClassMean, ///< It is of some of the ranks of a class, and has their share of the class's.
     };
 
     /// The empty path holds only the time outside every region; it is not a root.
@@ -147,6 +153,7 @@ struct Profile {
     model::PathTable paths;
     std::vector<std::string> counters;
     model::Measured measured;
+    Reduced reduced;
     bool has_timer_cost = false;   ///< Other tools do not tell theirs.
     std::int64_t steps = 0;        ///< As in a section, over all of them.
     std::vector<Section> sections; ///< In order of time, then of rank, process and thread.

@@ -103,6 +103,7 @@ ProfileBuilder::Destinations ProfileBuilder::destinations(const model::Snapshot&
 }
 
 void ProfileBuilder::add(const model::Snapshot& snapshot) {
+    pooled_.add(snapshot, profile_, std::bind_front(&ProfileBuilder::group_of, this));
     Steps steps;
     const Destinations destination_of = destinations(snapshot, steps);
     if (destination_of.empty()) {
@@ -206,21 +207,25 @@ void ProfileBuilder::close_ranks() {
     for (auto& [group, sums] : groups_) {
         sums.close_ranks(profile_.query, in_start_up, adder);
     }
+    pooled_.close_ranks();
 }
 
 std::string ProfileBuilder::to_bytes() const {
     return to_wire(profile_.paths.all(), profile_.counters, profile_.has_timer_cost, groups_,
-                   phases_, appearances_, step_of_interval_);
+                   phases_, appearances_, step_of_interval_, profile_.reduced, pooled_);
 }
 
 void ProfileBuilder::add_part(std::string_view bytes) {
     ProfileBuilder part{profile_.query};
     std::vector<model::Path> paths;
     from_wire(bytes, paths, part.profile_.counters, part.profile_.has_timer_cost, part.groups_,
-              part.phases_, part.appearances_, part.step_of_interval_);
+              part.phases_, part.appearances_, part.step_of_interval_, part.profile_.reduced,
+              part.pooled_);
 
     const Renumbering ids = adopt(paths, part.profile_.counters);
     profile_.has_timer_cost |= part.profile_.has_timer_cost;
+    profile_.reduced.add(part.profile_.reduced);
+    pooled_.add(part.pooled_, ids);
     for (auto& [group, sums] : part.groups_) {
         sums_of(group).add(std::move(sums), ids, profile_.query);
     }
@@ -252,6 +257,7 @@ Profile ProfileBuilder::finish() && {
     std::stable_sort(
         profile_.sections.begin(), profile_.sections.end(),
         [&](const Section& left, const Section& right) { return moment(left) < moment(right); });
+    pooled_.correct(profile_);
     return std::move(profile_);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/query/overview.hpp"
+#include "analysis/query/pooled_ranks.hpp"
 #include "analysis/query/section_sums.hpp"
 #include "analysis/run/run.hpp"
 
@@ -59,6 +60,7 @@ private:
     std::size_t appearances_ = 0;
     std::map<std::int64_t, std::int64_t> step_of_interval_;
     std::vector<std::size_t> latest_in_step_; ///< For each path, where it last went in a StepTimes.
+    PooledRanks pooled_;
 };
 
 struct Reading {

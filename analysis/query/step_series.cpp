@@ -19,6 +19,7 @@ void StepSeriesBuilder::enter(const model::Process& process) {
 }
 
 void StepSeriesBuilder::add(const model::Snapshot& snapshot) {
+    require_whole_pools(snapshot, query_.selection);
     const model::Ending wanted = series_.ticks ? model::Ending::Tick : model::Ending::Dump;
     std::map<model::ProcessKey, std::string_view> selected;
     for (const model::Process& process : snapshot.processes) {

@@ -8,6 +8,8 @@
 namespace stepprof::analysis {
 
 void TrafficBuilder::add(const model::Snapshot& snapshot) {
+    require_whole_pools(snapshot, selection_, Reduction::Classes);
+    traffic_.reduced.add(snapshot);
     traffic_.ranks = std::max(traffic_.ranks, snapshot.header.ranks);
     std::set<model::ProcessKey> selected;
     for (const model::Process& process : snapshot.processes) {
@@ -41,6 +43,9 @@ void TrafficBuilder::add(const model::Snapshot& snapshot) {
 }
 
 Traffic TrafficBuilder::finish() && {
+    if (!traffic_.reduced.has_peers()) {
+        pairs_.clear();
+    }
     for (const auto& [ends, volume] : pairs_) {
         traffic_.pairs.push_back({ends.first, ends.second, volume});
     }

@@ -2,6 +2,7 @@
 
 // Who sent what to whom, and from where MPI was called.
 
+#include "analysis/query/reduced.hpp"
 #include "dump/model/snapshot.hpp"
 #include "utils/base/selection.hpp"
 
@@ -46,7 +47,8 @@ struct Traffic {
 
     Rank ranks = 0;
     Volume total;
-    std::vector<Pair> pairs; ///< By sender and receiver.
+    Reduced reduced;
+    std::vector<Pair> pairs; ///< By sender and receiver. A reduced run has none.
     std::map<SizeClass, Volume> sizes;
     std::vector<SizedCalls> calls; ///< By routine and size.
     std::vector<SiteCalls> sites;  ///< The most time first.

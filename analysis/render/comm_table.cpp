@@ -99,17 +99,23 @@ std::string sites_table(const Traffic& traffic, std::size_t rows, const Terminal
 } // namespace
 
 std::string comm_table(const Traffic& traffic, const CommView& view, const Terminal& terminal) {
-    if (traffic.sites.empty() && traffic.pairs.empty()) {
+    if (traffic.sites.empty() && traffic.total.messages == 0) {
         return terminal.paragraph("It holds no messages and no call sites of MPI.");
     }
     std::string text = terminal.paragraph(
-        fmt::format("{} sent {}, {}, between {}", counted(traffic.ranks, "rank"),
+        fmt::format("{} sent {}, {}{}", counted(traffic.ranks, "rank"),
                     counted(traffic.total.messages, "point-to-point message"),
-                    format_bytes(traffic.total.bytes), counted(std::ssize(traffic.pairs), "pair")),
+                    format_bytes(traffic.total.bytes),
+                    traffic.reduced.has_peers()
+                        ? ", between " + counted(std::ssize(traffic.pairs), "pair")
+                        : "; a reduced run does not keep to whom"),
         Style::Bold);
     if (!traffic.pairs.empty()) {
         text += "\n" + heat_map(traffic, view.measure, terminal) + "\n" +
-                pairs_table(traffic, view.rows, terminal) + "\n" + sizes_table(traffic, terminal);
+                pairs_table(traffic, view.rows, terminal);
+    }
+    if (traffic.total.messages > 0) {
+        text += "\n" + sizes_table(traffic, terminal);
     }
     text += "\n" + (view.by_size ? calls_table(traffic, terminal)
                                  : sites_table(traffic, view.rows, terminal));

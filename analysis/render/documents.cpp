@@ -2,6 +2,8 @@
 
 #include "analysis/render/control.hpp"
 #include "analysis/render/json_values.hpp"
+#include "dump/model/words.hpp"
+#include "utils/base/units.hpp"
 
 namespace stepprof::render {
 namespace {
@@ -31,6 +33,15 @@ Json group_fields(const analysis::Group& group, const analysis::Grouping& by) {
     return fields;
 }
 
+Json reduced_object(const analysis::Reduced& reduced) {
+    if (reduced.kind == Reduction::None) {
+        return nullptr;
+    }
+    return {{"kind", model::word_for(reduced.kind)},
+            {"ranks_per_pool", ratio(reduced.members, reduced.pools)},
+            {"rank_error", reduced.has_ranks() ? Json(reduced.error) : Json(nullptr)}};
+}
+
 using Metrics = std::span<const analysis::Metric>;
 
 /// The row's fields after those of `fields`.
@@ -46,19 +57,25 @@ Json profile_row(Json fields, const analysis::Row& row, const Profile& profile, 
     fields["shortest_ns"] = or_null(row.shortest);
     fields["longest_ns"] = or_null(row.longest);
     fields["estimated"] = row.basis != analysis::Row::Basis::Measured;
-    fields["threads"] = sampled ? Json(nullptr) : Json(row.threads);
-    fields["mean_inclusive_ns"] = sampled ? Json(nullptr) : timed(row.mean_inclusive);
-    fields["max_inclusive_ns"] = sampled ? Json(nullptr) : timed(row.over_ranks.max);
-    fields["ranks"] = row.over_ranks.ranks;
-    fields["rank_min_ns"] = timed(row.over_ranks.min);
-    fields["rank_mean_ns"] = timed(row.over_ranks.mean);
-    fields["rank_max_ns"] = timed(row.over_ranks.max);
-    fields["slowest_rank"] = timed(row.over_ranks.slowest);
-    fields["imbalance"] = timed(row.over_ranks.imbalance());
+    const bool has_threads = !sampled && profile.reduced.has_ranks();
+    const analysis::RankSpread& spread = row.over_ranks;
+    const auto of_ranks = [&](auto figure) { return spread.known ? timed(figure) : Json(nullptr); };
+    fields["threads"] = has_threads ? Json(row.threads) : Json(nullptr);
+    fields["mean_inclusive_ns"] = has_threads ? timed(row.mean_inclusive) : Json(nullptr);
+    fields["max_inclusive_ns"] = sampled ? Json(nullptr) : of_ranks(spread.max);
+    fields["ranks"] = spread.known ? Json(spread.ranks) : Json(nullptr);
+    fields["rank_min_ns"] = of_ranks(spread.min);
+    fields["rank_mean_ns"] = of_ranks(spread.mean);
+    fields["rank_max_ns"] = of_ranks(spread.max);
+    fields["slowest_rank"] = of_ranks(spread.slowest);
+    fields["imbalance"] = of_ranks(spread.imbalance());
     fields["timer_cost_ns"] = profile.has_timer_cost ? Json(row.timer_cost) : Json(nullptr);
     fields["inclusive_error_ns"] = sampled ? Json(nullptr) : timed(row.inclusive_error);
     fields["exclusive_error_ns"] = timed(row.exclusive_error);
     fields["hits"] = sampled ? Json(row.hits) : Json(nullptr);
+    if (profile.reduced.kind != Reduction::None) {
+        fields["rank_error_ns"] = of_ranks(spread.error);
+    }
     Json& counters = fields["counters"] = Json::object();
     for (std::size_t i = 0; i < profile.counters.size(); ++i) {
         Json& counter = counters[profile.counters[i]];
@@ -93,6 +110,7 @@ Document profile_document(Json object, const Profile& profile, Json label, Metri
         memory.push_back(group_fields(section.group, profile.query.by));
         memory.back()["resident_bytes"] = or_null(section.resident);
     }
+    object["reduced"] = reduced_object(profile.reduced);
     const auto rows = [&profile, metrics](const Document::TakeRow& take) {
         for (const analysis::Section& section : profile.sections) {
             const Json group = group_fields(section.group, profile.query.by);
@@ -197,6 +215,7 @@ Document info_document(const analysis::Overview& overview) {
         {"params", overview.params},
         {"metadata", overview.metadata},
         {"actions", Json::array()},
+        {"reduced", reduced_object(overview.reduced)},
     };
     for (const analysis::Action& action : overview.actions) {
         object["actions"].push_back(action_object(action));
@@ -225,11 +244,9 @@ Document info_document(const analysis::Overview& overview) {
 }
 
 Document comm_document(const analysis::Traffic& traffic) {
-    Json object{{"rows", nullptr},
-                {"ranks", traffic.ranks},
-                {"sizes", Json::array()},
-                {"calls", Json::array()},
-                {"sites", Json::array()}};
+    Json object{{"rows", nullptr},        {"ranks", traffic.ranks},
+                {"sizes", Json::array()}, {"calls", Json::array()},
+                {"sites", Json::array()}, {"reduced", reduced_object(traffic.reduced)}};
     for (const auto& [size, volume] : traffic.sizes) {
         object["sizes"].push_back(
             with_size({{"messages", volume.messages}, {"bytes", volume.bytes}}, size));

@@ -105,6 +105,7 @@ std::string info_table(const analysis::Overview& overview, const Terminal& termi
     add("ranks", fmt::format("{} ({}, {})", overview.ranks, counted(overview.processes, "process"),
                              counted(overview.threads, "thread")));
     add("missing ranks", format_ranks(overview.missing_ranks));
+    add("ranks kept", overview.reduced.description().value_or(""));
     add("workers", format_count(overview.workers));
     add("intervals", intervals_of(overview));
     if (overview.every > 0) {

@@ -1,5 +1,6 @@
 #include "analysis/render/cells.hpp"
 #include "analysis/render/tables.hpp"
+#include "dump/model/words.hpp"
 
 #include <fmt/format.h>
 
@@ -40,6 +41,10 @@ std::string run_heading(const analysis::Reading& reading, const Terminal& termin
         facts.push_back("up to " + resident_memory(*resident));
     }
     facts.push_back(state_of(overview));
+    if (overview.reduced.kind != Reduction::None) {
+        facts.push_back(
+            fmt::format("reduced to {} with exact totals", model::word_for(overview.reduced.kind)));
+    }
     if (!overview.warnings.empty()) {
         facts.push_back(counted(std::ssize(overview.warnings), "warning") + " (see stepprof info)");
     }
@@ -119,18 +124,27 @@ std::optional<double> share_of(const Row& row, const Section& section, bool flat
     return flat ? ratio(row.exclusive, section.work) : ratio(row.over_ranks.max, section.elapsed);
 }
 
+Cell time_cell(Nanoseconds time, Nanoseconds error) {
+    return {(error > 0 ? "~" : "") + format_duration(time)};
+}
+
 /// From the column of ranks or threads to that of the imbalance.
 std::array<Cell, 6> spread_cells(const Row& row, Over over) {
     if (over == Over::Ranks) {
         const analysis::RankSpread& spread = row.over_ranks;
+        if (!spread.known) {
+            const Cell unknown{std::string{kAbsent}, Style::Dim};
+            return {unknown, unknown, unknown, unknown, unknown, unknown};
+        }
+        const std::string about = spread.error > 0 ? "~" : "";
         return {{{format_count(spread.ranks)},
-                 duration_cell(spread.min),
+                 time_cell(spread.min, spread.error),
                  duration_cell(spread.mean),
-                 duration_cell(spread.max),
-                 {std::to_string(spread.slowest)},
-                 {fmt::format("{:.0f}%", 100 * spread.imbalance())}}};
+                 time_cell(spread.max, spread.error),
+                 {about + std::to_string(spread.slowest)},
+                 {fmt::format("{}{:.0f}%", about, 100 * spread.imbalance())}}};
     }
-    if (over == Over::Threads && row.basis != Row::Basis::Sampled) {
+    if (over == Over::Threads && row.basis != Row::Basis::Sampled && row.over_ranks.known) {
         return {{{format_count(row.threads)},
                  {},
                  duration_cell(row.mean_inclusive),
@@ -139,10 +153,6 @@ std::array<Cell, 6> spread_cells(const Row& row, Over over) {
                  {}}};
     }
     return {};
-}
-
-Cell time_cell(Nanoseconds time, Nanoseconds error) {
-    return {(error > 0 ? "~" : "") + format_duration(time)};
 }
 
 /// Of the time that the rows are sorted by.
@@ -330,9 +340,27 @@ std::vector<std::string> notes_on_estimates(const Profile& profile) {
     return sentences;
 }
 
+std::optional<std::string> note_on_reduction(const Profile& profile) {
+    for (const Section& section : profile.sections) {
+        for (const Row& row : section.rows) {
+            if (!row.over_ranks.known) {
+                return "Nodes keep the spread over ranks only by call path, for one interval or a "
+                       "whole run that has ended; where it is -, the mean stands in for max.";
+            }
+            if (row.over_ranks.error > 0) {
+                return "~ marks what is taken from the mean of a rank's class.";
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 std::string report_legend(const Profile& profile, Over over, bool has_metrics,
                           const Terminal& terminal) {
     std::vector<std::string> sentences = notes_on_estimates(profile);
+    if (auto note = note_on_reduction(profile)) {
+        sentences.push_back(std::move(*note));
+    }
     if (profile.query.callers) {
         sentences.emplace_back("Under each region are its callers, with the region's figures for "
                                "the calls that came that way.");

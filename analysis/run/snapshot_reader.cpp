@@ -1,6 +1,7 @@
 #include "analysis/run/snapshot_reader.hpp"
 
 #include "dump/hdf5/snapshot_file.hpp"
+#include "dump/model/pools.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/selection.hpp"
 
@@ -39,6 +40,7 @@ std::optional<model::Snapshot> SnapshotReader::read(const model::SnapshotFile& f
     try {
         model::Snapshot snapshot = load ? load() : load_snapshot(file);
         admit(file, snapshot);
+        about(file.path.string(), [&snapshot] { model::share_out(snapshot); });
         return snapshot;
     } catch (const Error& error) {
         if (std::error_code ignored; file.name.series == model::Series::Open && !file.packed &&

@@ -68,6 +68,7 @@ void for_targeted(const Rows& rows, const Targets& targets, Take take) {
 } // namespace
 
 std::vector<Interval> Reader::add(const model::Snapshot& snapshot) {
+    analysis::require_ranks(snapshot, "telling how ranks behave");
     counters_.insert(snapshot.counters.begin(), snapshot.counters.end());
     const Targets targets = enter(snapshot);
     add_calls(snapshot, targets);

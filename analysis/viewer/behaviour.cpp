@@ -10,7 +10,8 @@ Behaviour read_behaviour(const analysis::Run& run, const analysis::Reading& tree
     const Selection& selection = profile.query.selection;
     std::optional<signature::ClassesBuilder> classes;
     std::optional<contract::Checker> checker;
-    if (profile.steps > 1 || profile.sections.front().ranks > 1) {
+    if (tree.overview.reduced.has_ranks() &&
+        (profile.steps > 1 || profile.sections.front().ranks > 1)) {
         signature::ClassQuery wanted{.source = {selection, query.work}, .with_epochs = false};
         if (!query.work && query.contract && !selection.by_label() && selection.ranks.empty()) {
             wanted.source.work = query.contract->source().work;

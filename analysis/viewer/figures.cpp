@@ -31,21 +31,30 @@ RunFigures read_totals(const analysis::Run& run, const Selection& selection) {
         {.selection = selection, .by = {.rank = true}, .flat = true, .sampled = true}};
     analysis::TrafficBuilder traffic{selection};
     analysis::EfficiencyBuilder efficiency{{.selection = selection}};
+    analysis::Reduced reduced;
     const auto skipped = run.for_each(model::Series::Interval, [&](const model::Snapshot& part) {
         overview.add(part);
         tree.add(part);
         flat.add(part);
-        by_rank.add(part);
-        traffic.add(part);
-        if (part.measured.times) {
+        reduced.add(part);
+        if (reduced.has_ranks()) {
+            by_rank.add(part);
+        }
+        if (reduced.has_peers()) {
+            traffic.add(part);
+        }
+        if (part.measured.times && reduced.has_ranks()) {
             efficiency.add(part);
         }
         figures.has_callers &= part.callees.empty();
     });
     figures.tree = {overview.finish(run.listing(), skipped), std::move(tree).finish()};
     figures.flat = std::move(flat).finish();
+    if (!reduced.has_ranks()) {
+        return figures;
+    }
     figures.by_rank = std::move(by_rank).finish();
-    figures.traffic = std::move(traffic).finish();
+    figures.traffic = reduced.has_peers() ? std::move(traffic).finish() : analysis::Traffic{};
     if (figures.tree.profile.measured.times && !figures.tree.profile.sections.empty()) {
         figures.efficiency = std::move(efficiency).finish().whole;
     }
@@ -78,12 +87,15 @@ void read_steps(const analysis::Run& run, const Detail& detail, RunFigures& figu
     for (const analysis::Section& section : figures.by_rank.sections) {
         ranks.push_back(section.group.rank);
     }
+    const bool has_ranks = overview.reduced.has_ranks();
     analysis::StepSeriesBuilder series{query};
     StepGridBuilder grid{query, std::move(ranks), static_cast<std::size_t>(steps),
                          costliest_regions(figures.flat, detail.grid_regions), detail};
     static_cast<void>(run.for_each(query.series(), [&](const model::Snapshot& snapshot) {
         series.add(snapshot);
-        grid.add(snapshot);
+        if (has_ranks) {
+            grid.add(snapshot);
+        }
     }));
     figures.series = std::move(series).finish();
     figures.grid = std::move(grid).finish();

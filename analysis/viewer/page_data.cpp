@@ -62,6 +62,9 @@ std::vector<std::string> run_warnings(const RunFigures& run) {
         warnings.emplace_back(
             "some intervals were merged, and are missing from the views of steps");
     }
+    if (const auto reduced = overview.reduced.description()) {
+        warnings.push_back("the run is " + *reduced);
+    }
     if (run.no_timeline) {
         warnings.push_back(printable(*run.no_timeline));
     }

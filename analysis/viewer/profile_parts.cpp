@@ -49,7 +49,7 @@ Json row_json(const Row& row, const Profile& profile) {
         const analysis::RankSpread& spread = row.over_ranks;
         fields["share"] = profile.query.flat ? ratio(row.exclusive, section.work)
                                              : ratio(spread.max, section.elapsed);
-        if (section.ranks > 1) {
+        if (section.ranks > 1 && spread.known) {
             fields["ranks"] = {{"min", spread.min},
                                {"mean", spread.mean},
                                {"max", spread.max},
@@ -154,7 +154,7 @@ Json landscape_part(const RunFigures& run, const Detail& detail, RegionTable& re
 
     const Profile& profile = run.by_rank;
     const Blocks blocks{profile.sections.size(), detail.landscape_ranks};
-    Json metrics = height_names(profile);
+    Json metrics = profile.sections.empty() ? Json::array() : height_names(profile);
     std::vector values(metrics.size(), std::vector<Figure>(shown.size() * blocks.count()));
     for (std::size_t i = 0; i < profile.sections.size(); ++i) {
         for (const Row& row : profile.sections[i].rows) {

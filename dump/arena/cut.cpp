@@ -108,6 +108,19 @@ public:
         }
     }
 
+    /// The position comes last, so that no time is both in a node and after the last event.
+    void peek(const ThreadSlot& slot, ThreadCut& cut) {
+        resumed_at_ = kNoEpoch; // Every record is wanted.
+        spend(sizeof slot);
+        read_nodes(slot, cut);
+        read_cells<ThinningCell>(slot.first_thinning, cut.thread, cut.thinnings, read_thinning);
+        std::atomic_thread_fence(std::memory_order_acquire);
+        cut.thread.number = slot.number.get();
+        cut.thread.current = slot.position.live.current.get();
+        cut.thread.running = slot.position.live.running.get();
+        cut.thread.last_event = slot.position.live.last_event.get();
+    }
+
 private:
     /// Records do not overlap, so a reading is never larger than the arena, however its lists run.
     void spend(std::size_t size) {
@@ -261,6 +274,17 @@ Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience,
         offset = follow(offset, slot.next);
     }
     return cut;
+}
+
+std::vector<ThreadCut> peek(const View& view) {
+    std::vector<ThreadCut> threads;
+    Cutter cutter{view, kNoEpoch, false, 0};
+    for (Offset offset = view.header().first_thread.load(std::memory_order_acquire); offset != 0;) {
+        const auto& slot = view.at<ThreadSlot>(offset);
+        cutter.peek(slot, threads.emplace_back());
+        offset = follow(offset, slot.next);
+    }
+    return threads;
 }
 
 bool claim_cut(Header& header, Epoch epoch) noexcept {

@@ -114,6 +114,10 @@ void start_over(Header& header, const CutLabel& label) noexcept;
 Cut read_cut(const View& view, Epoch epoch, Nanoseconds patience,
              std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
 
+/// For the application: every thread's nodes and thinned calls as they stand, with no cut. A thread
+/// that is running may be read without its latest events. Throws Corrupt.
+std::vector<ThreadCut> peek(const View& view);
+
 /// Says that the caller has read the cut. Returns false if someone else was first, in which case
 /// the threads may have moved on during the reading.
 bool claim_cut(Header& header, Epoch epoch) noexcept;

@@ -3,6 +3,7 @@
 #include "dump/arena/clock.hpp"
 #include "dump/arena/trace_ring.hpp"
 #include "utils/base/limits.hpp"
+#include "utils/base/reduction.hpp"
 #include "utils/base/selection.hpp"
 
 #include <cstdint>
@@ -44,6 +45,7 @@ struct Identity {
     double probe_bias = 0;        ///< How much more than that an empty region's probe measures.
     std::int64_t sample_rate = 0; ///< In hertz, if the collector is to sample it.
     TracePlan trace = {};
+    ReductionPlan reduction = {};
 
     // Before it came to this collector:
     std::uint64_t warnings_given = 0;
@@ -54,7 +56,7 @@ struct Identity {
         return 0 <= rank && rank < ranks && ranks <= kMaxRanks && counters <= kMaxCounters &&
                is_figure(first_interval) && -kLargestFigure <= started && started < latest &&
                0 <= started_unix && started_unix < latest && 0 <= sample_rate &&
-               sample_rate <= kMaxSampleRate && trace.is_possible();
+               sample_rate <= kMaxSampleRate && trace.is_possible() && reduction.is_possible();
     }
 };
 

@@ -1,6 +1,7 @@
 #include "dump/arena/journal.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace stepprof::arena {
 namespace {
@@ -22,6 +23,12 @@ std::string pair_of(std::string_view first, std::string_view second) {
 std::pair<std::string, std::string> split_pair(const std::string& text) {
     const std::size_t end = std::min(text.find('\0'), text.size());
     return {text.substr(0, end), text.substr(std::min(end + 1, text.size()))};
+}
+
+CodeEntry::CodeEntry(const std::string& text) {
+    std::tie(fallback, construct) = split_pair(text);
+    std::tie(module, construct) = split_pair(construct);
+    std::tie(offset, construct) = split_pair(construct);
 }
 
 Offset JournalWriter::append(EntryKind kind, std::string_view text, Traits traits) noexcept {

@@ -21,6 +21,16 @@ struct Traits {
 std::string pair_of(std::string_view first, std::string_view second);
 std::pair<std::string, std::string> split_pair(const std::string& text);
 
+/// The fields of an entry of the kind Code.
+struct CodeEntry {
+    explicit CodeEntry(const std::string& text);
+
+    std::string fallback; ///< Its name, where its module's file gives none.
+    std::string module;   ///< A NameId, in digits.
+    std::string offset;
+    std::string construct; ///< Empty for a function.
+};
+
 /// Not thread-safe.
 class JournalWriter {
 public:

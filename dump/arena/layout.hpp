@@ -62,7 +62,9 @@ enum class EntryKind : std::uint8_t {
     ClockOffset, ///< The node's lead over the job's first, a null byte and the error of that.
     Rule,        ///< Of the filter: a key, a null byte and a value.
     /// Asks where a module has a function: the module's id, a null byte and a name. With no text,
-    /// it asks for the errno with which sampling has failed, or 0.
+    /// it asks for the errno with which sampling has failed, or 0. With no module, it asks for the
+    /// bytes of a Code entry's name: then come that entry's id, a null byte and the first one
+    /// wanted.
     Question,
     Warning,
 };

@@ -61,7 +61,7 @@ History::Past History::past_of(const arena::Identity& identity, Nanoseconds bega
     read_new_files(marks, own, mailbox);
     Record& record = records_[known->second];
     record.ended = true;
-    Past past{known->second, std::exchange(record.published, {}), record.has_gaps};
+    Past past{known->second, std::exchange(record.published, {}), record.has_gaps, record.pooled};
 
     // The latest files may have been taken away, and their numbers must not be used again.
     auto& intervals = past.published.intervals;
@@ -108,11 +108,19 @@ void History::read(const model::SnapshotFile& file) {
     if (!snapshot.header.run.starts_with(run_.key)) {
         return;
     }
+    std::set<model::ProcessKey> members;
+    for (const model::PoolMember& member : snapshot.members) {
+        members.insert(member.key);
+    }
     for (Slice& slice : take_apart(std::move(snapshot), dictionary_)) {
         Record& record = records_[slice.process.key];
         if (series == model::Series::Open) {
             open_files_[file.path].push_back(slice.process.key);
             continue;
+        }
+        if (members.contains(slice.process.key)) {
+            record.pooled = true;
+            arrears(series).take_published(slice);
         }
         std::optional<Slice>& sum = record.published.of(series);
         record.has_gaps |= slice.process.first_index != (sum ? sum->process.index + 1 : 0);

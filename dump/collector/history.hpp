@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dump/collector/arrears.hpp"
 #include "dump/collector/source.hpp"
 #include "dump/model/collector_mark.hpp"
 #include "dump/model/run_files.hpp"
@@ -19,6 +20,7 @@ public:
         model::ProcessKey key;
         Totals published = {};
         bool has_gaps = false; ///< More was published than could be read.
+        bool pooled = false;   ///< Its totals lack the rows that are in arrears().
     };
 
     /// For a process that attaches, and has begun at `began` in the run. If it has had another
@@ -26,6 +28,8 @@ public:
     /// the mailbox.
     Past past_of(const arena::Identity& identity, Nanoseconds began, const std::string& own,
                  arena::Mailbox& mailbox);
+
+    [[nodiscard]] Arrears& arrears(model::Series series) { return arrears_[series]; }
 
     /// For when everything is published: removes the open intervals that are of no more use.
     void tidy_up() const;
@@ -39,6 +43,7 @@ private:
     struct Record {
         Totals published;
         bool has_gaps = false;
+        bool pooled = false;
         bool ended = false; ///< Or resumed here, which comes to the same in the end.
     };
 
@@ -56,6 +61,7 @@ private:
     std::map<Rank, Numbers> numbers_;
     std::map<std::pair<Rank, Nanoseconds>, model::ProcessKey> keys_;
     std::map<model::ProcessKey, Record> records_;
+    std::map<model::Series, Arrears> arrears_;
     std::set<std::string> files_read_;
     std::map<std::filesystem::path, std::vector<model::ProcessKey>> open_files_;
 };

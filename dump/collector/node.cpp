@@ -53,6 +53,9 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
     ranks_seen_.insert(identity.rank);
     ranks_expected_ = std::max(ranks_expected_, identity.ranks_on_node);
     latest_arrival_ = monotonic_now();
+    if (identity.reduction.kind != Reduction::None && identity.ranks > 1) {
+        reduction_ = identity.reduction;
+    }
 
     for (const Series series : {Series::Interval, Series::Tick}) {
         const auto& published = past.published.of(series);
@@ -79,16 +82,17 @@ model::ProcessKey Node::attach(const arena::Identity& identity, const Descriptor
             "some earlier files could not be read when the collector was replaced, so the "
             "next interval repeats their figures");
     }
+    if (past.pooled) {
+        member->source->add_warning(
+            "the run is reduced, so what the replaced collector had not published is known only "
+            "for the whole node, and is lost if one of its ranks had ended or has not come back");
+    }
     Source& source = *member->source;
     members_[process.key] = std::move(member);
-    for (const Mail& mail : standing_) {
-        if (const auto* decision = std::get_if<model::Decision>(&mail)) {
-            source.decide(*decision);
-        } else if (const auto& request = std::get<model::Request>(mail);
-                   request.is_for(identity.rank)) {
-            source.obey(request);
-        }
+    for (const model::Decision& decision : decisions_) {
+        source.decide(decision);
     }
+    source.replay(switches_);
     publisher_.announce({process.key, process.begin, ""});
     return process.key;
 }
@@ -215,7 +219,7 @@ void Node::take_mail(const Mail& mail) {
         for (const auto& [key, member] : members_) {
             member->source->decide(*decision);
         }
-        standing_.push_back(mail);
+        decisions_.push_back(*decision);
     } else {
         obey(std::get<model::Request>(mail));
     }
@@ -238,13 +242,14 @@ void Node::obey(const model::Request& request) {
         publish_open_interval();
     } else if (request.verb == model::Verb::Enable || request.verb == model::Verb::Disable) {
         publish_traces(0);
-        standing_.emplace_back(request);
+        switches_.push_back(request);
     }
     publisher_.submit(std::move(reply));
 }
 
 void Node::release_again(Member& member) {
     for (const Series series : {Series::Interval, Series::Tick}) {
+        history_.arrears(series) = {}; // Nothing counts as published any more.
         if (auto total = std::exchange(member.released.of(series), std::nullopt)) {
             member.unfinished.insert(series);
             const std::int64_t index = total->process.index;
@@ -285,16 +290,41 @@ bool Node::release(Series series, Nanoseconds now) {
         }
         publish_traces(0);
         for (Batch& batch : batches) {
-            for (const Slice& slice : batch.slices) {
-                accumulate(members_.at(slice.process.key)->released.of(series), slice);
-            }
-            model::Header file = header(series, batch.index);
-            file.collector = batch.part == 0 ? "" : fmt::format("+{}", batch.part);
-            publisher_.submit(assemble(file, std::move(batch.slices), dictionary_));
+            publish(series, std::move(batch));
         }
         released = true;
     }
     return released;
+}
+
+void Node::publish(Series series, Batch batch) {
+    Reducing reducing{reduction_};
+    for (Slice& slice : batch.slices) {
+        Member& member = *members_.at(slice.process.key);
+        std::optional<Slice>& life = member.released.of(series);
+        accumulate(life, slice);
+        // With only some steps or times kept, a new collector drops its first, whole reading.
+        if (reduction_.kind == Reduction::None ||
+            member.source->description().filter().is_timed()) {
+            continue;
+        }
+        if (life && slice.process.has_ended()) {
+            reducing.lives.push_back(*life);
+        }
+        if (history_.arrears(series).settle(slice)) {
+            reducing.mingled.insert(slice.process.key);
+        }
+    }
+    model::Header file = header(series, batch.index);
+    file.collector = batch.part == 0 ? "" : fmt::format("+{}", batch.part);
+    submit(std::move(file), std::move(batch.slices), std::move(reducing));
+}
+
+void Node::submit(model::Header file, std::vector<Slice> slices, Reducing reducing) {
+    publisher_.submit(reduction_.kind == Reduction::None
+                          ? assemble(std::move(file), std::move(slices), dictionary_)
+                          : assemble_reduced(std::move(file), std::move(slices), dictionary_,
+                                             std::move(reducing)));
 }
 
 /// With 0 it comes before each snapshot, so whoever has read one can read its trace too.
@@ -320,11 +350,12 @@ void Node::publish_open_interval() {
     for (const auto& [key, member] : members_) {
         if (!member->source->has_ended()) {
             slices.push_back(member->source->open_interval());
+            history_.arrears(Series::Interval).withhold(slices.back());
         }
     }
     if (!slices.empty()) {
         const model::Header file = header(Series::Open, slices.front().process.index);
-        publisher_.submit(assemble(file, std::move(slices), dictionary_));
+        submit(file, std::move(slices), {reduction_});
     }
 }
 

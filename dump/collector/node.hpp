@@ -5,6 +5,7 @@
 #include "dump/collector/batcher.hpp"
 #include "dump/collector/history.hpp"
 #include "dump/collector/publisher.hpp"
+#include "dump/collector/reducer.hpp"
 
 #include <map>
 #include <memory>
@@ -52,7 +53,7 @@ private:
         arena::Mapping memory;
         std::unique_ptr<Source> source;
         std::set<model::Series> unfinished; ///< Those whose end is not on disk.
-        Totals released;                    ///< In case the run directory is lost.
+        Totals released; ///< In case the run directory is lost, and for --reduce.
 
         [[nodiscard]] arena::Mailbox& mailbox() const {
             return memory.as<arena::Header>()->mailbox;
@@ -74,6 +75,8 @@ private:
     void release_again(Member& member);
     void post_failure(std::string text);
     bool release(model::Series series, Nanoseconds now);
+    void publish(model::Series series, Batch batch);
+    void submit(model::Header file, std::vector<Slice> slices, Reducing reducing);
     void publish_open_interval();
     void publish_traces(std::size_t least_events);
 
@@ -88,13 +91,15 @@ private:
     std::set<Rank> ranks_seen_;
     Rank ranks_expected_ = 0;
     Nanoseconds latest_arrival_ = 0;
+    ReductionPlan reduction_;
     ClockOffset clock_offset_;
     Batcher intervals_;
     Batcher ticks_;
     Nanoseconds next_heartbeat_;
     std::optional<std::string> failure_;
-    /// What holds for a process that comes later too, or comes back from a collector that has died.
-    std::vector<Mail> standing_;
+    // These hold for a process that comes later too, or comes back from a collector that has died.
+    std::vector<model::Request> switches_;
+    std::vector<model::Decision> decisions_;
     Announcer announcer_;
     Publisher publisher_;
 };

@@ -6,6 +6,13 @@
 #include <fmt/format.h>
 
 namespace stepprof::collector {
+namespace {
+
+arena::NameId name_id(const std::string& digits) {
+    return arena::NameId{static_cast<std::uint32_t>(to_integer(digits).value_or(0))};
+}
+
+} // namespace
 
 const std::optional<model::Path>& Regions::find(arena::NameId id) {
     if (const auto found = known_.find(id); found != known_.end()) {
@@ -26,20 +33,16 @@ const std::optional<model::Path>& Regions::find(arena::NameId id) {
 
 bool Regions::is_construct(const arena::JournalText& name) {
     return name.traits.category == Category::OpenMpWait ||
-           (name.kind == arena::EntryKind::Code && !name.text.ends_with('\0') &&
-            std::count(name.text.begin(), name.text.end(), '\0') == 3);
+           (name.kind == arena::EntryKind::Code && !arena::CodeEntry{name.text}.construct.empty());
 }
 
 Module& Regions::module(const std::string& id) {
-    const arena::NameId name{static_cast<std::uint32_t>(to_integer(id).value_or(0))};
-    const auto [path, build_id] = arena::split_pair(description_.name(name).text);
+    const auto [path, build_id] = arena::split_pair(description_.name(name_id(id)).text);
     return symbols_.module(path, build_id);
 }
 
 model::Path Regions::name_code(const std::string& text) {
-    const auto [fallback, place] = arena::split_pair(text);
-    const auto [module_id, rest] = arena::split_pair(place);
-    const auto [offset, construct] = arena::split_pair(rest);
+    const auto [fallback, module_id, offset, construct] = arena::CodeEntry{text};
     model::Site site{"", to_integer(offset).value_or(0)};
     if (construct.empty()) {
         return module(module_id)
@@ -57,7 +60,7 @@ model::Path Regions::name_code(const std::string& text) {
 std::string Regions::with_names(std::string warning) {
     for (const arena::JournalText& name : description_.names()) {
         const std::string unnamed =
-            name.kind == arena::EntryKind::Code ? quote(arena::split_pair(name.text).first) : "";
+            name.kind == arena::EntryKind::Code ? quote(arena::CodeEntry{name.text}.fallback) : "";
         if (const auto at = warning.find(unnamed); !unnamed.empty() && at != std::string::npos) {
             warning.insert(at + unnamed.size(), " (" + printable(name_code(name.text).name) + ")");
         }
@@ -67,7 +70,16 @@ std::string Regions::with_names(std::string warning) {
 
 std::vector<std::int64_t> Regions::answer(const std::string& question) {
     const auto [module_id, name] = arena::split_pair(question);
-    return module(module_id).addresses_of(name);
+    if (!module_id.empty()) {
+        return module(module_id).addresses_of(name);
+    }
+    const auto [id, first] = arena::split_pair(name);
+    const std::string whole = name_code(description_.name(name_id(id)).text).name;
+    const auto skipped = static_cast<std::size_t>(to_integer(first).value_or(0));
+    std::vector<std::int64_t> words(std::tuple_size_v<decltype(arena::Mailbox::answer)>);
+    whole.copy(reinterpret_cast<char*>(words.data()), std::span{words}.size_bytes(),
+               std::min(skipped, whole.size()));
+    return words;
 }
 
 } // namespace stepprof::collector

@@ -23,7 +23,7 @@ public:
     /// names. Throws Corrupt.
     std::string with_names(std::string warning);
 
-    /// The addresses that the text of a Question asks for. Throws Corrupt.
+    /// The addresses, or the piece of a name, that the text of a Question asks for. Throws Corrupt.
     std::vector<std::int64_t> answer(const std::string& question);
 
 private:

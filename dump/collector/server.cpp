@@ -21,6 +21,11 @@ constexpr Nanoseconds kLastTries = 10 * kSecond;
 /// Of one socket in one round, so that nobody can keep us from the others.
 constexpr int kMostAtOnce = 1024;
 
+/// A round looks at every client, so a round for each dump would take quadratic time on a large
+/// node. There, rounds begin at least this far apart for each client, and one serves many dumps.
+constexpr Nanoseconds kRoundPerClient = 4 * kMicrosecond;
+constexpr std::ptrdiff_t kManyClients = 32;
+
 void tell(const Descriptor& socket, std::string_view text) {
     send(socket.get(), text.data(), text.size(), MSG_NOSIGNAL);
 }
@@ -36,7 +41,7 @@ Server::Server(Descriptor listener, const arena::CollectorSettings& settings)
 
 void Server::run() {
     for (Nanoseconds idle = 0;;) {
-        wait_and_serve(idle);
+        wait_and_serve(idle - let_requests_gather(idle));
         idle = node_.advance();
         if (is_needed()) {
             failing_since_.reset();
@@ -47,6 +52,17 @@ void Server::run() {
             idle = std::min(idle, kPollPeriod);
         }
     }
+}
+
+Nanoseconds Server::let_requests_gather(Nanoseconds longest) const {
+    const std::ptrdiff_t clients = std::ssize(clients_);
+    const Nanoseconds pause =
+        std::min(longest, latest_round_ + clients * kRoundPerClient - monotonic_now());
+    if (clients < kManyClients || pause <= 0) {
+        return 0;
+    }
+    nap(pause);
+    return pause;
 }
 
 void Server::wait_and_serve(Nanoseconds timeout) {
@@ -60,6 +76,7 @@ void Server::wait_and_serve(Nanoseconds timeout) {
     }
     const timespec limit = to_timespec(timeout);
     ppoll(watched.data(), watched.size(), &limit, nullptr);
+    latest_round_ = monotonic_now();
 
     const pollfd* events = watched.data() + 2;
     for (Client& client : clients_) {

@@ -28,6 +28,8 @@ private:
         std::optional<std::int64_t> start; ///< Tells that it has died where there is no pidfd.
     };
 
+    /// Returns how long it has waited.
+    [[nodiscard]] Nanoseconds let_requests_gather(Nanoseconds longest) const;
     void wait_and_serve(Nanoseconds timeout);
     void accept_clients();
     void read_requests(Client& client);
@@ -45,6 +47,7 @@ private:
     Descriptor listener_;
     Node node_;
     std::list<Client> clients_;
+    Nanoseconds latest_round_ = 0;
     bool recorded_ = false;
     std::optional<std::string> refusal_;
     std::optional<Nanoseconds> failing_since_; ///< With nobody left to record.

@@ -28,6 +28,9 @@ void each_path(model::Snapshot& snapshot, const auto& visit) {
     for (model::Hits& hits : snapshot.hits) {
         visit(hits.path);
     }
+    for (model::PoolSpread& spread : snapshot.spreads) {
+        visit(spread.path);
+    }
 }
 
 void each_path(Trace& trace, const auto& visit) {
@@ -83,6 +86,12 @@ std::vector<model::Site> take_sites(std::vector<Row>& rows, const std::vector<mo
 
 model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
                          const Dictionary& dictionary) {
+    model::Snapshot snapshot = join(std::move(header), std::move(slices));
+    stand_alone(snapshot, dictionary);
+    return snapshot;
+}
+
+model::Snapshot join(model::Header header, std::vector<Slice> slices) {
     std::sort(slices.begin(), slices.end(), [](const Slice& left, const Slice& right) {
         return left.process.key < right.process.key;
     });
@@ -110,9 +119,12 @@ model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
         append(snapshot.estimates, slice.estimates);
         append(snapshot.hits, slice.hits);
     }
+    return snapshot;
+}
+
+void stand_alone(model::Snapshot& snapshot, const Dictionary& dictionary) {
     snapshot.paths = take_paths(snapshot, dictionary.paths);
     snapshot.sites = take_sites(snapshot.calls, dictionary.sites);
-    return snapshot;
 }
 
 Trace assemble(model::Header header, std::vector<TracePiece> pieces, const Dictionary& dictionary) {

@@ -11,6 +11,11 @@ namespace stepprof::collector {
 model::Snapshot assemble(model::Header header, std::vector<Slice> slices,
                          const Dictionary& dictionary);
 
+// The two halves of that. The first keeps the dictionary's ids, and puts the rows in the order of
+// their processes.
+model::Snapshot join(model::Header header, std::vector<Slice> slices);
+void stand_alone(model::Snapshot& snapshot, const Dictionary& dictionary);
+
 /// The slices of a valid snapshot, without their notes.
 std::vector<Slice> take_apart(model::Snapshot snapshot, Dictionary& dictionary);
 

@@ -261,7 +261,7 @@ Nanoseconds Source::tend_trace(Nanoseconds longest) {
 bool Source::keeps(const Slice& slice, bool taking_over) {
     const Filter& filter = description_.filter();
     const model::Process& span = slice.process;
-    if (taking_over && (filter.window() != Range{} || filter.steps() != Range{})) {
+    if (taking_over && filter.is_timed()) {
         // What has not been published cannot be told from what has been left out.
         description_.add_warning("what the replaced collector had not published is lost, since "
                                  "only some steps or times are kept");

@@ -59,6 +59,9 @@ public:
     model::Answer obey(const model::Request& request);
     void decide(const model::Decision& decision);
 
+    /// Obeys the requests to enable and disable that came before the process did, with one cut.
+    void replay(const std::vector<model::Request>& switches);
+
     /// Reads all that is left of a process that has died, or has been replaced by exec().
     void close(model::Ending ending);
 

@@ -11,6 +11,7 @@ model::Answer Source::obey(const model::Request& request) {
         description_.read_journal(view_);
         if (request.verb == Enable || request.verb == Disable) {
             switch_over(request, answer);
+            cut_now();
         } else if (request.verb == Dump || request.verb == Stacks) {
             cut_now();
         }
@@ -42,7 +43,23 @@ void Source::switch_over(const model::Request& request, model::Answer& answer) {
                             ? "its trace has no messages, which need --trace or --trace-later"
                             : "";
     }
-    cut_now();
+}
+
+void Source::replay(const std::vector<model::Request>& switches) {
+    model::Answer unheard{description_.blank().process.key};
+    bool switched = false;
+    guarded([&] {
+        for (const model::Request& request : switches) {
+            if (request.is_for(unheard.key.rank)) {
+                description_.read_journal(view_);
+                switch_over(request, unheard);
+                switched = true;
+            }
+        }
+    });
+    if (switched) {
+        cut_now();
+    }
 }
 
 void Source::decide(const model::Decision& decision) {

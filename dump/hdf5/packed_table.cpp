@@ -13,6 +13,8 @@ namespace {
 /// A table up to this size lies in its object header, under that header's checksum. Setting up the
 /// filters would cost more than everything else about it.
 constexpr std::size_t kCompactSize = std::size_t{8} << 10U;
+/// Where bytes matter more than that.
+constexpr std::size_t kTightCompactSize = 512;
 
 /// Deflate cannot do better, so a table that claims more is damaged.
 constexpr std::size_t kBestCompression = 1100;
@@ -109,7 +111,8 @@ void write_table(const Handle& file, const char* name, const PackedTable& table,
     const hsize_t rows = table.bytes.size() / table.row_size();
     static const Handle compact = dataset_options(H5D_COMPACT);
     static const Handle chunked = dataset_options(H5D_CHUNKED);
-    const Handle& options = table.bytes.size() <= kCompactSize ? compact : chunked;
+    const Handle& options =
+        table.bytes.size() <= (table.tight ? kTightCompactSize : kCompactSize) ? compact : chunked;
     if (&options == &chunked) {
         const hsize_t chunks = (table.bytes.size() + chunk_size - 1) / chunk_size;
         const hsize_t chunk_rows = (rows + chunks - 1) / chunks;

@@ -25,6 +25,7 @@ struct Column {
 struct PackedTable {
     std::vector<Column> columns;
     std::vector<char> bytes;
+    bool tight = false; ///< It is compressed even if it is small.
 
     [[nodiscard]] std::size_t row_size() const;
 };

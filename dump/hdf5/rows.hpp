@@ -57,7 +57,7 @@ std::vector<Column> columns_of(const Schema& schema, const Row& example) {
 /// `blank` has the shape of every row.
 template <class Row>
 PackedTable pack(const Schema& schema, const std::vector<Row>& rows, const Row& blank = {}) {
-    PackedTable table{columns_of(schema, blank), {}};
+    PackedTable table{columns_of(schema, blank), {}, schema.tight};
     for (const Row& row : rows) {
         Column* column = table.columns.data();
         schema(row, [&]<class Field>(const char* /*name*/, const Field& field) {

@@ -32,6 +32,7 @@ struct Schema {
     std::vector<std::string> counter_columns;
     std::int32_t minor =
         model::kFormatMinor; ///< An older file lacks the columns of later versions.
+    bool tight = false;      ///< As in a PackedTable.
 
     void operator()(MaybeConst<Member> auto& row, auto&& column) const {
         column("name", row.name);
@@ -139,6 +140,26 @@ struct Schema {
         column("path", row.path);
         column("hits", row.count);
         column("time_ns", row.time);
+    }
+
+    void operator()(MaybeConst<model::PoolMember> auto& row, auto&& column) const {
+        (*this)(row.key, column);
+        column("reduction", row.reduction);
+        column("representative", row.representative);
+        column("weight", row.weight);
+        column("error_ns", row.error);
+    }
+
+    void operator()(MaybeConst<model::PoolSpread> auto& row, auto&& column) const {
+        (*this)(row.pool, column);
+        column("path", row.path);
+        column("extent", row.extent);
+        column("entered", row.time.entered);
+        column("fastest", row.time.fastest);
+        column("slowest", row.time.slowest);
+        column("min_ns", row.time.min);
+        column("max_ns", row.time.max);
+        column("sum_ns", row.time.sum);
     }
 
     void operator()(MaybeConst<model::Value> auto& row, auto&& column) const {

@@ -36,6 +36,10 @@ model::Snapshot read_tables(const Handle& file, const Wanted& wanted) {
     snapshot.sites = read_if_any<model::Site>(file, "sites", schema);
     snapshot.estimates = read_if_any<model::Estimate>(file, "estimates", schema);
     snapshot.hits = read_if_any<model::Hits>(file, "hits", schema);
+    snapshot.members = read_if_any<model::PoolMember>(file, "members", schema);
+    if (!snapshot.members.empty()) {
+        snapshot.spreads = read_if_any<model::PoolSpread>(file, "spreads", schema);
+    }
     return snapshot;
 }
 
@@ -43,6 +47,7 @@ model::Snapshot read_tables(const Handle& file, const Wanted& wanted) {
 
 std::string encode_snapshot(const model::Snapshot& snapshot) {
     Schema schema;
+    schema.tight = snapshot.reduction() != Reduction::None;
     for (const std::string& counter : snapshot.counters) {
         schema.counter_columns.push_back(std::string{kCounterPrefix} + counter);
     }
@@ -60,6 +65,8 @@ std::string encode_snapshot(const model::Snapshot& snapshot) {
         write_if_any(file, "sites", schema, snapshot.sites);
         write_if_any(file, "estimates", schema, snapshot.estimates);
         write_if_any(file, "hits", schema, snapshot.hits);
+        write_if_any(file, "members", schema, snapshot.members);
+        write_if_any(file, "spreads", schema, snapshot.spreads);
     });
 }
 

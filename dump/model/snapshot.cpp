@@ -1,5 +1,6 @@
 #include "dump/model/snapshot.hpp"
 
+#include "dump/model/pools.hpp"
 #include "dump/model/validation.hpp"
 
 #include <algorithm>
@@ -170,6 +171,7 @@ void validate(const Snapshot& snapshot) {
     }
     validate_traffic(snapshot, threads);
     validate_estimates(snapshot, processes, threads);
+    validate_pools(snapshot);
 }
 
 double largest_sum(const Snapshot& snapshot) {
@@ -196,6 +198,8 @@ double largest_sum(const Snapshot& snapshot) {
     add_up(snapshot.calls, &Calls::count, &Calls::bytes, &Calls::time);
     add_up(snapshot.estimates, &Estimate::calls, &Estimate::probes);
     add_up(snapshot.hits, &Hits::count, &Hits::time);
+    add_up(snapshot.members, &PoolMember::error);
+    add_up(snapshot.spreads, [](const PoolSpread& spread) { return spread.time.sum; });
     return largest;
 }
 

@@ -6,7 +6,9 @@
 #include "utils/base/category.hpp"
 #include "utils/base/job.hpp"
 #include "utils/base/limits.hpp"
+#include "utils/base/reduction.hpp"
 #include "utils/base/time.hpp"
+#include "utils/base/time_spread.hpp"
 #include "utils/base/traffic.hpp"
 
 #include <algorithm>
@@ -19,7 +21,7 @@ namespace stepprof::model {
 
 /// A reader takes every older version and any newer minor one.
 inline constexpr std::int32_t kFormatMajor = 1;
-inline constexpr std::int32_t kFormatMinor = 1;
+inline constexpr std::int32_t kFormatMinor = 2;
 
 /// Stands for a figure that does not exist. Every real one is at least 0.
 inline constexpr std::int64_t kNotMeasured = -1;
@@ -218,6 +220,33 @@ struct Calls {
     void add(const Calls& other);
 };
 
+/// A process of a reduced run, and the pool whose rows it shares. See pools.hpp.
+struct PoolMember {
+    ProcessKey key;
+    Reduction reduction = Reduction::None;
+    Rank representative = 0;
+    std::int32_t weight = 1; ///< The number of the pool's members.
+    /// In a class: the distances of its exclusive times from the mean ones, added up.
+    Nanoseconds error = kNotMeasured;
+
+    // share_out() moves these here from its threads, and they are not stored.
+    Nanoseconds elapsed = 0;     ///< The longest of one.
+    Nanoseconds thread_time = 0; ///< The sum.
+
+    [[nodiscard]] ProcessKey pool() const { return {representative, key.process}; }
+};
+
+/// A file's period, or a process's whole series up to its end in that file.
+enum class Extent { Period, Life };
+
+/// A path's inclusive time over the members of a pool. A member's is that of its slowest thread.
+struct PoolSpread {
+    ProcessKey pool;
+    PathId path = kEmptyPath;
+    Extent extent = Extent::Period;
+    TimeSpread time = {};
+};
+
 enum class NoteKind { Metadata, Param, Warning };
 
 /// A warning has no key.
@@ -249,6 +278,12 @@ struct Snapshot {
     std::vector<Site> sites;
     std::vector<Estimate> estimates;
     std::vector<Hits> hits;
+    std::vector<PoolMember> members;
+    std::vector<PoolSpread> spreads;
+
+    [[nodiscard]] Reduction reduction() const {
+        return members.empty() ? Reduction::None : members.front().reduction;
+    }
 
     // The rest is for other tools' profiles, and is not stored.
     Measured measured;

@@ -23,6 +23,12 @@ constexpr auto words(Series /*unused*/) {
 constexpr auto words(Ending /*unused*/) {
     return std::to_array<std::string_view>({"dump", "tick", "open", "exit", "death"});
 }
+constexpr auto words(Reduction /*unused*/) {
+    return kReductionWords;
+}
+constexpr auto words(Extent /*unused*/) {
+    return std::to_array<std::string_view>({"period", "life"});
+}
 constexpr auto words(NoteKind /*unused*/) {
     return std::to_array<std::string_view>({"metadata", "param", "warning"});
 }

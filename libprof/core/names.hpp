@@ -39,6 +39,13 @@ public:
 
     [[nodiscard]] std::string_view text(NameId name) const noexcept;
 
+    /// Nothing unless there is such a name. It takes any number.
+    [[nodiscard]] std::optional<EntryKind> kind(NameId name) const noexcept {
+        const bool exists =
+            name != NameId::None && static_cast<std::uint32_t>(name) <= count_.load();
+        return exists ? std::optional{known(name).kind()} : std::nullopt;
+    }
+
     /// Takes any number, such as one that an application has passed for an id.
     [[nodiscard]] bool is_left_out(NameId name) const noexcept {
         return static_cast<std::uint32_t>(name) <= kMaxNames && known(name).left_out != 0;

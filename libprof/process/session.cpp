@@ -186,6 +186,7 @@ arena::Identity Session::describe_process(const Origin& origin) {
         .probe_bias = thinning.probe_bias,
         .sample_rate = options_.sample && keeps_rank() ? options_.sample_rate : 0,
         .trace = plan_trace(options_, place_.rank),
+        .reduction = options_.reduction,
     };
 }
 
@@ -257,6 +258,39 @@ bool Session::is_function_named(CodePlace place, const std::string& name) {
     return std::any_of(known->second.begin(), known->second.end(), [&](const auto& address) {
         return std::cmp_equal(address.get(), place.offset);
     });
+}
+
+std::string_view Session::full_name(NameId region) {
+    const std::optional<EntryKind> kind = names_.kind(region);
+    if (!kind) {
+        throw arena::Corrupt{"a name is missing"};
+    }
+    if (kind != EntryKind::Code) {
+        return names_.text(region);
+    }
+    const std::scoped_lock lock{question_mutex_};
+    if (const auto known = code_names_.find(region); known != code_names_.end()) {
+        return known->second;
+    }
+    return code_names_[region] = ask_for_name(region).value_or(
+               arena::CodeEntry{std::string{names_.text(region)}}.fallback);
+}
+
+std::optional<std::string> Session::ask_for_name(NameId code) {
+    const std::string id = std::to_string(static_cast<std::uint32_t>(code));
+    std::string name;
+    while (name.find('\0') == std::string::npos && name.size() < kMaxTextSize) {
+        if (!names_.note(EntryKind::Question,
+                         pair_of("", pair_of(id, std::to_string(name.size())))) ||
+            !dumper_.await_answer()) {
+            return std::nullopt;
+        }
+        for (const auto& word : heap_.header().mailbox.answer) {
+            const auto letters = std::bit_cast<std::array<char, sizeof word>>(word.get());
+            name.append(letters.data(), letters.size());
+        }
+    }
+    return name.substr(0, name.find('\0'));
 }
 
 NameId Session::name_call_site(std::uintptr_t address) {

@@ -43,6 +43,7 @@ public:
     /// alike, so that the cost of that path delays none against the others.
     [[nodiscard]] bool has_delays() const noexcept { return !options_.delays.empty(); }
     [[nodiscard]] const Delays& delays() const noexcept { return delays_; }
+    [[nodiscard]] arena::View view() const noexcept { return heap_.view(); }
     Modules& modules() noexcept { return modules_; }
     Names& names() noexcept { return names_; }
     Warnings& warnings() noexcept { return warnings_; }
@@ -55,6 +56,10 @@ public:
     NameId intern(EntryKind kind, std::string_view text, Declaration declared = {});
 
     NameId name_function(std::uintptr_t address);
+
+    /// A region's name as the run has it, for which the collector is asked once if it is a
+    /// function's. It lasts as long as the process. Throws Corrupt.
+    std::string_view full_name(NameId region);
 
     /// For the call that returns to `address`.
     NameId name_call_site(std::uintptr_t address);
@@ -85,6 +90,7 @@ private:
     void await_sampling();
     void check_room(NameId name);
     bool is_function_named(CodePlace place, const std::string& name);
+    std::optional<std::string> ask_for_name(NameId code);
 
     RecordingOptions options_;
     JobPlace place_;
@@ -109,6 +115,7 @@ private:
     std::mutex question_mutex_;
     /// Where each module has each function that has been asked about.
     std::map<std::pair<NameId, std::string>, decltype(arena::Mailbox::answer)> addresses_;
+    std::map<NameId, std::string> code_names_;
     std::mutex metadata_mutex_;
     std::map<std::string, std::string, std::less<>> metadata_;
     std::size_t metadata_bytes_ = 0;

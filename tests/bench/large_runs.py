@@ -133,7 +133,10 @@ def parts_and_pack(bench: Bench, run: Path, *selection: str) -> None:
 
 
 def ranks(bench: Bench) -> None:
-    parts_and_pack(bench, growth(bench, (100_000, 3, 200), (10_000, 3, 200)), "--ranks", "0-63")
+    run = growth(bench, (100_000, 3, 200), (10_000, 3, 200))
+    watch = cost_of(bench.build / "bin/stepprof", "watch", run)
+    show("    watch", f"{watch.seconds / 3:.1f} s a step, {watch.peak_mb:.0f} MB")
+    parts_and_pack(bench, run, "--ranks", "0-63")
 
 
 def steps(bench: Bench) -> None:

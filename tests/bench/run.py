@@ -3,7 +3,7 @@
 
 Usage: tests/bench/run.py BUILD_DIR [PART ...]
 The parts are pairs, counters, stall, memory, solver, mpi, scale, budget, hooks, selection,
-sampling, tracing, view, reading, ranks, steps, switching and policy.
+sampling, tracing, view, reading, ranks, steps, switching, policy, crowds and delay.
 
 It fails if a recorded call count is wrong. A missed target is only marked, since a busy machine
 can miss any.
@@ -18,6 +18,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, Callable
 
+from crowds import crowds, delay
 from harness import LONE_RANK, SHAPES, Bench, Launch, show, show_pairs
 from large_runs import ranks, reading, steps
 from steering import policy, switching
@@ -184,8 +185,7 @@ def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part for part in [pairs, counters, stall, memory, solver, mpi, scale,
                                          budget, hooks, selection, sampling, tracing, view,
-                                         reading, ranks, steps,
-                                         switching, policy]}
+                                         reading, ranks, steps, switching, policy, crowds, delay]}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     # A collector is an orphan. Adopting it lets us wait for it and learn what it used.

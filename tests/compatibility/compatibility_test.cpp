@@ -24,7 +24,7 @@ void check_holds(const Json& found, const Json& frozen, const std::string& where
 } // namespace
 
 TEST_CASE_METHOD(Shell, "a frozen run of each format gives the answers that it gave") {
-    const std::string format = GENERATE("1.0", "1.1", "1.1-traced");
+    const std::string format = GENERATE("1.0", "1.1", "1.1-traced", "1.2-nodes", "1.2-classes");
     const std::string folder = STEPPROF_SOURCE_DIR "/tests/compatibility/format-" + format;
     run("cp -R '" + folder + "/run' .");
     const auto answers = json_lines(stepprof::read_file(folder + "/answers.jsonl").value());
@@ -42,15 +42,17 @@ TEST_CASE_METHOD(Shell, "the library exports the listed symbols and nothing else
               .out == listed);
     CHECK(run("grep -h ^STEPPROF_API_ $SOURCE/include/stepprof/*.h | grep -oE "
               "'stepprof_[a-z_]+[(]' | tr -d '(' | LC_ALL=C sort")
-              .out == run("sed 's/@.*//' $SOURCE/tests/compatibility/exports.txt").out);
+              .out == run("cat $SOURCE/tests/compatibility/exports*.txt | sed 's/@.*//; "
+                          "/preloaded_at/d' | LC_ALL=C sort")
+                          .out);
 }
 
-TEST_CASE_METHOD(Shell, "the MPI libraries export MPI's names and one of their own") {
+TEST_CASE_METHOD(Shell, "the MPI libraries export MPI's names and the listed ones of their own") {
     if (attempt("ls $BUILD/lib*/libstepprof-preload.so").status != 0) {
         SKIP_TEST("this build has no MPI");
     }
     CHECK(run("nm -D --defined-only $(ls $BUILD/lib*/libstepprof-*.so | "
               "grep -vE '(tau|fuzzy)[.]so$') | "
-              "awk 'NF == 3 && tolower($3) !~ /^mpi_/ { print $3 }'")
-              .out == "stepprof_preloaded_at\n");
+              "awk 'NF == 3 && tolower($3) !~ /^mpi_/ { print $3 }' | LC_ALL=C sort -u")
+              .out == run("cat $SOURCE/tests/compatibility/exports-mpi.txt").out);
 }

@@ -1,5 +1,6 @@
 #include "tests/fuzz/fuzzers.hpp"
 
+#include "dump/model/pools.hpp"
 #include "tests/fuzz/changes.hpp"
 #include "tests/fuzz/every_analysis.hpp"
 #include "tests/support/snapshots.hpp"
@@ -26,9 +27,18 @@ model::Snapshot valid_snapshot(const test::Label& label) {
     return snapshot;
 }
 
+/// Puts it in a pool with a second rank.
+void reduce(model::Snapshot& snapshot, Reduction kind) {
+    snapshot.processes.emplace_back(model::Process{snapshot.processes.front()}).key.rank = 1;
+    snapshot.threads.emplace_back(model::Thread{snapshot.threads.front()}).key.owner.rank = 1;
+    snapshot.members = {{{0, 0}, kind, 0, 2, 3}, {{1, 0}, kind, 0, 2, 3}};
+    snapshot.spreads = {{{0, 0}, 1, model::Extent::Period, {2, 0, 1, 20, 40, 60}},
+                        {{0, 0}, 2, model::Extent::Life, {1, 1, 0, 0, 50, 50}}};
+}
+
 void change_snapshot(model::Snapshot& snapshot, Input& input) {
-    std::size_t table = input.below(12);
-    if (table == 11) {
+    std::size_t table = input.below(14);
+    if (table == 13) {
         return change_row(snapshot.header, input);
     }
     const auto change_one_of = [&](auto&... tables) {
@@ -36,7 +46,8 @@ void change_snapshot(model::Snapshot& snapshot, Input& input) {
     };
     change_one_of(snapshot.processes, snapshot.threads, snapshot.paths, snapshot.samples,
                   snapshot.values, snapshot.notes, snapshot.messages, snapshot.calls,
-                  snapshot.sites, snapshot.estimates, snapshot.hits);
+                  snapshot.sites, snapshot.estimates, snapshot.hits, snapshot.members,
+                  snapshot.spreads);
 }
 
 } // namespace
@@ -44,12 +55,17 @@ void change_snapshot(model::Snapshot& snapshot, Input& input) {
 bool fuzz_snapshot(Input input) {
     const std::uint8_t choices = input.byte();
     std::vector run{valid_snapshot({0, "solve", 1, 0, 2}), valid_snapshot({1, "", 0, 0, 2})};
+    if (choices >> 7U != 0) {
+        reduce(run[0], Reduction::Classes);
+        reduce(run[1], input.below(2) == 0 ? Reduction::Classes : Reduction::Nodes);
+    }
     while (!input.empty()) {
         change_snapshot(run[input.below(run.size())], input);
     }
     try {
-        for (const model::Snapshot& snapshot : run) {
+        for (model::Snapshot& snapshot : run) {
             model::validate(snapshot);
+            model::share_out(snapshot);
         }
     } catch (const Error&) {
         return true;

@@ -21,8 +21,8 @@ target_compile_definitions(test_shell PRIVATE STEPPROF_PYTHON="${STEPPROF_PYTHON
 
 stepprof_add_tests(recording
     SOURCES api_test.cpp collector_faults_test.cpp control_test.cpp counters_test.cpp
-            dump_test.cpp life_cycle_test.cpp selection_test.cpp steering_faults_test.cpp
-            tracing_test.cpp
+            dump_test.cpp life_cycle_test.cpp reduce_test.cpp selection_test.cpp
+            steering_faults_test.cpp tracing_test.cpp
     LIBRARIES test_shell)
 stepprof_add_tests(product
     SOURCES cc_test.cpp

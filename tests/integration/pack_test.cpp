@@ -46,7 +46,8 @@ TEST_CASE_METHOD(Packing, "a packed run with a trace and requests gives the same
     check_same_answers({"info $RUN --format json", "report $RUN --by interval,rank --format json",
                         "report $RUN --flat --steps 2", "watch $RUN --format json", "comm $RUN",
                         "waits $RUN --format json", "efficiency $RUN", "clusters $RUN",
-                        "diff $RUN $RUN --format json", "export $RUN --to perfetto -o -"});
+                        "diff $RUN $RUN --format json", "export $RUN --to perfetto -o -",
+                        "diagnose $RUN --format json"});
     CHECK(json("info run.h5/")["actions"].size() == 7);
     CHECK_THAT(attempt("stepprof ctl run.h5 dump").err, has("run.h5: the run has ended"));
     CHECK_THAT(run("stepprof view run.h5 -o page.html; cat page.html").out, has("MPI_Recv"));

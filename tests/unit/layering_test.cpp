@@ -27,6 +27,7 @@ const std::map<std::string, Prefixes>& may_include() {
         {"dump/collector/code_file_libdw", {"dump/collector/", "elfutils/"}},
         {"pmpi/", {"pmpi/", "libprof/bindings/bridge", "utils/base/"}},
         {"pmpi/mpi.hpp", {"mpi.h"}},
+        {"pmpi/summary_api", {"pmpi/", "libprof/bindings/bridge", "stepprof/stepprof_mpi.h"}},
         {"pmpi/preload/", {"pmpi/preload/", "utils/base/launchers", "utils/base/time"}},
         {"libprof/", {"libprof/", "dump/arena/", "utils/base/", "stepprof/"}},
         {"libprof/meters/papi_", {"libprof/meters/", "utils/base/", "papi.h"}},

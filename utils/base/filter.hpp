@@ -46,6 +46,9 @@ public:
     /// In nanoseconds since the run began.
     [[nodiscard]] const Range& window() const { return window_; }
 
+    /// Whether it keeps only some steps or times.
+    [[nodiscard]] bool is_timed() const { return steps_ != Range{} || window_ != Range{}; }
+
 private:
     struct Lists {
         std::vector<std::string> names;

@@ -120,6 +120,22 @@ void set_budget(RecordingOptions& options, std::string_view text) {
     options.budget = budget;
 }
 
+void set_reduce(RecordingOptions& options, std::string_view text) {
+    const auto* word = std::find(kReductionWords.begin(), kReductionWords.end(), text);
+    if (word == kReductionWords.end()) {
+        throw Error{quote(text) + " is not one of nodes, classes and off"};
+    }
+    options.reduction.kind = static_cast<Reduction>(word - kReductionWords.begin());
+}
+
+void set_reduce_tolerance(RecordingOptions& options, std::string_view text) {
+    const double tolerance = parse_percent(text);
+    if (tolerance > 1) {
+        throw Error{quote(text) + " is above 100%"};
+    }
+    options.reduction.tolerance = tolerance;
+}
+
 void set_sample_rate(RecordingOptions& options, std::string_view text) {
     const int rate = parse_count(text);
     if (rate > kMaxSampleRate) {
@@ -210,6 +226,12 @@ constexpr auto kOptions = std::to_array<RecordingOption>({
      set_trace_limit},
     {"trace-buffer", 0, "SIZE", false, "With --trace, the buffer of each thread; by default 4MB",
      set_trace_buffer},
+    {"reduce", 0, "nodes|classes|off", false,
+     "In place of every rank, keep the statistics of nodes, or classes of ranks that are alike",
+     set_reduce},
+    {"reduce-tolerance", 0, "PERCENT", false,
+     "With --reduce classes, how far a rank may be from its class; 5% by default",
+     set_reduce_tolerance},
     {"select", 0, "FILE", false, "Rules for what to record: a TOML file, or TAU's lists",
      add_filter_file},
     {"include-name", 0, "PATTERN", true, "Only the functions and regions with such a name",
@@ -294,6 +316,11 @@ RecordingOptions read_recording_options(const char* const* environment,
     }
     if (options.sample_rate != RecordingOptions{}.sample_rate && !options.sample) {
         problems.emplace_back("STEPPROF_SAMPLE_RATE: --sample-rate needs --sample");
+    }
+    if (options.reduction.tolerance != ReductionPlan{}.tolerance &&
+        options.reduction.kind != Reduction::Classes) {
+        problems.emplace_back(
+            "STEPPROF_REDUCE_TOLERANCE: --reduce-tolerance needs --reduce classes");
     }
     if (!options.trace && !options.trace_later && !options.trace_filter.rules().empty()) {
         const std::string name = "trace-" + options.trace_filter.rules().front().key;

@@ -6,6 +6,7 @@
 #include "utils/base/delay.hpp"
 #include "utils/base/filter.hpp"
 #include "utils/base/limits.hpp"
+#include "utils/base/reduction.hpp"
 #include "utils/base/time.hpp"
 
 #include <cstddef>
@@ -43,6 +44,7 @@ struct RecordingOptions {
     bool io = false;
     bool locks = false;
     Filter filter;
+    ReductionPlan reduction;
     bool trace = false;
     bool trace_later = false;
     Filter trace_filter; ///< Its ranks, steps and window narrow the trace further.

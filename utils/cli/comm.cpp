@@ -1,5 +1,6 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
+#include "utils/cli/console.hpp"
 #include "utils/cli/shared_options.hpp"
 
 namespace stepprof::cli {
@@ -27,6 +28,9 @@ public:
         input_.visit(paths_.front(), selection_,
                      [&](const auto& snapshot) { builder.add(snapshot); });
         analysis::Traffic traffic = std::move(builder).finish();
+        if (!traffic.reduced.has_peers() && !output_.is_table()) {
+            tell("a reduced run does not keep whom a message was for, so there are no rows");
+        }
         view_.rows = top_.rows(output_);
         if (!output_.is_table() &&
             view_.rows < std::max(traffic.pairs.size(), traffic.sites.size())) {

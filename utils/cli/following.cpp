@@ -130,6 +130,13 @@ void Following::take_new_files(const analysis::Listing& listing, analysis::Snaps
         if (!snapshot) {
             continue;
         }
+        if (snapshot->reduction() != Reduction::None && !std::exchange(told_of_reduction_, true)) {
+            tell(fmt::format("{} is reduced to {}: totals are exact, and {}", directory_.string(),
+                             model::word_for(snapshot->reduction()),
+                             snapshot->reduction() == Reduction::Nodes
+                                 ? "no rank has figures of its own"
+                                 : "a rank's figures are its class's mean"));
+        }
         series_ = series_.value_or(snapshot->header.every > 0 ? Series::Tick : Series::Interval);
         if (series == series_ && sequence_) {
             sequence_->admit(listing, file, *snapshot);

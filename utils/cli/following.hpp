@@ -59,6 +59,7 @@ private:
     std::optional<Nanoseconds> lost_since_;
     std::optional<std::int64_t> first_news_;
     bool replaying_ = false;
+    bool told_of_reduction_ = false;
 };
 
 } // namespace stepprof::cli

@@ -60,6 +60,9 @@ void tell_of_shortfalls(const std::string& path, const analysis::Run& run,
         (query.selection.by_label() || query.by.phase || query.by.interval)) {
         tell(fmt::format("{}: {}", path, kMerged));
     }
+    if (const auto reduced = overview.reduced.description()) {
+        tell(fmt::format("{} is {}", path, *reduced));
+    }
     // Those of a run of our own were printed while it was recorded.
     if (run.is_imported()) {
         for (const std::string& warning : overview.warnings) {

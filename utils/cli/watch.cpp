@@ -104,8 +104,22 @@ private:
         query.flat = flat;
         query.sampled = true;
         analysis::ProfileBuilder builder{query};
+        // Closing ranks as soon as no later file has them saves a second copy of the period.
+        std::map<Rank, const model::Snapshot*> last_with;
+        for (const model::Snapshot& snapshot : period.snapshots) {
+            for (const model::Process& process : snapshot.processes) {
+                last_with[process.key.rank] = &snapshot;
+            }
+        }
+        const model::Snapshot* closing = period.snapshots.data();
         for (const model::Snapshot& snapshot : period.snapshots) {
             builder.add(snapshot);
+            for (const model::Process& process : snapshot.processes) {
+                closing = std::max(closing, last_with.at(process.key.rank));
+            }
+            if (closing == &snapshot) {
+                builder.close_ranks();
+            }
         }
         return std::move(builder).finish();
     }

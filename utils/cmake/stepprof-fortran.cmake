@@ -10,7 +10,8 @@ function(stepprof_add_fortran)
     string(REGEX REPLACE "^[$]<BUILD_INTERFACE:(.*)>$" "\\1" includes "${includes}")
     set(modules "${CMAKE_CURRENT_BINARY_DIR}/stepprof-modules")
 
-    add_library(stepprof-fortran STATIC EXCLUDE_FROM_ALL "${includes}/stepprof/stepprof.f90")
+    add_library(stepprof-fortran STATIC EXCLUDE_FROM_ALL "${includes}/stepprof/stepprof.f90"
+                "${includes}/stepprof/stepprof_mpi.f90")
     add_library(stepprof::fortran ALIAS stepprof-fortran)
     target_include_directories(stepprof-fortran PUBLIC "${modules}")
     target_link_libraries(stepprof-fortran PUBLIC stepprof::stepprof)

@@ -33,10 +33,12 @@ foreach(abi IN LISTS EveryMPI_ABIS)
         target_link_libraries(${target} PRIVATE EveryMPI::${abi} Threads::Threads)
     endforeach()
 
-    add_executable(waiting-${abi} programs/waiting.c)
-    set_target_properties(waiting-${abi} PROPERTIES OUTPUT_NAME waiting RUNTIME_OUTPUT_DIRECTORY "${folder}")
-    target_compile_options(waiting-${abi} PRIVATE -O0 -g)
-    target_link_libraries(waiting-${abi} PRIVATE stepprof::${abi} EveryMPI::${abi})
+    foreach(name summaries waiting)
+        add_executable(${name}-${abi} programs/${name}.c)
+        set_target_properties(${name}-${abi} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${folder}")
+        target_compile_options(${name}-${abi} PRIVATE -O0 -g)
+        target_link_libraries(${name}-${abi} PRIVATE stepprof::${abi} EveryMPI::${abi} Threads::Threads)
+    endforeach()
 endforeach()
 
 add_library(skewed-clock MODULE programs/skewed_clock.c)
@@ -44,7 +46,8 @@ target_link_libraries(skewed-clock PRIVATE ${CMAKE_DL_LIBS})
 
 stepprof_add_tests(mpi
     SOURCES control_test.cpp envelopes_test.cpp languages_test.cpp launch_test.cpp messages_test.cpp
-            analyzer_test.cpp nodes_test.cpp policy_test.cpp real_programs_test.cpp waits_test.cpp
+            analyzer_test.cpp nodes_test.cpp policy_test.cpp real_programs_test.cpp
+            summaries_test.cpp waits_test.cpp
     LIBRARIES stepprof_trace test_shell)
 list(JOIN EveryMPI_ABIS "," abis)
 target_compile_definitions(mpi-tests PRIVATE STEPPROF_ABIS="${abis}")

@@ -1,4 +1,4 @@
-add_library(stepprof_help STATIC completion.cpp help.cpp help_text.cpp manual.cpp usage.cpp)
+add_library(stepprof_help OBJECT completion.cpp help.cpp help_text.cpp manual.cpp usage.cpp)
 target_link_libraries(stepprof_help PUBLIC stepprof_analysis)
 target_compile_definitions(stepprof_help PRIVATE STEPPROF_VERSION="${PROJECT_VERSION}")
 
