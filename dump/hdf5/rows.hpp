@@ -57,7 +57,7 @@ std::vector<Column> columns_of(const Schema& schema, const Row& example) {
 /// `blank` has the shape of every row.
 template <class Row>
 PackedTable pack(const Schema& schema, const std::vector<Row>& rows, const Row& blank = {}) {
-    PackedTable table{columns_of(schema, blank), {}};
+    PackedTable table{columns_of(schema, blank), {}, schema.tight};
     for (const Row& row : rows) {
         Column* column = table.columns.data();
         schema(row, [&]<class Field>(const char* /*name*/, const Field& field) {
@@ -87,6 +87,7 @@ template <class Row>
 std::vector<Row> unpack(const Schema& schema, const StoredTable& stored, const Row& blank = {},
                         std::optional<RowRange> range = {}) {
     const PackedTable table = stored.read(columns_of(schema, blank), range);
+    const Unlocked meanwhile;
     std::vector<Row> rows(table.bytes.size() / table.row_size(), blank);
     const char* cell = table.bytes.data();
     for (Row& row : rows) {

@@ -31,7 +31,7 @@ void tell_of_replay(const fs::path& directory) {
 class Watch final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.operands("RUN", "A run directory, which need not exist yet", paths_, 1);
+        arguments.operands("RUN", "A run, whose directory need not exist yet", paths_, 1);
         arguments.option("--exec", "CMD",
                          "Give JSON to this shell command, on its input; that of each interval",
                          [this](const auto& word) { script_ = word; });
@@ -58,7 +58,7 @@ public:
             return kSuccess;
         }
         following_.follow(directory, series_, input_.on_damage(), [&](const auto& period) {
-            if (following_.is_replay() && shown_ == 0) {
+            if (following_.is_replay() && shown_ == 0 && fs::is_directory(directory)) {
                 tell_of_replay(directory);
             }
             show(period);
@@ -104,8 +104,22 @@ private:
         query.flat = flat;
         query.sampled = true;
         analysis::ProfileBuilder builder{query};
+        // Closing ranks as soon as no later file has them saves a second copy of the period.
+        std::map<Rank, const model::Snapshot*> last_with;
+        for (const model::Snapshot& snapshot : period.snapshots) {
+            for (const model::Process& process : snapshot.processes) {
+                last_with[process.key.rank] = &snapshot;
+            }
+        }
+        const model::Snapshot* closing = period.snapshots.data();
         for (const model::Snapshot& snapshot : period.snapshots) {
             builder.add(snapshot);
+            for (const model::Process& process : snapshot.processes) {
+                closing = std::max(closing, last_with.at(process.key.rank));
+            }
+            if (closing == &snapshot) {
+                builder.close_ranks();
+            }
         }
         return std::move(builder).finish();
     }
