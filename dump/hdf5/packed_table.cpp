@@ -1,5 +1,6 @@
 #include "dump/hdf5/packed_table.hpp"
 
+#include "dump/hdf5/chunks.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/text.hpp"
 
@@ -12,6 +13,8 @@ namespace {
 /// A table up to this size lies in its object header, under that header's checksum. Setting up the
 /// filters would cost more than everything else about it.
 constexpr std::size_t kCompactSize = std::size_t{8} << 10U;
+/// Where bytes matter more than that.
+constexpr std::size_t kTightCompactSize = 512;
 
 /// Deflate cannot do better, so a table that claims more is damaged.
 constexpr std::size_t kBestCompression = 1100;
@@ -73,7 +76,8 @@ Handle dataset_options(H5D_layout_t layout) {
     return options;
 }
 
-/// HDF5 lets a file stand for the contents of others, which a reader must not be led to open.
+} // namespace
+
 Handle open_dataset(const Handle& file, const std::string& name) {
     if (checked(H5Lexists(file, name.c_str(), H5P_DEFAULT)) == 0) {
         throw Error{"the table '" + name + "' is missing"};
@@ -94,8 +98,6 @@ Handle open_dataset(const Handle& file, const std::string& name) {
     return dataset;
 }
 
-} // namespace
-
 std::size_t PackedTable::row_size() const {
     std::size_t size = 0;
     for (const Column& column : columns) {
@@ -109,7 +111,8 @@ void write_table(const Handle& file, const char* name, const PackedTable& table,
     const hsize_t rows = table.bytes.size() / table.row_size();
     static const Handle compact = dataset_options(H5D_COMPACT);
     static const Handle chunked = dataset_options(H5D_CHUNKED);
-    const Handle& options = table.bytes.size() <= kCompactSize ? compact : chunked;
+    const Handle& options =
+        table.bytes.size() <= (table.tight ? kTightCompactSize : kCompactSize) ? compact : chunked;
     if (&options == &chunked) {
         const hsize_t chunks = (table.bytes.size() + chunk_size - 1) / chunk_size;
         const hsize_t chunk_rows = (rows + chunks - 1) / chunks;
@@ -171,6 +174,10 @@ PackedTable StoredTable::read(std::vector<Column> columns, std::optional<RowRang
         throw Error{"the table '" + name_ + "' lacks rows that it should have"};
     }
     table.bytes.resize(count * table.row_size());
+    if (!range && table.bytes.size() > kCompactSize && H5Tequal(type_, row_type(table)) > 0 &&
+        read_chunks(dataset_, table.row_size(), stored_size_, table.bytes)) {
+        return table;
+    }
     if (count > 0) {
         checked(H5Sselect_hyperslab(stored, H5S_SELECT_SET, &first, nullptr, &count, nullptr));
         const Handle wanted{H5Screate_simple(1, &count, nullptr)};

@@ -6,9 +6,12 @@
 #include "utils/base/category.hpp"
 #include "utils/base/job.hpp"
 #include "utils/base/limits.hpp"
+#include "utils/base/reduction.hpp"
 #include "utils/base/time.hpp"
+#include "utils/base/time_spread.hpp"
 #include "utils/base/traffic.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -18,7 +21,7 @@ namespace stepprof::model {
 
 /// A reader takes every older version and any newer minor one.
 inline constexpr std::int32_t kFormatMajor = 1;
-inline constexpr std::int32_t kFormatMinor = 1;
+inline constexpr std::int32_t kFormatMinor = 2;
 
 /// Stands for a figure that does not exist. Every real one is at least 0.
 inline constexpr std::int64_t kNotMeasured = -1;
@@ -124,7 +127,19 @@ struct Sample {
     std::vector<std::int64_t> counts; ///< Exclusive, for each of the snapshot's counters.
 
     /// Adds the figures of a sample that has the same counters.
-    void add(const Sample& other);
+    void add(const Sample& other) {
+        calls += other.calls;
+        exclusive += other.exclusive;
+        if (shortest == kNotMeasured ||
+            (other.shortest != kNotMeasured && other.shortest < shortest)) {
+            shortest = other.shortest;
+        }
+        longest = std::max(longest, other.longest);
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            const bool measured = counts[i] != kNotMeasured && other.counts[i] != kNotMeasured;
+            counts[i] = measured ? counts[i] + other.counts[i] : kNotMeasured;
+        }
+    }
 };
 
 /// Those calls of a sample that the budget has thinned: only a random few, the probes, were timed.
@@ -205,6 +220,33 @@ struct Calls {
     void add(const Calls& other);
 };
 
+/// A process of a reduced run, and the pool whose rows it shares. See pools.hpp.
+struct PoolMember {
+    ProcessKey key;
+    Reduction reduction = Reduction::None;
+    Rank representative = 0;
+    std::int32_t weight = 1; ///< The number of the pool's members.
+    /// In a class: the distances of its exclusive times from the mean ones, added up.
+    Nanoseconds error = kNotMeasured;
+
+    // share_out() moves these here from its threads, and they are not stored.
+    Nanoseconds elapsed = 0;     ///< The longest of one.
+    Nanoseconds thread_time = 0; ///< The sum.
+
+    [[nodiscard]] ProcessKey pool() const { return {representative, key.process}; }
+};
+
+/// A file's period, or a process's whole series up to its end in that file.
+enum class Extent { Period, Life };
+
+/// A path's inclusive time over the members of a pool. A member's is that of its slowest thread.
+struct PoolSpread {
+    ProcessKey pool;
+    PathId path = kEmptyPath;
+    Extent extent = Extent::Period;
+    TimeSpread time = {};
+};
+
 enum class NoteKind { Metadata, Param, Warning };
 
 /// A warning has no key.
@@ -236,6 +278,12 @@ struct Snapshot {
     std::vector<Site> sites;
     std::vector<Estimate> estimates;
     std::vector<Hits> hits;
+    std::vector<PoolMember> members;
+    std::vector<PoolSpread> spreads;
+
+    [[nodiscard]] Reduction reduction() const {
+        return members.empty() ? Reduction::None : members.front().reduction;
+    }
 
     // The rest is for other tools' profiles, and is not stored.
     Measured measured;

@@ -40,6 +40,12 @@ endforeach()
 add_executable(bench-synthetic-run synthetic_run.cpp)
 target_link_libraries(bench-synthetic-run PRIVATE stepprof_hdf5)
 
+# The same with noisy times, and the floor for reading it.
+add_executable(bench-noisy-run noisy_run.cpp)
+target_link_libraries(bench-noisy-run PRIVATE stepprof_collector)
+add_executable(bench-bare-read bare_read.c)
+target_link_libraries(bench-bare-read PRIVATE ${STEPPROF_HDF5_TARGET})
+
 # As uftrace needs it. The benchmark also builds it with `stepprof cc`.
 add_executable(bench-hooks hooks.cpp)
 target_compile_options(bench-hooks PRIVATE -finstrument-functions)
@@ -50,3 +56,20 @@ foreach(abi IN LISTS EveryMPI_ABIS)
     target_link_libraries(bench-mpi-${abi} PRIVATE EveryMPI::${abi})
     target_include_directories(bench-mpi-${abi} PRIVATE "${PROJECT_SOURCE_DIR}")
 endforeach()
+
+# One rank of the jobs of crowds.py.
+add_executable(bench-crowd crowd.c crowd_alone.c)
+target_link_libraries(bench-crowd PRIVATE stepprof::stepprof)
+target_include_directories(bench-crowd PRIVATE "${PROJECT_SOURCE_DIR}")
+set(crowd "${STEPPROF_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/crowds.py" "${PROJECT_BINARY_DIR}")
+foreach(reduction off classes nodes)
+    add_test(NAME "crowd/32 processes, --reduce ${reduction}" COMMAND ${crowd} alone 32 4 5 ${reduction})
+endforeach()
+foreach(abi IN LISTS EveryMPI_ABIS)
+    add_executable(bench-crowd-${abi} crowd.c crowd_mpi.c)
+    target_link_libraries(bench-crowd-${abi} PRIVATE stepprof::${abi} EveryMPI::${abi})
+    target_include_directories(bench-crowd-${abi} PRIVATE "${PROJECT_SOURCE_DIR}")
+endforeach()
+if(EveryMPI_FOUND)
+    add_test(NAME "crowd/8 MPI ranks" COMMAND ${crowd} mpi 8 4 5)
+endif()
