@@ -39,13 +39,15 @@ auto named(EntryKind kind, stepprof_site* site, const char* name) noexcept {
     return [=](const Entry& entry) { return resolve(entry, kind, site, name); };
 }
 
-Mishap begin_event(const Entry& /*entry*/, Thread& thread, NameId region) noexcept {
-    return enter_event(thread, token_of(region), region, macros_have_budget);
-}
+// Unlike functions that are passed by address, these two are inlined where record() is flattened.
 
-Mishap end_event(const Entry& entry, Thread& thread, NameId region) {
+constexpr auto kBeginEvent = [](const Entry& /*entry*/, Thread& thread, NameId region) noexcept {
+    return enter_event(thread, token_of(region), region, macros_have_budget);
+};
+
+constexpr auto kEndEvent = [](const Entry& entry, Thread& thread, NameId region) {
     return leave_event(entry, thread, token_of(region), region);
-}
+};
 
 /// A name that is known only at run time, if the usual path is open to it.
 NameId look_up(EntryKind kind, const char* name) noexcept {
@@ -55,11 +57,11 @@ NameId look_up(EntryKind kind, const char* name) noexcept {
 // For a name whose id is not at hand.
 
 [[gnu::noinline]] std::uint32_t begin_by_name(stepprof_site* site, const char* name) noexcept {
-    return record(named(EntryKind::Region, site, name), begin_event);
+    return record(named(EntryKind::Region, site, name), kBeginEvent);
 }
 
 [[gnu::noinline]] void end_by_name(stepprof_site* site, const char* name) noexcept {
-    record(named(EntryKind::Region, site, name), end_event);
+    record(named(EntryKind::Region, site, name), kEndEvent);
 }
 
 // The rest are for one whose id is.
@@ -67,11 +69,11 @@ NameId look_up(EntryKind kind, const char* name) noexcept {
 // Counters are read on this way, and each frame above their system call costs a misprediction. What
 // is rare on it is marked noinline, or it would be copied here too.
 [[gnu::noinline, gnu::flatten]] std::uint32_t begin_by_entry(NameId id) noexcept {
-    return record(known(id), begin_event);
+    return record(known(id), kBeginEvent);
 }
 
 [[gnu::noinline, gnu::flatten]] void end_by_entry(NameId id) noexcept {
-    record(known(id), end_event);
+    record(known(id), kEndEvent);
 }
 
 std::uint32_t begin_in_general(NameId id) noexcept {
