@@ -11,6 +11,14 @@ from harness import SHAPES, Bench, show
 # Each is on, or ready to be, and has no part in the pairs that are counted.
 IDLE_FEATURES = {"STEPPROF_TRACE_LATER": "1", "STEPPROF_EXCLUDE_NAME": "other",
                  "STEPPROF_SAMPLE": "1", "STEPPROF_EVERY": "1h"}
+CASES: list[tuple[str, str, dict[str, str]]] = [
+    ("", "bench-pairs", {}),
+    (", idle features", "bench-pairs", IDLE_FEATURES),
+    (", OpenMP", "bench-pairs-openmp", {}),
+    (", --dump-after", "bench-pairs", {"STEPPROF_DUMP_AFTER": "other"}),
+    (", traced", "bench-pairs", {"STEPPROF_TRACE": "1"}),
+    (", budget", "bench-pairs", {"STEPPROF_BUDGET": "2%"}),
+]
 
 
 def per_pair(bench: Bench, program: str, shape: str, **variables: str) -> float:
@@ -35,13 +43,7 @@ def per_pair(bench: Bench, program: str, shape: str, **variables: str) -> float:
 def instructions(bench: Bench) -> None:
     if shutil.which("valgrind") is None:
         return show("instructions", "not measured: valgrind is not installed")
-    for label, program, variables in [
-            ("", "bench-pairs", {}),
-            (", idle features", "bench-pairs", IDLE_FEATURES),
-            (", OpenMP", "bench-pairs-openmp", {}),
-            (", --dump-after", "bench-pairs", {"STEPPROF_DUMP_AFTER": "other"}),
-            (", traced", "bench-pairs", {"STEPPROF_TRACE": "1"}),
-            (", budget", "bench-pairs", {"STEPPROF_BUDGET": "2%"})]:
+    for label, program, variables in CASES:
         counts = [f"{SHAPES[shape]} {per_pair(bench, program, shape, **variables):.0f}"
                   for shape in ["hot", "wide"]]
         show(f"instructions of a pair{label}", "; ".join(counts))
