@@ -19,7 +19,7 @@ add_library(stepprof_diagnosis STATIC
     evidence/course.cpp evidence/crew.cpp evidence/critical_path.cpp evidence/excess.cpp
     evidence/observation.cpp evidence/totals.cpp
     losses/account.cpp losses/charging.cpp losses/hidden_waits.cpp losses/holds.cpp losses/locks.cpp
-    losses/transfers.cpp losses/waiting.cpp
+    losses/serial_sections.cpp losses/transfers.cpp losses/waiting.cpp
     case.cpp catalogue.cpp conclusion.cpp design.cpp detector.cpp environment.cpp finding.cpp fix.cpp
     hypothesis.cpp knowledge.cpp live_search.cpp measuring.cpp parts.cpp region_pattern.cpp
     reservations.cpp solver.cpp stored_runs.cpp wording.cpp

@@ -227,6 +227,19 @@ std::vector<Hotspot> hotspots_of(const Solver& solver) {
     return hotspots;
 }
 
+std::map<Names, std::int64_t> calls_of_regions(const Totals& totals) {
+    std::map<Names, std::int64_t> calls;
+    for (PathId path = 1; path < totals.size(); ++path) {
+        if (totals.role(path) == Role::Work) {
+            std::int64_t& most = calls[totals.paths.names(path)];
+            for (const auto& [key, costs] : totals.threads) {
+                most = std::max(most, costs[path].calls);
+            }
+        }
+    }
+    return calls;
+}
+
 } // namespace
 
 bool are_nested(const Names& left, const Names& right) {
@@ -245,6 +258,9 @@ Diagnosis conclude(const Solver& solver) {
         diagnosis.is_running = known->run().source.listing.running;
         diagnosis.elapsed = known->totals().elapsed;
         diagnosis.ranks = known->totals().ranks;
+        diagnosis.is_complete = known->run().reading.overview.state == analysis::RunState::Complete;
+        diagnosis.steps = std::ssize(known->run().course.steps);
+        diagnosis.calls = calls_of_regions(known->totals());
         diagnosis.hotspots = hotspots_of(solver);
         diagnosis.warnings = warnings_about(*known);
         add_findings(solver, diagnosis);

@@ -29,6 +29,15 @@ std::optional<Experiment::Kind> trace_if_ranks_wait(const Case& known) {
     return helps ? std::optional{Experiment::Kind::Trace} : std::nullopt;
 }
 
+std::optional<Gap> gap_without_ranks(const Case& known) {
+    if (known.totals().reduced.has_ranks()) {
+        return std::nullopt;
+    }
+    return Gap{{},
+               "The run is reduced, so the ranks of a node all seem alike.",
+               "Record with --reduce classes, or without --reduce."};
+}
+
 std::optional<Gap> gap_without_mpi(const Case& known, const Environment& /*environment*/) {
     if (known.totals().ranks < 2 || known.totals().has(Role::Mpi)) {
         return std::nullopt;

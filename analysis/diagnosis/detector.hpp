@@ -49,6 +49,7 @@ std::optional<Experiment::Kind> trace_if_ranks_wait(const Case& known);
 
 // For Detector::gap.
 
+std::optional<Gap> gap_without_ranks(const Case& known);
 std::optional<Gap> gap_without_mpi(const Case& known, const Environment& environment);
 std::optional<Gap> gap_without_sizes(const Case& known, const Environment& environment);
 std::optional<Gap> gap_without_io(const Case& known, const Environment& environment);

@@ -91,13 +91,14 @@ struct Check {
         Confirmed, ///< The fault has gone, and the run has gained much of what was promised.
         Rejected,  ///< It has gone, and the run has not.
         Remains,
-        Untested, ///< The later run lacks what the test needs.
+        Untested, ///< The later run lacks what the test needs, or has not done the same work.
     };
 
     Finding finding;
     Verdict verdict = Verdict::Remains;
     Nanoseconds saved = 0;                ///< By the whole run.
     std::optional<Nanoseconds> left = {}; ///< What is still recoverable there.
+    std::string obstacle = {}; ///< Why it is untested.
 };
 
 std::string_view word_for(Check::Verdict verdict);
@@ -106,9 +107,12 @@ struct Diagnosis {
     std::string policy;
     std::string run; ///< That the findings are about; empty if there is none yet.
     bool is_running = false;
+    bool is_complete = false;
     bool is_of_windows = false; ///< Its times are those of stretches of a live run.
     Nanoseconds elapsed = 0;    ///< Without MPI's start-up and shutdown.
     Rank ranks = 0;
+    std::int64_t steps = 0;
+    std::map<Names, std::int64_t> calls; ///< Of its own regions, the most by any thread.
     std::vector<Finding> findings; ///< The most recoverable time first.
     std::vector<Finding> in_slack; ///< Those that delays have shown the run not to wait for.
     std::vector<Hotspot> hotspots;

@@ -15,12 +15,13 @@ constexpr std::int64_t kWindowsKept = 4;
 /// Every so many searches begin with all regions on, to learn of those that are new.
 constexpr std::int64_t kSearchesPerOutline = 8;
 
+/// The first period is mostly start-up.
 Nanoseconds length_of(const std::vector<model::Snapshot>& period) {
     const model::Process& process = period.front().processes.front();
-    return process.end - process.begin;
+    return process.index > 0 ? process.end - process.begin : 0;
 }
 
-/// What goes on with a finding that is there already is no news.
+/// What goes on with a finding that is there already is no news, unless it has doubled.
 bool is_same_cause(const Finding& left, const Finding& right) {
     return left.fault == right.fault && left.component.path == right.component.path;
 }
@@ -152,6 +153,9 @@ std::vector<Finding> LiveSearch::take_conclusion(Diagnosis latest) {
             news.push_back(finding);
             found.push_back(std::move(finding));
         } else {
+            if (finding.share().value_or(0) > 2 * known->share().value_or(0)) {
+                news.push_back(finding);
+            }
             *known = std::move(finding);
         }
     }

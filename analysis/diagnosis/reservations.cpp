@@ -1,6 +1,8 @@
 #include "analysis/diagnosis/reservations.hpp"
 
+#include "analysis/diagnosis/region_pattern.hpp"
 #include "analysis/diagnosis/wording.hpp"
+#include "utils/base/error.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 
@@ -35,14 +37,34 @@ void add_obstacles(const Solver& solver, std::vector<Gap>& gaps) {
     }
 }
 
+void add_keys(const Solver& solver, std::vector<Gap>& gaps) {
+    const Totals& totals = solver.known()->totals();
+    for (const Names& key : solver.knowledge().keys) {
+        if (auto gap = gap_without_regions({joined(key, "/")}, "a key", totals)) {
+            add_gap(std::move(*gap), "", gaps);
+        }
+    }
+    const Names& top = solver.hypotheses().front().component.path;
+    const auto path = totals.find(top);
+    const std::vector<Nanoseconds> below = totals.most_below();
+    const Nanoseconds inside = path ? at_path(below, *path) : 0;
+    if (!top.empty() && ratio(inside, totals.elapsed) < 1 - solver.knowledge().thresholds.recoverable) {
+        add_gap({{}, "Nothing outside the key " + quote(joined(top, "/")) + " has been looked at.", ""}, "", gaps);
+    }
+}
+
 } // namespace
 
 std::vector<Gap> gaps_of(const Solver& solver) {
     std::vector<Gap> gaps;
     add_obstacles(solver, gaps);
     if (!solver.known()) {
+        if (solver.experiments().empty()) {
+            throw Error{"the control rules leave no method that looks at the run; --explain with the default policy shows those that do"};
+        }
         return gaps;
     }
+    add_keys(solver, gaps);
     const auto& hypotheses = solver.hypotheses();
     // Where nothing is wrong at the top, no fault is asked about.
     const bool is_cleared = hypotheses.front().status == Hypothesis::Status::Fails;
@@ -74,6 +96,9 @@ std::vector<std::string> warnings_about(const Case& known) {
     if (!overview.missing_ranks.empty()) {
         warnings.push_back("there is nothing from " + ranks_subject(overview.missing_ranks).words +
                            ", where the cause may be");
+    }
+    if (const auto reduced = overview.reduced.description()) {
+        warnings.push_back("the run is " + *reduced);
     }
     if (overview.state == analysis::RunState::Incomplete) {
         warnings.emplace_back("the run is incomplete");

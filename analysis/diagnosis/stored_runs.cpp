@@ -23,13 +23,23 @@ StoredRuns::StoredRuns(std::vector<analysis::Run> runs, Options options, const K
         workers[i] = series_.back().overview.workers;
     }
     const auto most = std::max_element(workers.begin(), workers.end());
+    const auto chosen = static_cast<std::size_t>(most - workers.begin());
+    const auto command_of = [this](std::size_t run) {
+        return series_.empty() ? "" : series_[run].overview.first.value_or(model::Process{}).command;
+    };
+    for (std::size_t i = runs_.size(); i-- > 0 && options_.with_trace;) {
+        const bool is_alike = workers[i] == *most && command_of(i) == command_of(chosen);
+        traced_ = is_alike && trace::has_trace(runs_[i]) ? i : traced_;
+    }
     if (*most == *std::min_element(workers.begin(), workers.end())) {
         series_.clear();
     }
-    for (std::size_t i = runs_.size(); i-- > 0 && options_.with_trace;) {
-        traced_ = workers[i] == *most && trace::has_trace(runs_[i]) ? i : traced_;
+    for (std::size_t i = 0; i < runs_.size() && series_.empty(); ++i) {
+        if (i != chosen && i != traced_) {
+            unused_.push_back(runs_[i].path().string());
+        }
     }
-    const analysis::Run& subject = runs_[static_cast<std::size_t>(most - workers.begin())];
+    const analysis::Run& subject = runs_[chosen];
     subject_ = observe(source_of(subject, options_.selection), knowledge.waits);
 }
 

@@ -22,7 +22,11 @@ public:
     std::optional<Results> perform(const Experiment& experiment) override;
     [[nodiscard]] bool scales_weakly() const override { return options_.weak; }
 
+    /// The runs that give neither.
+    [[nodiscard]] const std::vector<std::string>& unused() const { return unused_; }
+
 private:
+    std::vector<std::string> unused_;
     std::vector<analysis::Run> runs_;
     Options options_;
     std::vector<analysis::Reading> series_; ///< Empty unless the runs differ in their workers.

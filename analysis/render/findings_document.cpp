@@ -63,6 +63,7 @@ Json check_object(const diagnosis::Check& check) {
     return {{"verdict", word_for(check.verdict)},
             {"saved_ns", check.saved},
             {"left_ns", or_null(check.left)},
+            {"reason", if_known(check.obstacle)},
             {"finding", finding_object(check.finding)}};
 }
 

@@ -69,7 +69,7 @@ std::string check_text(const diagnosis::Check& check, const Terminal& terminal) 
         why =
             check.left ? format_duration(*check.left) + " is still recoverable" : "It still holds";
     } else if (check.verdict == Verdict::Untested) {
-        why = "The later run lacks what its test needs, and " + gain;
+        why = check.obstacle + "; " + gain;
     }
     return terminal.paragraph(fmt::format("{}: {} in {}. {}.", word_for(check.verdict),
                                           printable(finding.fault),

@@ -44,6 +44,15 @@ class Stored(InScratch):
         self.assertEqual(finding["object"]["ranks"], [2])
         self.assertIn("planted_ranks.c", self.bench.run("sh", "-c", finding["command"]))
 
+    def test_classes_keep_a_straggler_and_nodes_say_that_they_hide_it(self):
+        plan = Plan("straggler", steps=3, extra_us=150_000)
+        self.bench.record("classes", plan, options=["--reduce", "classes"])
+        self.bench.run("stepprof", "pack", "classes", "-o", "classes.h5")
+        self.assert_found(self.bench.json("diagnose", "classes.h5"), plan, "classes")
+        result = self.bench.diagnose("nodes", plan, options=["--reduce", "nodes"])
+        self.assertEqual(result["findings"], [])
+        self.assertIn("is reduced", result["untested"][0]["reason"])
+
     def test_threads_that_queue_at_a_mutex_are_named(self):
         plan = Plan("pthread-mutex", steps=3, extra_us=150_000)
         self.assert_found(self.bench.diagnose("run", plan), plan, "run")
@@ -138,6 +147,17 @@ class Experiments(InScratch):
             (result["checks"][0]["finding"]["fault"], result["checks"][0]["verdict"]),
             ("late-sender", "confirmed"),
         )
+
+    def test_a_program_that_a_script_names_belongs_to_the_build(self):
+        plan = Plan("pthread-straggler", steps=1)
+        shutil.copy(BUILD / "tests/diagnosis/planted-threads", self.folder / "app")
+        self.write("job.sh", "exec ./app " + " ".join(plan.command()[1:]))
+        launches = []
+        for addition in (b"", b"", b"rebuilt"):
+            with open(self.folder / "app", "ab") as program:
+                program.write(addition)
+            launches.append(self.diagnose("--max-runs", 1, command=["sh", "job.sh"])[1])
+        self.assertEqual(launches, [1, 0, 1])
 
     def test_an_interrupted_diagnosis_keeps_its_runs(self):
         os.mkfifo(self.folder / "reached")

@@ -77,7 +77,7 @@ void CourseBuilder::close_period() {
         }
         for (const auto& [path, excess] : weigh(crews_[i], loads)) {
             course_.excesses[i][path].add(excess);
-            losses[path] += excess.loss * weight_of(crews_[i], totals_);
+            losses[path] += (excess.most - excess.mean) * weight_of(crews_[i], totals_);
         }
     }
     if (step_ && !merged_) {

@@ -18,7 +18,7 @@ struct Step {
 struct Point {
     float most = 0; ///< The exclusive time of any thread.
     float mean = 0; ///< Over the threads that ever run it.
-    float loss = 0; ///< As in an Excess.
+    float loss = 0; ///< The busiest worker's time in it, less the mean of its crew.
 };
 
 struct Course {

@@ -1,5 +1,6 @@
 #include "analysis/diagnosis/evidence/crew.hpp"
 
+#include "utils/base/parse.hpp"
 #include "utils/base/units.hpp"
 
 #include <algorithm>
@@ -30,26 +31,49 @@ std::vector<PathId> polling_regions(const Totals& totals) {
     return {regions.begin(), regions.end()};
 }
 
-/// A rank that only hands out tasks and collects results waits by design.
-bool is_dispatcher(const Totals& totals, const ThreadKey& first, std::size_t ranks) {
-    constexpr double little_work = 0.05;
-    std::set<Rank> sources;
-    std::set<Rank> targets;
-    Nanoseconds work = 0;
-    for (PathId path = 0; path < totals.size(); ++path) {
-        work += is_useful(totals.role(path)) ? totals.threads.at(first)[path].time : 0;
-        if (const auto found = totals.exchanges.find({path, first.owner.rank});
-            found != totals.exchanges.end()) {
-            for (const auto& [peer, messages] : found->second.sources) {
-                sources.insert(peer);
-            }
-            for (const auto& [peer, messages] : found->second.targets) {
-                targets.insert(peer);
-            }
-        }
+/// Whether a rank both hands things out and collects them, as far as the names of its calls tell.
+bool gives_and_takes(const Totals& totals, const Costs& costs) {
+    constexpr std::int64_t comparable = 4;
+    std::int64_t given = 0;
+    std::int64_t taken = 0;
+    for (PathId path = 1; path < totals.size(); ++path) {
+        const std::string name = totals.role(path) == Role::Mpi ? lower_case(totals.paths[path].name) : "";
+        const auto has = [&name](const char* word) { return name.find(word) != std::string::npos; };
+        given += has("send") || has("cast") || has("scatter") ? costs[path].calls : 0;
+        taken += has("recv") || has("gather") || has("reduce") ? costs[path].calls : 0;
     }
-    return ranks > 2 && sources.size() + 1 == ranks && targets.size() + 1 == ranks &&
-           ratio(work, totals.elapsed) < little_work;
+    return taken > 0 && comparable * given >= taken;
+}
+
+/// A rank that hands out tasks, or only writes the others' results, waits by design. It has no part in the main work, which all the others share, and time to spare.
+std::optional<ThreadKey> attendant_among(const std::vector<ThreadKey>& ranks, const Totals& totals) {
+    constexpr double little = 0.05;
+    std::pair<Nanoseconds, PathId> main{0, model::kEmptyPath};
+    std::vector<std::size_t> runners(totals.roles.size());
+    for (PathId path = 0; path < totals.size(); ++path) {
+        Nanoseconds time = 0;
+        for (const ThreadKey& rank : ranks) {
+            time += is_useful(totals.role(path)) ? totals.threads.at(rank)[path].time : 0;
+            at_path(runners, path) += totals.threads.at(rank)[path].is_present() ? 1U : 0U;
+        }
+        main = std::max(main, {time, path});
+    }
+    std::vector<ThreadKey> idle;
+    std::copy_if(ranks.begin(), ranks.end(), std::back_inserter(idle), [&](const ThreadKey& rank) {
+        return ratio(totals.threads.at(rank)[main.second].time, totals.elapsed) < little;
+    });
+    if (ranks.size() < 3 || idle.size() != 1) {
+        return std::nullopt;
+    }
+    const Costs& costs = totals.threads.at(idle.front());
+    Nanoseconds own = 0;
+    Nanoseconds shared = 0;
+    for (PathId path = 1; path < totals.size(); ++path) {
+        (at_path(runners, path) == 1 ? own : shared) += is_useful(totals.role(path)) ? costs[path].time : 0;
+    }
+    const bool attends = ratio(shared, totals.elapsed) < 2 * little && 2 * own < totals.elapsed &&
+                         (ratio(own, totals.elapsed) > little / 5 || gives_and_takes(totals, costs));
+    return attends ? std::optional{idle.front()} : std::nullopt;
 }
 
 Crew crew_of_ranks(const Totals& totals) {
@@ -61,12 +85,8 @@ Crew crew_of_ranks(const Totals& totals) {
             crew.members.push_back(key);
         }
     }
-    std::vector<ThreadKey> dispatchers;
-    std::copy_if(
-        crew.members.begin(), crew.members.end(), std::back_inserter(dispatchers),
-        [&](const ThreadKey& key) { return is_dispatcher(totals, key, crew.members.size()); });
-    if (dispatchers.size() == 1) {
-        std::erase(crew.members, dispatchers.front());
+    if (const auto attendant = attendant_among(crew.members, totals)) {
+        std::erase(crew.members, *attendant);
     }
     return crew;
 }
@@ -112,6 +132,24 @@ std::vector<Time> work_outside(const Loads& loads, PathId path) {
         other.push_back(loads.sum(member) - at_path(loads.work[member], path));
     }
     return other;
+}
+
+/// Work that tests now and then, only to move its messages on, is no wait: there all take as long.
+void presume_waits_in_polling(Loads& loads, const std::vector<const Costs*>& costs, PathId region,
+                              const Totals& totals) {
+    std::vector<Time> inside(costs.size());
+    for (PathId path = region; path < totals.size(); ++path) {
+        for (std::size_t member = 0; member < costs.size() && totals.is_within(path, region); ++member) {
+            inside[member] += static_cast<Time>((*costs[member])[path].time);
+        }
+    }
+    std::vector<Time> other = work_outside(loads, region);
+    const Time most = *std::max_element(other.begin(), other.end());
+    const Time least = *std::min_element(inside.begin(), inside.end());
+    for (std::size_t member = 0; member < costs.size(); ++member) {
+        other[member] = std::max(other[member], most - (inside[member] - least));
+    }
+    presume_waiting(loads, region, other);
 }
 
 /// An unrecorded barrier is in the self time of the region round the work.
@@ -238,7 +276,7 @@ Loads loads_of(const Crew& crew, const ThreadCosts& costs, const Totals& totals)
         loads.work.push_back(work_of(crew, key, *members.back(), totals));
     }
     for (const PathId region : crew.polling) {
-        presume_waiting(loads, region, work_outside(loads, region));
+        presume_waits_in_polling(loads, members, region, totals);
     }
     if (!crew.waits_are_recorded) {
         presume_waits_round_work(loads, members, totals);

@@ -155,6 +155,7 @@ void TotalsBuilder::add(const model::Snapshot& snapshot) {
     if (selected.empty()) {
         return;
     }
+    totals_.reduced.add(snapshot);
     const std::vector<PathId> ids = totals_.paths.adopt(snapshot.paths);
     for (const model::Sample& sample : snapshot.samples) {
         if (const auto owner = selected.find(sample.key.owner); owner != selected.end()) {

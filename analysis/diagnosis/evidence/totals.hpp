@@ -2,6 +2,7 @@
 
 // What each thread of a run has spent on each path, in the terms that a diagnosis needs.
 
+#include "analysis/query/reduced.hpp"
 #include "analysis/query/traffic.hpp"
 #include "dump/model/path_table.hpp"
 #include "utils/base/selection.hpp"
@@ -89,9 +90,11 @@ struct Totals {
     Nanoseconds elapsed = 0; ///< Of the slowest rank, without MPI's start-up.
     Rank ranks = 0;
     std::int64_t periods = 0;
+    analysis::Reduced reduced;
 
     [[nodiscard]] PathId size() const { return static_cast<PathId>(roles.size()); }
     [[nodiscard]] Role role(PathId path) const { return at_path(roles, path); }
+    [[nodiscard]] bool knows_peers() const { return !exchanges.empty() && reduced.has_peers(); }
     [[nodiscard]] ThreadKey seat_of(ThreadKey thread) const;
     [[nodiscard]] bool has(Role wanted) const;
     [[nodiscard]] std::optional<PathId> find(const Names& names) const;

@@ -78,7 +78,7 @@ void charge_solo_ranks(std::vector<Solo> solos, const Inquiry& inquiry, WaitingL
             return one.side != Hold::Side::Meeting && 2 * one.object.time >= solo.delay;
         });
         // Without the peers of messages, it is not known that a whole group is waited for.
-        const bool is_plain = solo.culprits.size() == 1 || !inquiry.run.totals.exchanges.empty();
+        const bool is_plain = solo.culprits.size() == 1 || inquiry.run.totals.knows_peers();
         solo.hold = is_plain && hold != known->second.end() ? std::optional{*hold} : std::nullopt;
     }
     for (const Solo& solo : solos) {
@@ -140,7 +140,10 @@ void charge_paths(const Inquiry& inquiry, WaitingLosses& losses) {
                              excess.loss * excess.most / gap, uneven.is_inferred});
         } else {
             const Manner manner = 2 * uneven.lasting < gap ? Manner::Moving : Manner::Plain;
-            losses.imbalance.charge(
+            // If the busiest of each period has all of the work, they take turns to do it alone.
+            constexpr double nearly_all = 0.95;
+            const bool is_alone = manner == Manner::Moving && excess.most >= nearly_all * excess.mean * static_cast<double>(inquiry.crew.members.size());
+            (is_alone ? losses.serialization : losses.imbalance).charge(
                 {path, {}, is_thread, excess.loss * weight, manner, uneven.is_inferred},
                 excess.blame);
         }

@@ -101,7 +101,7 @@ void claim_by_regions(Inquiry& inquiry) {
     }
     const double granted = std::min(1.0, inquiry.left / all);
     // Whether those who do different jobs take turns shows only in who sends to whom.
-    const bool knows_peers = inquiry.crew.of_threads || !inquiry.run.totals.exchanges.empty();
+    const bool knows_peers = inquiry.crew.of_threads || inquiry.run.totals.knows_peers();
     for (auto& [path, uneven] : inquiry.paths) {
         if (inquiry.is_uneven(uneven) &&
             (knows_peers || uneven.members.size() == inquiry.crew.members.size())) {
@@ -136,7 +136,8 @@ bool has_sign_of_chain(const Inquiry& inquiry) {
         most = std::max(most, waits);
         least = std::min(least, waits);
     }
-    return most >= some * inquiry.left && (least < some * most || steady >= some * most);
+    return totals.knows_peers() && most >= some * inquiry.left &&
+           (least < some * most || steady >= some * most);
 }
 
 /// The path that fits best as a chain, in which each of its members waits for all the others.
@@ -200,8 +201,13 @@ void claim_hidden_waits(Inquiry& inquiry) {
             return;
         }
     }
+    if (!inquiry.run.totals.reduced.has_ranks()) {
+        return;
+    }
     claim_by_regions(inquiry);
-    if (inquiry.crew.waits_are_recorded && inquiry.left > 0 &&
+    // Where a rank is left out of the crew, the wait may be for that one.
+    const bool is_whole = inquiry.crew.of_threads || std::ssize(inquiry.crew.members) == inquiry.run.totals.ranks;
+    if (inquiry.crew.waits_are_recorded && is_whole && inquiry.left > 0 &&
         inquiry.left >=
             inquiry.thresholds.unexplained * static_cast<Time>(inquiry.run.totals.elapsed)) {
         claim_by_fit(inquiry);

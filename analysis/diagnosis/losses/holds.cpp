@@ -42,7 +42,7 @@ Side side_of(const Totals& totals, PathId call, Rank victim, const Culprits& cul
         return is_rooted ? Side::Data : Side::Meeting;
     }
     const auto exchange = totals.exchanges.find({call, victim});
-    if (exchange == totals.exchanges.end()) {
+    if (exchange == totals.exchanges.end() || !totals.knows_peers()) {
         return lower_case(path.name).ends_with("send") ? Side::Receiver : Side::Data;
     }
     if (exchange->second.messages.empty()) {

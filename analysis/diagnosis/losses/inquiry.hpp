@@ -39,6 +39,9 @@ struct Inquiry {
 void claim_transfers(Inquiry& inquiry, WaitingLosses& losses);
 void claim_locks(Inquiry& inquiry, WaitingLosses& losses);
 
+/// For the work of an initial thread that only starts and joins the crew.
+void claim_serial_sections(Inquiry& inquiry, WaitingLosses& losses);
+
 /// For waits within a period, which its totals do not show.
 void claim_hidden_waits(Inquiry& inquiry);
 

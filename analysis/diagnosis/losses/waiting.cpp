@@ -102,7 +102,12 @@ WaitingLosses explain_waiting(const Observation& run, const Traced* traced,
     for (std::size_t position = 0; position < run.crews.size(); ++position) {
         const bool of_threads = run.crews[position].of_threads;
         Inquiry inquiry = open_inquiry(run, of_threads ? nullptr : traced, thresholds, position);
-        of_threads ? claim_locks(inquiry, losses) : claim_transfers(inquiry, losses);
+        if (of_threads) {
+            claim_locks(inquiry, losses);
+            claim_serial_sections(inquiry, losses);
+        } else {
+            claim_transfers(inquiry, losses);
+        }
         claim_hidden_waits(inquiry);
         charge_paths(inquiry, losses);
         losses.unexplained += of_threads ? 0 : inquiry.left;

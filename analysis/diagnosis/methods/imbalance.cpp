@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace stepprof::diagnosis {
 namespace {
 
@@ -73,7 +75,9 @@ void describe_imbalance(const Suspect& suspect, Finding& finding) {
         finding.command = command_for(suspect, "efficiency");
     } else {
         const Subject who = culprits(suspect);
-        finding.statement = sentence(suspect, fmt::format("{} {:.1f} times the mean in {}",
+        const bool is_theirs_alone = suspect.component.threads.empty() &&
+            suspect.known.totals().ranks_in(suspect.path) == suspect.component.ranks;
+        finding.statement = sentence(suspect, is_theirs_alone ? fmt::format("{} longer than the others, in {}, which they alone run", who.does("work"), where) : fmt::format("{} {:.1f} times the mean in {}",
                                                           who.does("spend"), factor, where)) +
                             victims_sentence(suspect, who.is_plural ? "them" : "it");
         finding.evidence.push_back(
@@ -88,11 +92,21 @@ void describe_imbalance(const Suspect& suspect, Finding& finding) {
 }
 
 std::optional<Gap> gap_in_waiting(const Case& known, const Environment& environment) {
+    if (auto gap = gap_without_ranks(known)) {
+        return gap;
+    }
     const Observation& run = known.run();
     if (run.crews.empty() && run.reading.overview.team > 1) {
         return Gap{{},
                    "Only one thread of a process has recorded.",
                    "Record with --openmp, or time regions within the threads."};
+    }
+    if (run.course.steps.empty() &&
+        std::any_of(run.crews.begin(), run.crews.end(),
+                    [](const Crew& crew) { return !crew.waits_are_recorded; })) {
+        return Gap{{},
+                   "With neither steps nor recorded waits, a straggler that moves would not show.",
+                   "Call stepprof_dump in each step, or name your barrier's region under waits in a file for --knowledge."};
     }
     const Time unexplained = known.waiting().unexplained;
     if (unexplained <

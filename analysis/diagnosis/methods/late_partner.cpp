@@ -41,6 +41,11 @@ void describe_late_receiver(const Suspect& suspect, Finding& finding) {
                      "with MPI_Isend.";
 }
 
+std::optional<Gap> gap_without_partners(const Case& known, const Environment& environment) {
+    const std::optional<Gap> gap = gap_without_mpi(known, environment);
+    return gap ? gap : gap_without_ranks(known);
+}
+
 } // namespace
 
 void add_late_partner(Catalogue& catalogue) {
@@ -48,7 +53,7 @@ void add_late_partner(Catalogue& catalogue) {
                       .method = "LateSender",
                       .account = [](const Case& known) { return known.waiting().late_sender; },
                       .describe = describe_late_sender,
-                      .gap = gap_without_mpi,
+                      .gap = gap_without_partners,
                       .wants = trace_if_ranks_wait,
                       .series = Detector::Series::Duration,
                       .has_victims = true,

@@ -38,11 +38,12 @@ void describe_serialization(const Suspect& suspect, Finding& finding) {
         finding.advice =
             "Spread the requests over more servers, or let the clients do this work themselves.";
     } else {
+        const bool moves = 2 * suspect.account.share_of(Manner::Moving) > 1;
         finding.statement =
-            sentence(suspect, "only " + who.does("run") + " " + where) +
+            sentence(suspect, (moves ? "in each step one of " + who.words + " runs " : "only " + who.does("run") + " ") + where + (moves ? " alone" : "")) +
             (suspect.component.threads.empty() ? victims_sentence(suspect, "it")
                                                : " The other threads are idle meanwhile.");
-        finding.evidence.push_back("It spends " + time + " there, and no other worker spends any.");
+        finding.evidence.push_back(moves ? "The busiest of each step has all the time there." : "It spends " + time + " there, and no other worker spends any.");
         finding.remedy = "Sharing it among all";
         finding.advice =
             "Make this section parallel, or overlap it with work that does not need it.";
@@ -53,7 +54,7 @@ std::optional<Gap> gap_in_teams(const Case& known, const Environment& /*environm
     const Account& maybe = known.waiting().maybe_serial;
     if (maybe.time() <
         std::max(known.thresholds().unexplained * known.elapsed(), known.thresholds().least_time)) {
-        return std::nullopt;
+        return gap_without_ranks(known);
     }
     return Gap{{},
                "Only one thread is seen in " +

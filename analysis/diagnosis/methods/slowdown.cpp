@@ -108,6 +108,9 @@ Slowdown slowdown_of(PathId path, const Case& known) {
     for (auto& [phase, slowdown] : phases) {
         if (slowdown.steps.size() >= analysis::kLeastSteps) {
             slowdown.growth = slowdown.of([&](std::size_t step) { return points[step].most; });
+            if (slowdown.growth.added <= 0) { // The mean has less noise.
+                slowdown.growth = slowdown.of([&](std::size_t step) { return points[step].mean; });
+            }
             slowdown.growth.added = cost_of(slowdown, path, known);
             worst = slowdown.growth.added > worst.growth.added ? slowdown : worst;
         }

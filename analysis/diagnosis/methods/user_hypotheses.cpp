@@ -123,6 +123,9 @@ public:
 
     /// Without a formula for it, the search goes by the region's own time.
     [[nodiscard]] Account account(const Case& known) const {
+        if (gap_without_ranks(known)) {
+            return {};
+        }
         std::map<PathId, std::map<ThreadKey, double>> paths;
         for_each_true(known, [&](const Instance& one) {
             const Time time = recoverable_.value(figures_of(one)).value_or(0) * kSecond;
@@ -180,7 +183,9 @@ public:
                                : "Record with --counters " + printable(name) + "."};
             }
         }
-        return gap_without_regions({predicate_.region}, predicate_.origin, known.totals());
+        const auto gap =
+            gap_without_regions({predicate_.region}, predicate_.origin, known.totals());
+        return gap ? gap : gap_without_ranks(known);
     }
 
 private:

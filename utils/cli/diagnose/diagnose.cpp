@@ -16,6 +16,8 @@ namespace {
 using diagnosis::Catalogue;
 using diagnosis::Diagnosis;
 
+constexpr std::size_t kWidestList = 80;
+
 class Diagnose final : public Command {
 public:
     void declare(Arguments& arguments) override {
@@ -107,6 +109,9 @@ private:
                 throw Error{option + " is for experiments, and a live policy follows one run"};
             }
         }
+        if (options_.weak && paths_.size() == 1) {
+            throw Error{"--weak takes several runs, with different numbers of workers"};
+        }
         if (is_live && (paths_.size() > 1 || fixed_ || has_placeholder(command_))) {
             throw Error{"a live policy follows one run, with no {p} and no --fixed"};
         }
@@ -130,7 +135,13 @@ private:
         }
         diagnosis::StoredRuns stored{
             std::move(runs), {options_.selection, options_.weak}, catalogue.knowledge()};
-        return diagnose(catalogue, stored);
+        Diagnosis result = diagnose(catalogue, stored);
+        if (!stored.unused().empty()) {
+            result.warnings.push_back(fmt::format(
+                "only {} is explained, and not {}; diagnose each run by itself", result.run,
+                elided(joined(stored.unused(), ", "), kWidestList)));
+        }
+        return result;
     }
 
     Diagnosis by_experiments(const Catalogue& catalogue) {

@@ -43,11 +43,6 @@ LaboratoryOptions completed(LaboratoryOptions options, const std::vector<std::st
     return options;
 }
 
-/// Also those in a line for a shell.
-std::vector<Binary> binaries_behind(const std::vector<std::string>& words) {
-    return binaries_in(words.size() == 1 ? split(words.front(), ' ') : words);
-}
-
 } // namespace
 
 std::vector<std::string> runtime_options_for(const std::vector<Binary>& binaries) {
@@ -69,7 +64,7 @@ std::string program_name(const std::vector<std::string>& command) {
 Laboratory::Laboratory(std::vector<std::string> words, LaboratoryOptions options,
                        const diagnosis::Knowledge& knowledge, analysis::OnDamage on_damage)
     : words_{std::move(words)}, options_{completed(std::move(options), words_)},
-      knowledge_{knowledge}, on_damage_{std::move(on_damage)}, binaries_{binaries_behind(words_)},
+      knowledge_{knowledge}, on_damage_{std::move(on_damage)}, binaries_{binaries_in(words_behind(words_))},
       store_{options_.directory, words_, binaries_} {}
 
 bool Laboratory::offers(Kind kind) const {

@@ -11,6 +11,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 namespace stepprof::cli {
 namespace {
 
@@ -53,13 +56,6 @@ std::string build_of(const std::vector<std::string>& command, const std::vector<
     return text;
 }
 
-/// The words of a command, and those within the line that it may give to a shell.
-std::vector<std::string> all_words_of(const std::vector<std::string>& command) {
-    std::vector<std::string> words = split(joined(command, " "), ' ');
-    words.insert(words.end(), command.begin(), command.end());
-    return words;
-}
-
 bool is_complete(const fs::path& run) {
     try {
         const analysis::OnDamage refuse = [](const std::string& problem) { throw Error{problem}; };
@@ -71,6 +67,30 @@ bool is_complete(const fs::path& run) {
 }
 
 } // namespace
+
+std::vector<std::string> words_behind(const std::vector<std::string>& command) {
+    constexpr std::uintmax_t largest_script = 1 << 16;
+    std::set<std::string> words{command.begin(), command.end()};
+    const auto add_words_of = [&words](std::string text) {
+        std::replace_if(text.begin(), text.end(), [](char letter) {
+            return std::string_view{"\t\r\n\"';|&()<>="}.find(letter) != std::string_view::npos; }, ' ');
+        for (const std::string& word : split(text, ' ')) {
+            words.insert(word);
+        }
+    };
+    add_words_of(joined(command, " "));
+    for (const std::string& word : std::set{words}) {
+        std::error_code absent;
+        const fs::path file = is_script(word) ? fs::path{word} : find_program(word).value_or("");
+        if (fs::file_size(file, absent) <= largest_script) {
+            if (const std::string text = read_file(file).value_or(""); is_script(word) || text.starts_with("#!")) {
+                add_words_of(text);
+            }
+        }
+    }
+    words.erase("");
+    return {words.begin(), words.end()};
+}
 
 /// Fowler, Noll and Vo's hash, which unlike the library's is the same in every build.
 std::string short_digest(std::string_view text) {
@@ -84,7 +104,7 @@ std::string short_digest(std::string_view text) {
 RunStore::RunStore(const fs::path& directory, const std::vector<std::string>& command,
                    const std::vector<Binary>& binaries)
     : prefix_{short_digest(setting_of(command)) + "-"} {
-    folder_ = directory / (prefix_ + short_digest(build_of(all_words_of(command), binaries)));
+    folder_ = directory / (prefix_ + short_digest(build_of(words_behind(command), binaries)));
     if (std::error_code failure; !fs::create_directories(folder_, failure) && failure) {
         throw Error{"cannot create " + folder_.string() + ": " + failure.message()};
     }

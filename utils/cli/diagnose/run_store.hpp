@@ -35,4 +35,7 @@ private:
 /// Eight characters that stand for a text in a file's name.
 std::string short_digest(std::string_view text);
 
+/// The words of a command, and those within a line that it gives to a shell or within its scripts.
+std::vector<std::string> words_behind(const std::vector<std::string>& command);
+
 } // namespace stepprof::cli

@@ -213,6 +213,20 @@ TEST_CASE("a rank that is launched early is not behind with its work") {
     CHECK_THAT(with_start_up(false), has("load-imbalance"));
 }
 
+TEST_CASE("a rank that only merges the results of the others is not kept waiting") {
+    const Snapshots run = scripted_steps(4, 5, [](Rank rank, int) {
+        return rank == 0 ? Turn{{"MPI_Gather", 100}, {"merge", 5}} : Turn{{"task", 100}, {"MPI_Gather", 0}};
+    });
+    CHECK(findings_in(run).empty());
+}
+
+TEST_CASE("a thread that starts the others is serial where it does not join them") {
+    const Snapshots run = scripted_steps(1, 5, [](Rank, int) {
+        return Turn{{"prepare", 100}, {"join", 40}, {"work", 40, 1, 1}, {"work", 40, 1, 2}};
+    });
+    CHECK(findings_in(run) == "serialization prepare ranks 0 threads 0 250ms");
+}
+
 TEST_CASE("waiting that nothing explains is reported as such") {
     const diagnosis::Diagnosis result = diagnosed(scripted_steps(4, 1, [](Rank, int) {
         return Turn{{"work", 100}, {"MPI_Allreduce", 50}};

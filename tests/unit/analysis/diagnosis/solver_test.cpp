@@ -123,6 +123,13 @@ TEST_CASE("a method that a rule forbids leaves its fault untested and says so") 
     CHECK_THAT(gaps_in(result), has("load-imbalance: The control rules have not led to"));
 }
 
+TEST_CASE("knowledge that keeps the search from the run does not pass for a clean bill") {
+    CHECK_THAT(gaps_in(diagnosed(straggling(40), "key = 'step/nope'")),
+               has("no region 'step/nope'") && has("Nothing outside the key"));
+    CHECK_THROWS_WITH(diagnosed(straggling(40), "[[rule]]\ngoal = 'establish'\navoid = 'TotalTime'"),
+                      has("leave no method"));
+}
+
 TEST_CASE("thresholds are the user's to move") {
     CHECK(findings_in(straggling(40)) == "load-imbalance step/forces ranks 1 200ms");
     CHECK(findings_in(straggling(40), "[thresholds]\nrecoverable = '30%'").empty());
@@ -165,6 +172,10 @@ TEST_CASE("a later run confirms or rejects a finding") {
     CHECK(verdict(straggling(0, 40)) == "confirmed");
     CHECK(verdict(straggling(0, 60)) == "rejected");
     CHECK(verdict(straggling(36)) == "remains");
+
+    Snapshots shorter = straggling(0, 60);
+    shorter.resize(shorter.size() / 2);
+    CHECK(verdict(shorter) == "untested");
 }
 
 TEST_CASE("the user's hypotheses are conditions on a region's figures") {
