@@ -32,7 +32,7 @@ std::pair<double, std::string> number_and_unit(std::string_view text) {
     text = trimmed(text);
     const char* end = text.data() + text.size();
     double number = 0;
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     return {error == std::errc{} ? number : std::numeric_limits<double>::quiet_NaN(),
             lower_case(trimmed({stop, end}))};
 }

@@ -181,5 +181,5 @@ TEST_CASE_METHOD(Budgeted, "a thinned call is repeated after the routes have mov
     }
     const collector::Slice& slice = process.dump();
     REQUIRE(slice.estimates.size() == 1);
-    CHECK(published(slice).at("hot").calls == rounds * (calls + 1));
+    CHECK(published(slice).at("hot").calls == std::int64_t{rounds} * (calls + 1));
 }
