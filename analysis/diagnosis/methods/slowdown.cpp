@@ -2,11 +2,13 @@
 
 #include "analysis/diagnosis/catalogue.hpp"
 #include "analysis/diagnosis/wording.hpp"
+#include "analysis/statistics/median.hpp"
 #include "analysis/statistics/patterns.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace stepprof::diagnosis {
 namespace {
@@ -71,6 +73,18 @@ bool is_beside_steady_work(const Slowdown& slowdown, PathId path, const Case& kn
     });
 }
 
+/// What the whole steps have gained since the onset, or over their first quarter if that is later.
+Time gain_of_steps(const Slowdown& slowdown, const Course& course) {
+    std::vector<double> lengths(slowdown.steps.size());
+    std::transform(slowdown.steps.begin(), slowdown.steps.end(), lengths.begin(),
+                   [&course](std::size_t step) { return course.steps[step].elapsed; });
+    const auto later = lengths.begin() + static_cast<std::ptrdiff_t>(
+                                             std::max(slowdown.growth.onset, lengths.size() / 4));
+    const Time before = analysis::median({lengths.begin(), later});
+    return std::max(0.0, std::accumulate(later, lengths.end(), 0.0) -
+                             (before * static_cast<double>(lengths.end() - later)));
+}
+
 /// Work that moves to one worker, or that one takes on all at once, is an imbalance instead.
 Time cost_of(const Slowdown& slowdown, PathId path, const Case& known) {
     constexpr double nearly_all = 0.75;
@@ -89,8 +103,7 @@ Time cost_of(const Slowdown& slowdown, PathId path, const Case& known) {
         return 0;
     }
     // Work that has only moved here from another region costs nothing.
-    const Time in_steps =
-        slowdown.of([&](std::size_t step) { return course.steps[step].elapsed; }).added;
+    const Time in_steps = gain_of_steps(slowdown, course);
     return 2 * in_steps < most.added ? in_steps : most.added;
 }
 

@@ -215,7 +215,8 @@ TEST_CASE("a rank that is launched early is not behind with its work") {
 
 TEST_CASE("a rank that only merges the results of the others is not kept waiting") {
     const Snapshots run = scripted_steps(4, 5, [](Rank rank, int) {
-        return rank == 0 ? Turn{{"MPI_Gather", 100}, {"merge", 5}} : Turn{{"task", 100}, {"MPI_Gather", 0}};
+        return rank == 0 ? Turn{{"MPI_Gather", 100}, {"merge", 5}}
+                         : Turn{{"task", 100}, {"MPI_Gather", 0}};
     });
     CHECK(findings_in(run).empty());
 }
@@ -224,7 +225,7 @@ TEST_CASE("a thread that starts the others is serial where it does not join them
     const Snapshots run = scripted_steps(1, 5, [](Rank, int) {
         return Turn{{"prepare", 100}, {"join", 40}, {"work", 40, 1, 1}, {"work", 40, 1, 2}};
     });
-    CHECK(findings_in(run) == "serialization prepare ranks 0 threads 0 250ms");
+    CHECK(findings_in(run) == "serialization prepare threads 0 250ms");
 }
 
 TEST_CASE("waiting that nothing explains is reported as such") {

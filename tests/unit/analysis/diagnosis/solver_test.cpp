@@ -126,8 +126,9 @@ TEST_CASE("a method that a rule forbids leaves its fault untested and says so") 
 TEST_CASE("knowledge that keeps the search from the run does not pass for a clean bill") {
     CHECK_THAT(gaps_in(diagnosed(straggling(40), "key = 'step/nope'")),
                has("no region 'step/nope'") && has("Nothing outside the key"));
-    CHECK_THROWS_WITH(diagnosed(straggling(40), "[[rule]]\ngoal = 'establish'\navoid = 'TotalTime'"),
-                      has("leave no method"));
+    CHECK_THROWS_WITH(
+        diagnosed(straggling(40), "[[rule]]\ngoal = 'establish'\navoid = 'TotalTime'"),
+        has("leave no method"));
 }
 
 TEST_CASE("thresholds are the user's to move") {
@@ -165,9 +166,15 @@ TEST_CASE("PTOPP delays all costly regions in one design and tells their effects
 }
 
 TEST_CASE("a later run confirms or rejects a finding") {
-    const auto verdict = [](Snapshots after) {
-        return word_for(
-            check_fix(diagnosed(straggling(40)), diagnosed(std::move(after))).at(0).verdict);
+    const auto ended = [](Snapshots run) {
+        for (Rank rank = 0; rank < 2; ++rank) {
+            run.push_back(snapshot_of({std::ssize(run) / 2, "", 0, rank, 2}, {}));
+        }
+        return diagnosed(std::move(run));
+    };
+    const diagnosis::Diagnosis before = ended(straggling(40));
+    const auto verdict = [&](Snapshots after) {
+        return word_for(check_fix(before, ended(std::move(after))).at(0).verdict);
     };
     CHECK(verdict(straggling(0, 40)) == "confirmed");
     CHECK(verdict(straggling(0, 60)) == "rejected");
@@ -176,6 +183,7 @@ TEST_CASE("a later run confirms or rejects a finding") {
     Snapshots shorter = straggling(0, 60);
     shorter.resize(shorter.size() / 2);
     CHECK(verdict(shorter) == "untested");
+    CHECK_THAT(check_fix(before, diagnosed(straggling(0))).at(0).obstacle, has("is not complete"));
 }
 
 TEST_CASE("the user's hypotheses are conditions on a region's figures") {
@@ -285,7 +293,9 @@ TEST_CASE("a live search switches on only what it tests and reports before the e
         }
         take(search.add(period));
     }
-    CHECK(in_brief(news) == "load-imbalance solve/forces ranks 1 150ms");
+    // The first period, with its start-up, does not count towards the first window.
+    CHECK(in_brief(news) == std::string{"load-imbalance solve/forces ranks 1 "} +
+                                (policy == "paradyn" ? "150ms" : "180ms"));
     CHECK(seen.substr(0, 31) == (policy == "paradyn" ? "[forces move pack][output pack]" : ""));
     take(search.finish({}));
     CHECK(news.size() == 1);
