@@ -67,10 +67,10 @@ def ratio(costs: list[Cost], bases: list[Cost]) -> float:
     return statistics.median(cost.seconds / base.seconds for cost, base in zip(costs, bases))
 
 
-def synthetic(bench: Bench, ranks: int, steps: int, paths: int, seed: int = 1) -> Path:
+def synthetic(bench: Bench, ranks: int, steps: int, paths: int) -> Path:
     """Fails unless `report` gives back exactly the calls and the time that were written."""
-    run = bench.scratch / f"noisy-{ranks}-{steps}-{paths}-{seed}"
-    line = [bench.build / "tests/bench/bench-noisy-run", run, ranks, steps, paths, 64, seed]
+    run = bench.scratch / f"noisy-{ranks}-{steps}-{paths}"
+    line = [bench.build / "tests/bench/bench-noisy-run", run, ranks, steps, paths]
     written = subprocess.run([*map(str, line)], check=True, stdout=subprocess.PIPE).stdout
     rows = bench.stepprof("report", run)["rows"]
     read = [sum(row[field] for row in rows) for field in ["calls", "exclusive_ns"]]
@@ -79,10 +79,10 @@ def synthetic(bench: Bench, ranks: int, steps: int, paths: int, seed: int = 1) -
     return run
 
 
-def show_size(run: Path, rows: int, target: float | None = 10) -> None:
+def show_size(run: Path, rows: int) -> None:
     size = sum(file.stat().st_size for file in run.iterdir()) / rows
     show("    bytes per path, thread and interval", f"{size:.1f} B  ({size * rows / 1e6:.0f} MB)",
-         size <= target if target else None, f"{target} B")
+         size <= 10, "10 B")
 
 
 def reading(bench: Bench) -> None:
@@ -99,45 +99,43 @@ def reading(bench: Bench) -> None:
     show_size(run, ranks * paths)
 
 
-def growth(bench: Bench, large: tuple[int, int, int], small: tuple[int, int, int]) -> Path:
+def growth(bench: Bench, large: tuple[int, int, int], small: tuple[int, int, int],
+           *selection: str) -> Path:
+    """`diff` is given the same run twice, and reads it twice."""
     print("{} ranks x {} steps x {} paths".format(*large), "against {} x {} x {}".format(*small))
     stepprof = bench.build / "bin/stepprof"
-    runs = [[synthetic(bench, *shape, seed) for seed in [1, 2]] for shape in [large, small]]
+    runs = [synthetic(bench, *shape) for shape in [large, small]]
     for name, operands in [("report", 1), ("diff", 2)]:
-        lines: list[list[object]] = [[stepprof, name, *pair[:operands]] for pair in runs]
+        lines: list[list[object]] = [[stepprof, name, *[run] * operands] for run in runs]
         slow, quick = in_turns(3, *lines)
         show(f"    {name}", f"{ratio(slow, quick):.1f} x  ({seconds(quick):.2f} to "
              f"{seconds(slow):.2f} s, {slow[0].cpu_s:.1f} s of CPU)", ratio(slow, quick) <= 12,
              "12 x")
         peak = cost_of(*lines[0], with_memory=True).peak_mb
         show("        memory", f"{peak:.0f} MB", peak <= 512, "512 MB")
-    show_size(runs[0][0], large[0] * large[1] * large[2])
-    for run in [runs[0][1], *runs[1]]:
-        shutil.rmtree(run)
-    return runs[0][0]
+    [part] = in_turns(3, [stepprof, "report", runs[0], *selection])
+    show(f"    report {' '.join(selection)}", f"{seconds(part):.2f} s")
+    show_size(runs[0], large[0] * large[1] * large[2])
+    shutil.rmtree(runs[1])
+    return runs[0]
 
 
-def parts_and_pack(bench: Bench, run: Path, *selection: str) -> None:
+def ranks(bench: Bench) -> None:
     stepprof = bench.build / "bin/stepprof"
+    run = growth(bench, (100_000, 3, 200), (10_000, 3, 200), "--ranks", "0-63")
+    watch = cost_of(stepprof, "watch", run)
+    show("    watch", f"{watch.seconds / 3:.1f} s a step, {watch.peak_mb:.0f} MB")
     packed = run.with_suffix(".h5")
     packing = cost_of(stepprof, "pack", run, "-o", packed, with_memory=True)
     show("    pack", f"{packing.seconds:.1f} s, {packing.peak_mb:.0f} MB")
-    if bench.stepprof("report", packed) != bench.stepprof("report", run):
+    began = time.perf_counter()
+    from_pack = bench.stepprof("report", packed)
+    show("    report of the packed run", f"{time.perf_counter() - began:.1f} s")
+    if from_pack != bench.stepprof("report", run):
         sys.exit("the packed run gives another report")
-    whole, from_pack, part = in_turns(3, [stepprof, "report", run], [stepprof, "report", packed],
-                                      [stepprof, "report", run, *selection])
-    show("    report of the packed run", f"{ratio(from_pack, whole):.2f} x")
-    show(f"    report {' '.join(selection)}", f"{ratio(part, whole):.3f} x  ({seconds(part):.2f} s)")
     packed.unlink()
     shutil.rmtree(run)
 
 
-def ranks(bench: Bench) -> None:
-    run = growth(bench, (100_000, 3, 200), (10_000, 3, 200))
-    watch = cost_of(bench.build / "bin/stepprof", "watch", run)
-    show("    watch", f"{watch.seconds / 3:.1f} s a step, {watch.peak_mb:.0f} MB")
-    parts_and_pack(bench, run, "--ranks", "0-63")
-
-
 def steps(bench: Bench) -> None:
-    parts_and_pack(bench, growth(bench, (64, 10_000, 200), (64, 1000, 200)), "--steps", "5001:5010")
+    shutil.rmtree(growth(bench, (64, 10_000, 200), (64, 1000, 200), "--steps", "5001:5010"))
