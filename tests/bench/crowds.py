@@ -123,7 +123,10 @@ def follow(bench: Bench, job: Job) -> Costs:
                                "json", "--timeout", "2min", "--start-timeout", "10min"],
                               stdout=output, stderr=subprocess.DEVNULL) as watch:
             try:
-                (run_under_mpi if job.mpi else run_alone)(bench, job, job.variables(run))
+                if job.mpi:
+                    run_under_mpi(bench, job, job.variables(run))
+                else:
+                    run_alone(bench, job, job.variables(run))
             except BaseException:
                 watch.kill()
                 raise
