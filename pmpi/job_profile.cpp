@@ -3,7 +3,7 @@
 #include "utils/base/error.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 namespace stepprof::pmpi {
 namespace {
@@ -24,7 +24,7 @@ std::string_view take_bytes(std::string_view& bytes, std::size_t size) {
 
 template <class... Fields>
 void take(std::string_view& bytes, Fields&... fields) {
-    (std::memcpy(&fields, take_bytes(bytes, sizeof fields).data(), sizeof fields), ...);
+    (take_bytes(bytes, sizeof fields).copy(reinterpret_cast<char*>(&fields), sizeof fields), ...);
 }
 
 } // namespace

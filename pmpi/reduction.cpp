@@ -24,10 +24,13 @@ enum Tag : std::uint8_t { MoreFollows, Last, Failed };
 /// Nothing stands for a failure, here or on the way here.
 using Parcel = std::optional<std::string>;
 
+MPI_Comm network_in(void* attribute) {
+    return PMPI_Comm_f2c(static_cast<MPI_Fint>(std::bit_cast<std::intptr_t>(attribute)));
+}
+
 int free_network(MPI_Comm /*comm*/, int /*keyval*/, void* handle, void* /*state*/) {
     if (is_running()) {
-        MPI_Comm network =
-            PMPI_Comm_f2c(static_cast<MPI_Fint>(std::bit_cast<std::intptr_t>(handle)));
+        MPI_Comm network = network_in(handle);
         PMPI_Comm_free(&network);
     }
     return MPI_SUCCESS;
@@ -56,7 +59,7 @@ std::optional<void*> attribute_of(MPI_Comm comm, int keyval) {
 MPI_Comm network_of(MPI_Comm comm) {
     static const int keyval = new_keyval(free_network);
     if (const auto handle = attribute_of(comm, keyval)) {
-        return PMPI_Comm_f2c(static_cast<MPI_Fint>(std::bit_cast<std::intptr_t>(*handle)));
+        return network_in(*handle);
     }
     MPI_Group group = MPI_GROUP_NULL;
     MPI_Comm network = MPI_COMM_NULL;

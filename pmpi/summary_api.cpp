@@ -97,6 +97,7 @@ int stepprof_reduce_fortran(int comm, stepprof_summary** summary) noexcept {
             bridge::end_call(routine, caller, kNoSize);
         }
         if (reduced && summary != nullptr) {
+            // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): shielded() handles it
             made = new stepprof_summary{std::move(*reduced)};
         }
         return reduced ? STEPPROF_OK : STEPPROF_ERROR_UNAVAILABLE;

@@ -9,6 +9,7 @@
 
 namespace stepprof::analysis {
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): lookup by argument skips unnamed namespaces
 auto fields_of(Either<Group> auto& group) {
     auto& [index, phase, step, rank, process, thread] = group;
     return std::tie(index, phase, step, rank, process, thread);

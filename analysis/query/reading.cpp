@@ -3,6 +3,7 @@
 
 namespace stepprof::analysis {
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): lookup by argument skips unnamed namespaces
 auto fields_of(Either<Query> auto& query) {
     auto& [selection, by, flat, callers, compensate, trends, sampled] = query;
     return std::tie(selection, by, flat, callers, compensate, trends, sampled);

@@ -114,6 +114,7 @@ void ThreadTree::assign(const ThreadSums& thread, const model::PathTable& paths,
     }
     add_estimates(thread);
     add_ancestors(paths);
+    // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot use libstdc++'s views
     for (auto path = paths_.rbegin(); path != paths_.rend(); ++path) {
         Node& node = nodes_[static_cast<std::size_t>(*path)];
         PathSums& sums = node.sums;

@@ -6,12 +6,14 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
 
 namespace stepprof::hdf5 {
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): lookup by argument skips unnamed namespaces
 auto fields_of(Either<Member> auto& member) {
     auto& [name, offset, size, crc32] = member;
     return std::tie(name, offset, size, crc32);
@@ -106,7 +108,7 @@ public:
 
     /// What is read afterwards comes from the disk, not from the cache.
     void flush(std::int64_t offset, std::int64_t size) const {
-        require(fsync(file_.get()) == 0);
+        require(file_.get() >= 0 && fsync(file_.get()) == 0);
         posix_fadvise(file_.get(), offset, size, POSIX_FADV_DONTNEED);
     }
 
@@ -166,7 +168,7 @@ std::string copy_files(std::string_view task) {
     std::string batch;
     for (const Member& member : members) {
         const std::string contents = contents_of(run, member);
-        if (hdf5::crc32_of(contents) != member.crc32) {
+        if (std::cmp_not_equal(hdf5::crc32_of(contents), member.crc32)) {
             throw has_changed(run / member.name);
         }
         batch += contents;
@@ -210,9 +212,8 @@ void remove_packed(const Run& run, const Members& members) {
         }
     };
     const fs::path directory = fs::canonical(run.path());
-    for (auto member = members.rbegin(); member != members.rend(); ++member) {
-        remove(directory / member->name);
-    }
+    std::for_each(members.rbegin(), members.rend(),
+                  [&](const Member& member) { remove(directory / member.name); });
     remove(directory);
 }
 

@@ -7,11 +7,13 @@
 
 namespace stepprof::analysis {
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): lookup by argument skips unnamed namespaces
 auto fields_of(Either<SnapshotReader::Reference> auto& reference) {
     auto& [run_id, description] = reference;
     return std::tie(run_id, description);
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): lookup by argument skips unnamed namespaces
 auto fields_of(Either<SnapshotReader::Tally> auto& tally) {
     auto& [sum, ranks, ranks_seen, ended] = tally;
     return std::tie(sum, ranks, ranks_seen, ended);

@@ -30,7 +30,7 @@ public:
 
     model::Snapshot next() {
         const std::launch launch =
-            std::launch::deferred | (depth_ > 0 ? std::launch::async : std::launch{});
+            depth_ > 0 ? std::launch::deferred | std::launch::async : std::launch::deferred;
         for (; started_ < files_.size() && loading_.size() <= depth_; ++started_) {
             loading_.push_back(std::async(launch, load_snapshot, std::cref(*files_[started_]),
                                           std::cref(selection_)));

@@ -6,6 +6,7 @@
 #include "utils/base/file.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stepprof::analysis {
 namespace {
@@ -41,7 +42,7 @@ std::string RunFile::contents() const {
         return read_file(path).value_or("");
     }
     std::string bytes = packed->read();
-    if (hdf5::crc32_of(bytes) != crc32) {
+    if (std::cmp_not_equal(hdf5::crc32_of(bytes), crc32)) {
         throw Error{"checksum mismatch"};
     }
     return bytes;

@@ -168,11 +168,11 @@ void deal(std::vector<Row>& rows, const Peers& peers) {
     std::int64_t turn = 0;
     for (Row& row : rows) {
         const auto* threads = peers.of(holder_of(row));
-        if (threads == nullptr) {
+        const std::int64_t parts = threads != nullptr ? std::ssize(*threads) : 0;
+        if (parts == 0) {
             shares.push_back(std::move(row));
             continue;
         }
-        const std::int64_t parts = std::ssize(*threads);
         for (std::int64_t part = 0; part < parts; ++part) {
             if (Row share = row; cut_down(share, {part, parts})) {
                 give(share, (*threads)[static_cast<std::size_t>((turn + part) % parts)]);

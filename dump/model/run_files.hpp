@@ -18,8 +18,8 @@ inline constexpr std::string_view kTraceFolder = "trace";
 std::string snapshot_file_name(const Header& header);
 
 struct SnapshotName {
-    Series series;
-    std::int64_t index;
+    Series series = Series::Interval;
+    std::int64_t index = 0;
     std::string collector; ///< Without the number of a straggler's file.
 };
 

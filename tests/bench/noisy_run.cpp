@@ -23,6 +23,7 @@ constexpr std::size_t kChildren = 4;
 
 class NoisyRun {
 public:
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): every seed gets the same kernels
     explicit NoisyRun(const std::vector<std::string>& arguments)
         : run_{claim_run_directory(arguments.at(0), {unique_name()}, unix_now()).run},
           ranks_{parse_count(arguments.at(1))}, steps_{parse_count(arguments.at(2))},
@@ -80,8 +81,8 @@ private:
             if (sample.calls > 1) {
                 const double mean = static_cast<double>(whole) / calls;
                 sample.shortest = std::llround(mean * 0.75 * noise(0.1));
-                sample.longest =
-                    std::min(whole, Nanoseconds(mean * 1.1 / std::sqrt(1 - uniform())));
+                sample.longest = std::min(
+                    whole, static_cast<Nanoseconds>(mean * 1.1 / std::sqrt(1 - uniform())));
             }
             calls_ += sample.calls;
         }

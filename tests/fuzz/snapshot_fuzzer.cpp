@@ -29,8 +29,8 @@ model::Snapshot valid_snapshot(const test::Label& label) {
 
 /// Puts it in a pool with a second rank.
 void reduce(model::Snapshot& snapshot, Reduction kind) {
-    snapshot.processes.emplace_back(model::Process{snapshot.processes.front()}).key.rank = 1;
-    snapshot.threads.emplace_back(model::Thread{snapshot.threads.front()}).key.owner.rank = 1;
+    snapshot.processes.emplace_back(snapshot.processes.front()).key.rank = 1;
+    snapshot.threads.emplace_back(snapshot.threads.front()).key.owner.rank = 1;
     snapshot.members = {{{0, 0}, kind, 0, 2, 3}, {{1, 0}, kind, 0, 2, 3}};
     snapshot.spreads = {{{0, 0}, 1, model::Extent::Period, {2, 0, 1, 20, 40, 60}},
                         {{0, 0}, 2, model::Extent::Life, {1, 1, 0, 0, 50, 50}}};

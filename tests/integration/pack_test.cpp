@@ -16,10 +16,9 @@ struct Packing : Shell {
     void check_same_answers(const std::vector<std::string>& commands) const {
         for (const std::string& command : commands) {
             const auto answer = [&](const std::string& name) {
-                return run("RUN=" + name + "; { stepprof " + command +
-                           "; echo status $?; } 2>&1 | " +
-                           "grep -v 'already ended' | sed 's/run[.]h5/run/g'")
-                    .out;
+                std::string script = "RUN=" + name + "; { stepprof ";
+                script.append(command).append("; echo status $?; } 2>&1 | ");
+                return run(script + "grep -v 'already ended' | sed 's/run[.]h5/run/g'").out;
             };
             CAPTURE(command);
             const std::string expected = answer("run");

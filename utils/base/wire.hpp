@@ -25,12 +25,18 @@ namespace wire {
 template <class Value>
 concept Plain = std::is_trivially_copyable_v<Value> && !std::ranges::view<Value>;
 
+/// Asking for tuple_size_v would be an error, and not false, for any other class.
+template <class Value>
+concept TupleLike = requires {
+    typename std::tuple_size<Value>::type;
+};
+
 template <class Value>
 concept Flat = std::ranges::contiguous_range<Value> && Plain<typename Value::value_type>;
 
 template <class Value>
 void put(std::string& bytes, const Value& value) {
-    if constexpr (requires { std::tuple_size<Value>::value; }) {
+    if constexpr (TupleLike<Value>) {
         std::apply([&bytes](const auto&... parts) { (put(bytes, parts), ...); }, value);
     } else if constexpr (Plain<Value>) {
         bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -74,7 +80,7 @@ Value taken(std::string_view& bytes) {
 
 template <class Container>
 void take_elements(std::string_view& bytes, Container& container) {
-    using Element = typename Container::value_type;
+    using Element = std::ranges::range_value_t<Container>;
     const auto size = taken<std::size_t>(bytes);
     container.clear();
     if constexpr (Flat<Container>) {
@@ -99,7 +105,7 @@ void take_elements(std::string_view& bytes, Container& container) {
 
 template <class Value>
 void take(std::string_view& bytes, Value& value) {
-    if constexpr (requires { std::tuple_size<Value>::value; }) {
+    if constexpr (TupleLike<Value>) {
         std::apply([&bytes](auto&... parts) { (take(bytes, parts), ...); }, value);
     } else if constexpr (Plain<Value>) {
         take_bytes(bytes, &value, sizeof value);

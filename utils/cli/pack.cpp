@@ -56,7 +56,10 @@ public:
             }
         }
         const fs::path folder = target_.parent_path() / ".";
-        fsync(Descriptor{open(folder.c_str(), O_RDONLY | O_CLOEXEC)}.get());
+        if (const Descriptor entries{open(folder.c_str(), O_RDONLY | O_CLOEXEC)};
+            entries.get() >= 0) {
+            fsync(entries.get());
+        }
         return true;
     }
 

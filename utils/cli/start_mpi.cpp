@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <filesystem>
+#include <utility>
 
 namespace stepprof::cli {
 namespace {
@@ -51,7 +52,7 @@ std::optional<Message> receive_bytes(bool wait) {
         nap(pause);
     }
     Message message{status.MPI_SOURCE, status.MPI_TAG, {}};
-    for (int size = kPieceSize; size == kPieceSize;) {
+    for (int size = kPieceSize; std::cmp_equal(size, kPieceSize);) {
         MPI_Probe(message.rank, message.tag, MPI_COMM_WORLD, &status);
         MPI_Get_count(&status, MPI_CHAR, &size);
         const std::size_t before = message.bytes.size();
