@@ -15,7 +15,7 @@ SAMPLES = {
     "COUNTER": "perf::TASK-CLOCK",
     "DIR": ".",
     "DURATION": "1s",
-    "LIST": "0",
+    "LIST": "1",
     "N": "2",
     "NAME=VALUE": "x=1",
     "PERCENT": "5%",

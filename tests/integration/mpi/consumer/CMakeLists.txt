@@ -7,6 +7,6 @@ find_package(MPI REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources ../programs/*.c)
-list(FILTER sources EXCLUDE REGEX "skewed_clock|waiting")
+list(FILTER sources EXCLUDE REGEX "skewed_clock|summaries|waiting")
 add_executable(app ${sources})
 target_link_libraries(app PRIVATE MPI::MPI_C stepprof::mpi Threads::Threads)
