@@ -24,7 +24,8 @@ add_library(stepprof_analysis STATIC
     render/control_document.cpp render/control_table.cpp
     render/counter_list.cpp render/diff_markdown.cpp render/diff_table.cpp render/diff_wording.cpp
     render/document.cpp render/documents.cpp render/efficiency_table.cpp render/heat_map.cpp
-    render/info_table.cpp render/report_table.cpp render/speedup_table.cpp render/table.cpp
+    render/info_table.cpp render/report_figures.cpp render/report_regions.cpp render/report_table.cpp
+    render/speedup_table.cpp render/table.cpp
     render/proposal.cpp render/rules_document.cpp render/rules_table.cpp render/watch_table.cpp
     run/actions.cpp run/follower.cpp run/listing.cpp run/run.cpp run/sequence.cpp
     run/snapshot_reader.cpp

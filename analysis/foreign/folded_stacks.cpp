@@ -1,5 +1,5 @@
 #include "analysis/foreign/exporters.hpp"
-#include "utils/base/text.hpp"
+#include "analysis/render/cells.hpp"
 
 #include <fmt/format.h>
 
@@ -16,11 +16,12 @@ std::string folded_stacks(const analysis::Profile& profile, std::optional<std::s
         }
         std::vector<std::string> frames = profile.names(row);
         for (std::string& frame : frames) {
-            frame = frame.empty() ? "(no name)" : printable(frame);
+            frame = render::region_name(frame);
             std::replace(frame.begin(), frame.end(), ';', ':');
         }
-        text += fmt::format("{} {}\n", frames.empty() ? "(outside regions)" : joined(frames, ";"),
-                            weight);
+        text += fmt::format(
+            "{} {}\n", frames.empty() ? std::string{render::kOutsideRegions} : joined(frames, ";"),
+            weight);
     }
     return text;
 }

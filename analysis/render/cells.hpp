@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <optional>
 
 namespace stepprof::render {
@@ -34,13 +33,24 @@ inline Cell path_cell(const std::vector<std::string>& path) {
     return {path_name(path), path.empty() ? Style::Dim : Style::Plain};
 }
 
-/// As in "halo.c:42", or without a line as in "solver+0x1a2b".
+inline std::string file_name(const std::string& path) {
+    return printable(path.substr(path.rfind('/') + 1));
+}
+
+/// As in "halo.c:42", or without a line as in "halo.c".
+inline std::string place_of(const std::string& file, std::int64_t line) {
+    return file_name(file) + (line > 0 ? ":" + std::to_string(line) : "");
+}
+
+/// The same, or without a line as in "solver+0x1a2b".
 inline std::string place_of(const model::Site& site) {
-    const auto name = [](const std::string& path) {
-        return printable(std::filesystem::path{path}.filename().string());
-    };
-    return site.line > 0 ? fmt::format("{}:{}", name(site.file), site.line)
-                         : fmt::format("{}+{:#x}", name(site.module), site.offset);
+    return site.line > 0 ? place_of(site.file, site.line)
+                         : fmt::format("{}+{:#x}", file_name(site.module), site.offset);
+}
+
+/// As in "3-7", or "3".
+inline std::string span_of(std::int64_t first, std::int64_t last) {
+    return first == last ? std::to_string(first) : fmt::format("{}-{}", first, last);
 }
 
 /// A ratio as in "+12.3%", or from ten times on as in "×25".
@@ -72,8 +82,12 @@ inline std::string state_of(const analysis::Overview& overview) {
            (stale ? " (as of " + format_duration(overview.age) + " ago)" : "");
 }
 
+inline Cell absent_cell() {
+    return {std::string{kAbsent}, Style::Dim};
+}
+
 inline Cell duration_cell(const std::optional<Nanoseconds>& duration) {
-    return duration ? Cell{format_duration(*duration)} : Cell{std::string{kAbsent}, Style::Dim};
+    return duration ? Cell{format_duration(*duration)} : absent_cell();
 }
 
 inline std::string hidden_rows_note(std::size_t rows, const Terminal& terminal) {

@@ -14,10 +14,6 @@ std::string classes_counted(std::size_t count) {
     return counted(static_cast<std::int64_t>(count), "class");
 }
 
-std::string span_of(std::int64_t first, std::int64_t last) {
-    return first == last ? std::to_string(first) : fmt::format("{}-{}", first, last);
-}
-
 std::string members_table(const RunClasses& run, bool by_step, const Terminal& terminal) {
     const Classification& all = by_step ? run.of_windows : run.of_ranks;
     const auto list = by_step ? steps_of_class : ranks_of_class;

@@ -26,14 +26,12 @@ std::string stack_groups_table(const analysis::Action& action, const Terminal& t
                  {"in", Path},
                  {"near", Text, 1}}};
     for (const analysis::StackGroup& group : analysis::group_stacks(action)) {
-        const std::string file = printable(group.file.substr(group.file.rfind('/') + 1));
         table.add({rank_set_cell(group.ranks),
                    {format_count(group.threads)},
                    range_cell(group.intervals, format_count),
                    range_cell(group.quiet, format_duration),
-                   {group.path.empty() ? std::string{kOutsideRegions}
-                                       : printable(joined(group.path, " / "))},
-                   {file.empty() ? "" : fmt::format("{}:{}", file, group.line), Style::Dim}});
+                   path_cell(group.path),
+                   {group.file.empty() ? "" : place_of(group.file, group.line), Style::Dim}});
     }
     return table.render(terminal);
 }

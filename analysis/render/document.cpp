@@ -118,6 +118,12 @@ void Document::write_json(const Write& write) const {
     write(text + "}\n");
 }
 
+std::string Document::json() const {
+    std::string line;
+    write_json([&line](std::string_view text) { line += text; });
+    return line;
+}
+
 std::string Document::csv_heading() const {
     std::vector<std::string> names;
     for (const Keys& keys : fields_of(*columns_)) {

@@ -26,6 +26,7 @@ public:
 
     /// One line.
     void write_json(const Write& write) const;
+    [[nodiscard]] std::string json() const;
 
     /// Nested fields are named as in counters.PAPI_TOT_INS.inclusive. The names of a path are
     /// joined by slashes, with a backslash before any slash or backslash of their own. A list of

@@ -33,7 +33,7 @@ std::string hierarchy_table(const Efficiency& efficiency, const EfficiencySectio
         {top + 1, "load balance", section.load_balance,
          worker_name(efficiency, section.busiest) + " has the most, " +
              format_duration(section.max_useful)},
-        {top + 1, "communication", section.communication, "what even that one does not wait"},
+        {top + 1, "communication", section.communication, "low if even that one waits"},
         {top + 2, "serialization", steps ? steps->serialization : std::nullopt,
          "low if the busiest one changes"},
         {top + 2, "transfer", steps ? steps->transfer : std::nullopt,

@@ -14,8 +14,7 @@ using analysis::SpeedupSection;
 using Kind = Column::Kind;
 
 Cell speedup_cell(const Scaling& point) {
-    return point.speedup ? Cell{fmt::format("{:.2f}×", *point.speedup)}
-                         : Cell{std::string{kAbsent}, Style::Dim};
+    return point.speedup ? Cell{fmt::format("{:.2f}×", *point.speedup)} : absent_cell();
 }
 
 std::string runs_table(const Speedup& speedup, const ScalingCurve& curve,

@@ -65,10 +65,8 @@ std::vector<Cell> spell_row(std::span<const Verdict> spell) {
         time += verdict.observed.time;
         predicted += verdict.expected ? verdict.expected->time.centroid : 0;
     }
-    const std::int64_t first = spell.front().observed.step;
-    const std::int64_t last = spell.back().observed.step;
     return {{printable(worst->observed.phase)},
-            {first == last ? std::to_string(first) : fmt::format("{}-{}", first, last)},
+            {span_of(spell.front().observed.step, spell.back().observed.step)},
             verdict_cell(*worst),
             {grade_text(worst->grade)},
             {time_text(time)},

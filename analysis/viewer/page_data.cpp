@@ -13,9 +13,7 @@ namespace {
 
 /// What `stepprof info` prints.
 Json info_part(const analysis::Overview& overview) {
-    std::string text;
-    render::info_document(overview).write_json([&text](std::string_view more) { text += more; });
-    return Json::parse(text);
+    return Json::parse(render::info_document(overview).json());
 }
 
 Json findings_part(const std::optional<diagnosis::Diagnosis>& diagnosis) {

@@ -1,4 +1,5 @@
 #include "analysis/render/json_values.hpp"
+#include "analysis/render/report_parts.hpp"
 #include "analysis/viewer/parts.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
@@ -47,8 +48,7 @@ Json row_json(const Row& row, const Profile& profile) {
     if (profile.measured.times && !row.idle) {
         const analysis::Section& section = profile.sections.front();
         const analysis::RankSpread& spread = row.over_ranks;
-        fields["share"] = profile.query.flat ? ratio(row.exclusive, section.work)
-                                             : ratio(spread.max, section.elapsed);
+        fields["share"] = render::or_null(render::share_of(row, section, profile.query.flat));
         if (section.ranks > 1 && spread.known) {
             fields["ranks"] = {{"min", spread.min},
                                {"mean", spread.mean},

@@ -48,8 +48,7 @@ render::Json RegionTable::json() const {
             entry["pattern"] = pattern;
         }
         if (!region.file.empty()) {
-            entry["source"] = printable(region.file.substr(region.file.rfind('/') + 1)) +
-                              (region.line > 0 ? ":" + std::to_string(region.line) : "");
+            entry["source"] = render::place_of(region.file, region.line);
         }
         list.push_back(std::move(entry));
     }

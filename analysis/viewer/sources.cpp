@@ -1,6 +1,7 @@
 #include "analysis/viewer/sources.hpp"
 
 #include "utils/base/file.hpp"
+#include "utils/base/parse.hpp"
 
 #include <chrono>
 #include <map>
@@ -17,10 +18,7 @@ bool is_source_code(const fs::path& path) {
         {".c",   ".cc",  ".cpp", ".cxx", ".c++", ".cu",  ".cuh", ".hip", ".h",  ".hh",
          ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".f",  ".for",
          ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08", ".py",  ".pyx", ".rs", ".jl"});
-    std::string extension = path.extension();
-    for (char& letter : extension) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
+    const std::string extension = lower_case(path.extension().string());
     return std::find(extensions.begin(), extensions.end(), extension) != extensions.end();
 }
 
@@ -96,7 +94,7 @@ Sources find_sources(const trace::Timeline& timeline, const std::vector<fs::path
             path = locate(name, {neighbours.begin(), neighbours.end()});
         }
         if (std::error_code ignored; !path) {
-            source.note = "The file was not found. Give --source-dir the folder that has it.";
+            source.note = "The file was not found. Give --source-dir the directory that has it.";
         } else if (!is_source_code(*path)) {
             source.note = "The file is left out, since its name is not that of source code.";
         } else if (fs::file_size(*path, ignored) > most_bytes) {

@@ -77,6 +77,15 @@ TEST_CASE_METHOD(Shell, "sampling finds the functions of each interval on any th
                                                    : "(anonymous namespace)::spin_first()"));
     }
     CHECK_THAT(run("stepprof diff run run").err, has("sampled functions are left out"));
+
+    // As in a report, the page gives each its share of the sampled time.
+    const Json page = Json::parse(
+        run(R"(stepprof view run -o - | sed -n 's|.* id="data">\(.*\)</script>$|\1|p')").out);
+    double shares = 0;
+    for (const Json& row : page["runs"][0]["flat"]["rows"]) {
+        shares += row.value("estimated", false) ? row["share"].get<double>() : 0;
+    }
+    CHECK(std::abs(shares - 1) < 1e-6);
     CHECK(run("$PYTHON $SOURCE/tests/integration/undocumented_names.py run").out.empty());
 }
 

@@ -33,7 +33,8 @@ export function metricColumn(run, metric, kind) {
 export function shareColumns(page, run, flat) {
   return run.elapsed === null ? [] : [{
     title: "share",
-    help: flat ? "Self time over the sum of all" : "The slowest rank's total over the elapsed time",
+    help: flat ? "Self time over the sum of all; a sampled function's over the sampled time"
+      : "The slowest rank's total over the elapsed time",
     key: (row) => row.share ?? -1,
     cell: ({ share, region }) =>
       withBar(format(share, "fraction"), share ?? 0, colourOf(page.regions[region].name)),
