@@ -59,7 +59,7 @@ Document classes_document(const signature::RunClasses& run, bool by_step) {
                 {"epochs", Json::array()},
                 {"work", or_null(run.work)},
                 {"tolerance", run.query.tolerance},
-                {"window", run.query.window},
+                {"window_length", run.query.window},
                 {"increment", run.query.increment.value_or(run.query.window)}};
     for (const signature::Epoch& epoch : run.epochs) {
         Json item = window_object(epoch.span);

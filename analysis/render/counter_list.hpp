@@ -16,7 +16,7 @@ struct CounterList {
     };
 
     std::vector<Counter> counters;
-    std::vector<std::string> notes; ///< Why others do not.
+    std::vector<std::string> warnings; ///< Why others do not.
 };
 
 std::string counters_table(const CounterList& list, const Terminal& terminal);

@@ -271,7 +271,7 @@ Document counters_document(const CounterList& list) {
             take(counter_row(counter));
         }
     };
-    return {{{"rows", nullptr}, {"notes", list.notes}}, rows, counter_row({})};
+    return {{{"rows", nullptr}, {"warnings", list.warnings}}, rows, counter_row({})};
 }
 
 } // namespace stepprof::render

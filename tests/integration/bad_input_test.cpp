@@ -25,7 +25,15 @@ TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
     check_refused("report run --frobnicate", "--frobnicate");
     check_refused("run --dump-stride 5 -- subject", "--dump-after");
     check_refused("comm run --phase none", "no phase 'none'");
-    check_refused("report run run", "not expected: run");
+    check_refused("report run run", "'run' is one operand too many");
+    check_refused("counters run", "'run' is one operand too many");
+    check_refused("report run --rank=0", "'--rank' is not an option; did you mean --ranks?");
+    check_refused("report run --json", "did you mean --format json?");
+    check_refused("run --evry 1s -- true", "did you mean --every?");
+    check_refused("report run -x", "'-x' is not an option; see stepprof report --help");
+    check_refused("report run --top", "--top needs a value: N");
+    check_refused("view run -o", "--output needs a value: FILE.html");
+    check_refused("report run --by step", "--by interval gives");
     check_refused("report run --by colour", "--by: 'colour' is not one of");
     check_refused("report run --by tick", "record with --every");
     check_refused("report run --by tick,phase", "ticks have no");
@@ -50,6 +58,8 @@ TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
     check_refused("report run --metric x=cycles", "nothing known begins at 'cycles'");
     check_refused("report run --metric x=time --metric x=calls", "defined twice");
     check_refused("export run --to pdf -o out", "--to: 'pdf'");
+    check_refused("export run --to tau -o -", "name a new one with -o DIR");
+    check_refused("export run --to folded", "-o - for standard output");
     check_refused("watch run --timeout never", "--timeout: 'never'");
     check_refused("watch elsewhere --start-timeout 50ms", "no run has started");
     check_refused("run", "needs a command");

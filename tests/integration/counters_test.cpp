@@ -13,7 +13,7 @@ struct CounterShell : Shell {
                 return std::nullopt;
             }
         }
-        return counter + " does not work here: " + list["notes"].dump();
+        return counter + " does not work here: " + list["warnings"].dump();
     }
 
     /// A counter's figures for each "thread:path".

@@ -1,8 +1,8 @@
 # All of the command but its start, so that the MPI builds of the analyzer need compile only theirs.
 add_library(stepprof_commands STATIC
-    child.cpp collector_hold.cpp commands.cpp console.cpp crew.cpp experiment.cpp main.cpp
-    mpi_launch.cpp following.cpp parser.cpp preload.cpp program_file.cpp remote.cpp
-    runtime_launch.cpp shared_options.cpp trace_options.cpp
+    child.cpp collector_hold.cpp commands.cpp console.cpp crew.cpp experiment.cpp following.cpp
+    input.cpp main.cpp mpi_launch.cpp output.cpp output_file.cpp parser.cpp preload.cpp
+    program_file.cpp remote.cpp runtime_launch.cpp shared_options.cpp trace_options.cpp
     cc.cpp changes.cpp comm.cpp counters.cpp ctl.cpp diff.cpp efficiency.cpp export.cpp info.cpp
     pack.cpp policy.cpp report.cpp rules.cpp run.cpp select.cpp speedup.cpp view.cpp waits.cpp
     watch.cpp)

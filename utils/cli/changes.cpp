@@ -2,6 +2,9 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
 #include "utils/base/parse.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
+#include "utils/cli/output_file.hpp"
 #include "utils/cli/shared_options.hpp"
 
 namespace stepprof::cli {

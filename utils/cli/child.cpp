@@ -146,8 +146,11 @@ int wait_for_child(pid_t child) {
     return shell_status(status);
 }
 
-int feed_to_shell(const std::string& script, std::string_view input) {
-    return run_with_stream({"/bin/sh", "-c", script}, STDIN_FILENO, memory_file(input));
+void feed_to_script(const std::string& script, std::string_view input) {
+    const int status = run_with_stream({"/bin/sh", "-c", script}, STDIN_FILENO, memory_file(input));
+    if (status != 0) {
+        tell("--exec: the command ended with status " + std::to_string(status));
+    }
 }
 
 std::string output_of(const std::vector<std::string>& command) {

@@ -42,8 +42,8 @@ private:
 pid_t start_in_background(const std::vector<std::string>& command, const Descriptor& log);
 int wait_for_child(pid_t child);
 
-/// Runs a shell command with `input` on its standard input, and returns its status.
-int feed_to_shell(const std::string& script, std::string_view input);
+/// Runs the shell command of --exec with `input` on its standard input, and says so if it fails.
+void feed_to_script(const std::string& script, std::string_view input);
 
 /// What a command prints. Throws an Error if it fails.
 std::string output_of(const std::vector<std::string>& command);

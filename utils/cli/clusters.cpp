@@ -1,8 +1,9 @@
 #include "analysis/render/classes.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/units.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
-#include "utils/cli/signature_options.hpp"
 
 namespace stepprof::cli {
 namespace {

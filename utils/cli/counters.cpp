@@ -3,7 +3,7 @@
 #include "utils/base/parse.hpp"
 #include "utils/cli/child.hpp"
 #include "utils/cli/console.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/output.hpp"
 
 namespace stepprof::cli {
 namespace {
@@ -12,7 +12,7 @@ render::CounterList working_counters() {
     render::CounterList list;
     const auto program = helper_path(STEPPROF_BIN_TO_HELPERS, "stepprof-counters");
     if (!std::filesystem::exists(program)) {
-        list.notes.emplace_back("this stepprof was built without PAPI");
+        list.warnings.emplace_back("this stepprof was built without PAPI");
         return list;
     }
     for (const std::string& line : split(output_of({program}), '\n')) {
@@ -21,7 +21,7 @@ render::CounterList working_counters() {
         if (fields[0] == "event") {
             list.counters.push_back({fields[1], fields[2], fields[3]});
         } else if (fields[0] == "note") {
-            list.notes.push_back(fields[1]);
+            list.warnings.push_back(fields[1]);
         }
     }
     return list;
@@ -35,7 +35,7 @@ public:
         const render::CounterList list = working_counters();
         output_.show([&](const auto& terminal) { return render::counters_table(list, terminal); },
                      [&] { return render::counters_document(list); });
-        std::for_each(list.notes.begin(), list.notes.end(), tell);
+        std::for_each(list.warnings.begin(), list.warnings.end(), tell);
         return kSuccess;
     }
 

@@ -1,9 +1,11 @@
 #include "analysis/query/answers.hpp"
 #include "analysis/render/control.hpp"
 #include "dump/model/words.hpp"
+#include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/remote.hpp"
 #include "utils/cli/shared_options.hpp"
 
@@ -26,8 +28,7 @@ public:
             "--trace",
             "Trace each entry, exit and message; enable starts that, and disable stops it",
             request_.trace);
-        arguments.option("--ranks", "LIST", "Only these ranks, as in 0,4-7",
-                         [this](const auto& word) { request_.ranks = parse_ranks(word); });
+        declare_ranks(arguments, request_.ranks);
         arguments.option("--timeout", "DURATION", "How long to wait for a node; 10s by default",
                          [this](const auto& word) { patience_ = parse_duration(word); });
         output_.declare(arguments);

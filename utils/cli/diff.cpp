@@ -4,6 +4,9 @@
 #include "utils/base/parse.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/experiment.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
+#include "utils/cli/output_file.hpp"
 #include "utils/cli/shared_options.hpp"
 
 namespace stepprof::cli {

@@ -1,5 +1,7 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
 
 namespace stepprof::cli {

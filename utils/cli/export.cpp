@@ -2,6 +2,9 @@
 #include "analysis/foreign/trace_exporters.hpp"
 #include "utils/base/file.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output_file.hpp"
+#include "utils/cli/shared_options.hpp"
 #include "utils/cli/trace_options.hpp"
 
 namespace stepprof::cli {
@@ -29,8 +32,15 @@ public:
     }
 
     int run() override {
-        if (!format_ || output_.empty()) {
+        if (!format_) {
             throw Error{"export needs a format and a place, as in: --to tau -o DIR"};
+        }
+        if (format_ == Format::Tau || format_ == Format::Otf2) {
+            if (output_.empty() || output_ == kStandardOutput) {
+                throw Error{"this format is a directory of files; name a new one with -o DIR"};
+            }
+        } else if (output_.empty()) {
+            throw Error{"export needs a place: -o FILE, or -o - for standard output"};
         }
         if (counter_ && format_ != Format::Folded) {
             throw Error{"--counter goes with --to folded; TAU's files get every counter, and a "

@@ -1,6 +1,7 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 
 namespace stepprof::cli {
 namespace {

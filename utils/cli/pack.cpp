@@ -4,7 +4,7 @@
 #include "utils/base/file.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/input.hpp"
 
 #include <fmt/format.h>
 

@@ -11,17 +11,20 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <map>
 
 namespace stepprof::cli {
 namespace {
 
 class ParsedArguments final : public Arguments {
 public:
-    explicit ParsedArguments(CLI::App& app) : app_{app} {}
+    /// `name` is the command's, as in "stepprof report".
+    explicit ParsedArguments(std::string name) : name_{std::move(name)} {}
 
-    void option(const std::string& names, const std::string& /*value_name*/,
-                const std::string& help, Setter setter, bool repeatable) override {
+    void option(const std::string& names, const std::string& value_name, const std::string& help,
+                Setter setter, bool repeatable) override {
         const std::string long_name = split(names, ',').back();
+        value_names_[long_name] = value_name;
         const auto store = [setter = std::move(setter), long_name](const CLI::results_t& values) {
             try {
                 std::for_each(values.begin(), values.end(), setter);
@@ -36,6 +39,7 @@ public:
     }
 
     void flag(const std::string& names, const std::string& help, bool& target) override {
+        value_names_[split(names, ',').back()] = "";
         app_.add_flag(names, target, help);
     }
 
@@ -53,7 +57,7 @@ public:
         app_.prefix_command(operands_ == nullptr);
     }
 
-    /// Throws CLI11's exceptions, and an Error for a bad value.
+    /// Throws CLI::CallForHelp, or an Error.
     void parse(std::vector<std::string> words) {
         if (command_ != nullptr) {
             const auto separator = std::find(words.begin(), words.end(), "--");
@@ -61,12 +65,12 @@ public:
             words.erase(separator, words.end());
         }
         std::reverse(words.begin(), words.end());
-        app_.parse(words);
+        parse_reversed(words);
         if (operands_ != nullptr && operands_->empty() && command_ == nullptr) {
-            throw CLI::RequiredError{split(operands_name_, ' ').front()};
+            throw misuse(split(operands_name_, ' ').front() + " is required");
         }
         if (operands_ != nullptr && most_operands_ > 0 && operands_->size() > most_operands_) {
-            throw CLI::ExtrasError{{operands_->at(most_operands_)}};
+            throw unexpected(operands_->at(most_operands_));
         }
         if (command_ == nullptr) {
             return;
@@ -75,13 +79,61 @@ public:
         if (rest.empty() && !command_->empty()) {
             command_->erase(command_->begin());
         } else if (!rest.empty() && rest.front().starts_with('-')) {
-            throw CLI::ExtrasError{{rest.front()}};
+            throw unexpected(rest.front());
         }
         command_->insert(command_->begin(), rest.begin(), rest.end());
     }
 
 private:
-    CLI::App& app_;
+    void parse_reversed(std::vector<std::string>& words) {
+        try {
+            app_.parse(words);
+        } catch (const CLI::CallForHelp&) {
+            throw;
+        } catch (const CLI::ExtrasError&) {
+            throw unexpected(app_.remaining().at(0));
+        } catch (const CLI::ParseError& error) {
+            // Its message for an option without a value begins with that option and a colon.
+            const auto option = value_names_.find(split(error.what(), ':').front());
+            throw misuse(option != value_names_.end() && !option->second.empty()
+                             ? option->first + " needs a value: " + option->second
+                             : error.what());
+        }
+    }
+
+    [[nodiscard]] Error misuse(const std::string& problem) const {
+        return Error{problem + "; see " + name_ + " --help"};
+    }
+
+    [[nodiscard]] Error unexpected(const std::string& word) const {
+        if (!word.starts_with('-')) {
+            return misuse(quote(word) + " is one operand too many");
+        }
+        const std::string option = word.substr(0, word.find('='));
+        const std::string problem = quote(option) + " is not an option";
+        const auto meant = option.starts_with("--") ? meaning_of(option) : std::nullopt;
+        return meant ? Error{problem + "; did you mean " + *meant + "?"} : misuse(problem);
+    }
+
+    /// As "--format json" for "--json", or "--ranks" for "--rnaks".
+    [[nodiscard]] std::optional<std::string> meaning_of(const std::string& option) const {
+        std::vector<std::string> names;
+        std::optional<std::string> as_choice;
+        for (const auto& [name, value] : value_names_) {
+            names.push_back(name);
+            for (const std::string& choice : choices_in(value)) {
+                if (option.substr(2) == choice) {
+                    as_choice = joined({name, choice}, " ");
+                }
+            }
+        }
+        const auto nearest = nearest_word(option, names);
+        return as_choice && !nearest.value_or("").starts_with(option) ? as_choice : nearest;
+    }
+
+    std::string name_;
+    CLI::App app_;
+    std::map<std::string, std::string> value_names_; ///< By long name; empty for a flag.
     std::vector<std::string>* command_ = nullptr;
     const std::vector<std::string>* operands_ = nullptr;
     std::string operands_name_;
@@ -112,16 +164,13 @@ std::unique_ptr<Command> printing_help(const std::string& name, const CommandRow
 
 std::unique_ptr<Command> parse_arguments(const std::string& name, const CommandRow& row,
                                          const std::vector<std::string>& words) {
-    CLI::App app;
     std::unique_ptr<Command> command = row.make();
-    ParsedArguments arguments{app};
+    ParsedArguments arguments{name};
     command->declare(arguments);
     try {
         arguments.parse(words);
     } catch (const CLI::CallForHelp&) {
         return printing_help(name, row);
-    } catch (const CLI::ParseError& error) {
-        throw Error{std::string{error.what()} + "; see " + name + " --help"};
     }
     return command;
 }

@@ -5,8 +5,9 @@
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/following.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/remote.hpp"
-#include "utils/cli/shared_options.hpp"
 
 namespace stepprof::cli {
 namespace {
@@ -141,13 +142,9 @@ private:
 
     void show(const policy::Turn& turn) {
         const bool is_first = turns_++ == 0;
-        if (output_.format() == Output::Format::Csv) {
-            const render::Document document = render::turn_document(turn);
-            print(is_first ? document.csv_heading() : "");
-            document.write_csv_rows(print);
-        } else if (!output_.is_table() || is_news(turn)) {
+        if (!output_.is_table() || is_news(turn)) {
             output_.show([&](const auto& terminal) { return render::turn_lines(turn, terminal); },
-                         [&] { return render::turn_document(turn); });
+                         [&] { return render::turn_document(turn); }, is_first);
         }
     }
 

@@ -4,6 +4,8 @@
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
 
 #include <array>
@@ -73,6 +75,10 @@ private:
         constexpr std::array members{&Grouping::rank,     &Grouping::process, &Grouping::thread,
                                      &Grouping::interval, &Grouping::tick,    &Grouping::phase};
         for (const std::string& word : split(list, ',')) {
+            if (word == "step") {
+                throw Error{"a step may have several intervals; --by interval gives each with its "
+                            "phase and step"};
+            }
             query_.by.*
                 members[choose(word, {"rank", "process", "thread", "interval", "tick", "phase"})] =
                 true;

@@ -1,7 +1,8 @@
 #include "analysis/render/rules.hpp"
+#include "utils/base/error.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/text.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/output.hpp"
 
 namespace stepprof::cli {
 namespace {

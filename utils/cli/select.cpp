@@ -2,7 +2,9 @@
 #include "utils/base/parse.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
+#include "utils/cli/output_file.hpp"
 
 namespace stepprof::cli {
 namespace {
@@ -11,8 +13,7 @@ class Select final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "A run; or several, whose proposals are joined", paths_, 0);
-        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
-                         [this](const auto& word) { file_ = word; });
+        declare_output_file(arguments, [this](const auto& word) { file_ = word; });
         arguments.option("--min-calls", "N",
                          "Leave out only functions with this many calls; 10000 by default",
                          [this](const auto& word) { terms_.least_calls = parse_count(word); });

@@ -6,6 +6,9 @@
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/experiment.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
+#include "utils/cli/output_file.hpp"
 #include "utils/cli/shared_options.hpp"
 
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/trace/merge.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/input.hpp"
 
 namespace stepprof::cli {
 

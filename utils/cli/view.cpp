@@ -7,7 +7,9 @@
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
-#include "utils/cli/signature_options.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output_file.hpp"
+#include "utils/cli/shared_options.hpp"
 #include "utils/cli/trace_options.hpp"
 
 #include <set>
@@ -51,9 +53,9 @@ public:
         arguments.flag("--no-trace", "Leave a run's trace out of the page", no_trace_);
         arguments.flag("--no-source", "Leave the source code out of the page", no_source_);
         arguments.option(
-            "--source-dir", "DIR", "Look for the source code under this folder too",
+            "--source-dir", "DIR", "Look for the source code under this directory too",
             [this](const auto& word) {
-                entries_of(word); // Throws if it is no folder.
+                entries_of(word); // Throws if it is no directory.
                 source_folders_.emplace_back(word);
             },
             true);
@@ -103,15 +105,18 @@ private:
         const viewer::PageFigures figures = viewer::read_figures(open(), query_, require_selected);
         const std::string page = viewer::offline_page(viewer::page_data(figures));
         write_output(file, page);
-        if (file != "-") {
+        if (file != kStandardOutput) {
             tell("wrote " + file + " (" + format_bytes(std::ssize(page)) + ")");
         }
-        std::set<std::string> sources;
+        std::set<std::string_view> sources; // Runs of one program have the same.
         for (const viewer::RunFigures& run : figures.runs) {
             if (run.no_timeline) {
                 tell(*run.no_timeline);
             }
-            for (const viewer::SourceFile& source : run.sources.value_or(viewer::Sources{})) {
+            if (!run.sources) {
+                continue;
+            }
+            for (const viewer::SourceFile& source : *run.sources) {
                 if (source.text) {
                     sources.insert(*source.text);
                 }

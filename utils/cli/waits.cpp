@@ -1,4 +1,7 @@
 #include "analysis/render/traces.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
+#include "utils/cli/shared_options.hpp"
 #include "utils/cli/trace_options.hpp"
 
 namespace stepprof::cli {

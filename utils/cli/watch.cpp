@@ -5,6 +5,8 @@
 #include "utils/cli/child.hpp"
 #include "utils/cli/console.hpp"
 #include "utils/cli/following.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
 
 #include <fmt/format.h>
@@ -72,30 +74,21 @@ public:
 
 private:
     void show(const analysis::Period& period) const {
+        std::optional<analysis::Profile> tree;
+        const auto document = [&] {
+            return render::watch_document(period,
+                                          tree ? *tree : tree.emplace(profile(period, false)));
+        };
+        const auto line = [&](const render::Terminal& screen) {
+            return (shown_ == 0 ? render::watch_heading(period.series, screen) : "") +
+                   render::watch_line(period, profile(period, true), screen);
+        };
         // A script's output is not mixed with ours unless a format was asked for.
-        const bool printing = !script_ || output_.was_given();
-        if (printing && output_.is_table()) {
-            const render::Terminal screen = terminal();
-            print(shown_ == 0 ? render::watch_heading(period.series, screen) : "");
-            print(render::watch_line(period, profile(period, true), screen));
-        }
-        if (!script_ && output_.is_table()) {
-            return;
-        }
-        const analysis::Profile tree = profile(period, false);
-        const render::Document document = render::watch_document(period, tree);
-        if (output_.format() == Output::Format::Csv) {
-            print(shown_ == 0 ? document.csv_heading() : "");
-            document.write_csv_rows(print);
-        } else if (output_.format() == Output::Format::Json) {
-            document.write_json(print);
+        if (!script_ || output_.was_given()) {
+            output_.show(line, document, shown_ == 0);
         }
         if (script_) {
-            std::string line;
-            document.write_json([&line](std::string_view text) { line += text; });
-            if (const int status = feed_to_shell(*script_, line); status != 0) {
-                tell(fmt::format("--exec: the command ended with status {}", status));
-            }
+            feed_to_script(*script_, document().json());
         }
     }
 

@@ -4,6 +4,8 @@
 #include "utils/cli/console.hpp"
 #include "utils/cli/contract/reaction.hpp"
 #include "utils/cli/following.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
 
 namespace stepprof::cli {

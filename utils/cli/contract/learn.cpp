@@ -1,9 +1,11 @@
 #include "analysis/contract/contract_file.hpp"
 #include "analysis/contract/learning.hpp"
+#include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output_file.hpp"
 #include "utils/cli/shared_options.hpp"
-#include "utils/cli/signature_options.hpp"
 
 #include <fmt/format.h>
 
@@ -16,8 +18,7 @@ class ContractLearn final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "Runs or sets of repeats, of one program and input", paths_, 0);
-        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
-                         [this](const auto& word) { output_ = word; });
+        declare_output_file(arguments, [this](const auto& word) { output_ = word; });
         arguments.option("--clock", "wall|COUNTER",
                          "What times are measured by; wall by default, or a counter of CPU time if "
                          "cores are short",
@@ -130,7 +131,7 @@ private:
                              "unnoticed; learn from runs on a quieter machine",
                              std::pow(1 + radius, 1.5)));
         }
-        if (output_ != "-") {
+        if (output_ != kStandardOutput) {
             tell(fmt::format("wrote {}: {} from {}", output_,
                              counted(std::ssize(contract_.stages), "stage"),
                              counted(std::ssize(runs_), "run")));
@@ -138,7 +139,7 @@ private:
     }
 
     std::vector<std::string> paths_;
-    std::string output_ = "-";
+    std::string output_ = kStandardOutput;
     signature::Source source_;
     bool clock_was_given_ = false;
     double tolerance_ = contract::kUsualTolerance;

@@ -6,7 +6,7 @@
 #include "analysis/statistics/median.hpp"
 #include "utils/base/error.hpp"
 #include "utils/base/host.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/cli/output_file.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -89,8 +89,7 @@ double probe_latency() {
 class ContractProbe final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
-                         [this](const auto& word) { output_ = word; });
+        declare_output_file(arguments, [this](const auto& word) { output_ = word; });
     }
 
     int run() override {
@@ -106,7 +105,7 @@ public:
     }
 
 private:
-    std::string output_ = "-";
+    std::string output_ = kStandardOutput;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "analysis/contract/contract_file.hpp"
 #include "analysis/contract/projection.hpp"
-#include "utils/cli/shared_options.hpp"
+#include "utils/base/error.hpp"
+#include "utils/cli/output_file.hpp"
 
 namespace stepprof::cli {
 namespace {
@@ -14,8 +15,7 @@ public:
                          [this](const auto& word) { machine_ = contract::read_machine(word); });
         arguments.flag("--single", "Predict all times from one figure of merit, as work over rate",
                        single_);
-        arguments.option("-o,--output", "FILE", "Where to write; standard output by default",
-                         [this](const auto& word) { output_ = word; });
+        declare_output_file(arguments, [this](const auto& word) { output_ = word; });
     }
 
     int run() override {
@@ -35,7 +35,7 @@ private:
     std::vector<std::string> paths_;
     std::optional<contract::Machine> machine_;
     bool single_ = false;
-    std::string output_ = "-";
+    std::string output_ = kStandardOutput;
 };
 
 } // namespace

@@ -46,10 +46,7 @@ void Reaction::see(const contract::Verdict& verdict, bool is_old, Remote& run) {
         ask({.verb = model::Verb::Set, .settings = settings_});
     }
     if (script_) {
-        if (const int status = feed_to_shell(*script_, render::verdict_json(verdict));
-            status != 0) {
-            tell("--exec: the command ended with status " + std::to_string(status));
-        }
+        feed_to_script(*script_, render::verdict_json(verdict));
     }
 }
 

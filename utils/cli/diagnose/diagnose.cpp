@@ -6,6 +6,8 @@
 #include "utils/cli/console.hpp"
 #include "utils/cli/diagnose/laboratory.hpp"
 #include "utils/cli/diagnose/live.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
 
 #include <fmt/format.h>
