@@ -100,7 +100,9 @@ std::string sites_table(const Traffic& traffic, std::size_t rows, const Terminal
 
 std::string comm_table(const Traffic& traffic, const CommView& view, const Terminal& terminal) {
     if (traffic.sites.empty() && traffic.total.messages == 0) {
-        return terminal.paragraph("It holds no messages and no call sites of MPI.");
+        return terminal.paragraph(
+            "It holds no messages and no call sites of MPI. A program's calls are "
+            "recorded under stepprof run, or if it links stepprof::mpi.");
     }
     std::string text = terminal.paragraph(
         fmt::format("{} sent {}, {}{}", counted(traffic.ranks, "rank"),

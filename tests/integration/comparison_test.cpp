@@ -119,3 +119,15 @@ TEST_CASE_METHOD(Comparing, "folded stacks go to a file or to standard output") 
                            rows("report run").at("main/sweep")["exclusive_ns"].dump() + "\n"));
     CHECK(run("stepprof export run --to folded -o stacks && cat stacks").out == stacks);
 }
+
+TEST_CASE_METHOD(Shell, "efficiency warns of several ranks whose MPI calls are not recorded") {
+    run("for rank in 0 1; do STEPPROF_OUTPUT=job STEPPROF_RUN_ID=job PMI_SIZE=2 PMI_RANK=$rank "
+        "subject steps 1 & done; wait");
+    CHECK_THAT(run("stepprof efficiency job").err, has("job has no MPI calls"));
+
+    record("steps 1");
+    CHECK(run("stepprof efficiency run").err.empty());
+    here.write("mpi.json", R"([{"path": "solve", "time": 5, "rank": 0},
+                               {"path": "MPI_Recv", "time": 5, "rank": 1}])");
+    CHECK(run("stepprof efficiency mpi.json").err.empty());
+}

@@ -36,8 +36,9 @@ public:
     int run() override {
         const std::string& path = paths_.front();
         signature::ClassesBuilder builder{query_};
-        input_.visit(path, query_.source.selection,
-                     [&](const model::Snapshot& snapshot) { builder.add(snapshot); });
+        input_.visit(path, query_.source.selection, [&](const model::Snapshot& snapshot) {
+            about(path, [&] { builder.add(snapshot); });
+        });
         const signature::RunClasses classes =
             about(path, [&] { return std::move(builder).finish(); });
         if (classes.ranks.empty()) {

@@ -1,5 +1,6 @@
 #include "analysis/render/documents.hpp"
 #include "analysis/render/tables.hpp"
+#include "utils/cli/console.hpp"
 #include "utils/cli/input.hpp"
 #include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
@@ -44,8 +45,18 @@ public:
 private:
     [[nodiscard]] analysis::Efficiency measure(const std::string& path) const {
         analysis::EfficiencyBuilder builder{query_};
-        input_.visit(path, query_.selection,
-                     [&](const auto& snapshot) { about(path, [&] { builder.add(snapshot); }); });
+        bool has_mpi = false;
+        const analysis::Overview overview =
+            input_.visit(path, query_.selection, [&](const model::Snapshot& snapshot) {
+                about(path, [&] { builder.add(snapshot); });
+                for (const model::Path& each : snapshot.paths) {
+                    has_mpi |= is_mpi(each.category);
+                }
+            });
+        if (overview.ranks > 1 && !has_mpi) {
+            tell(path + " has no MPI calls, so waiting for other ranks counts as useful; record it "
+                        "with stepprof run, or link stepprof::mpi");
+        }
         return about(path, [&] { return std::move(builder).finish(); });
     }
 
