@@ -15,7 +15,7 @@ SAMPLES = {
     "COUNTER": "perf::TASK-CLOCK",
     "DIR": ".",
     "DURATION": "1s",
-    "LIST": "0",
+    "LIST": "1",
     "N": "2",
     "NAME=VALUE": "x=1",
     "PERCENT": "5%",
@@ -66,7 +66,7 @@ class Docs(unittest.TestCase):
                     words[at + 1] = word[2:]
             message = stepprof("help", "--check", "--", *words, folder=self.folder).stderr
             # A sentence may name a command or an option, and leave out what they need.
-            if shown.stands_alone or "required" not in message:
+            if shown.stands_alone or not re.search("is required|needs a value", message):
                 found += message
         return found
 

@@ -76,7 +76,7 @@ class Pack final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.operands("RUN", "The directory of a run that has ended", paths_, 1);
-        arguments.option("-o,--output", "FILE.h5", "The file to write",
+        arguments.option("-o,--output", "FILE.h5", "Where to write; one HDF5 file",
                          [this](const auto& word) { output_ = word; });
         arguments.flag("--force", "Replace that file if it exists", force_);
         arguments.flag("--remove", "Remove the directory once the copy has been verified", remove_);
