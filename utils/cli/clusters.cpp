@@ -1,8 +1,9 @@
 #include "analysis/render/classes.hpp"
 #include "utils/base/parse.hpp"
 #include "utils/base/units.hpp"
+#include "utils/cli/input.hpp"
+#include "utils/cli/output.hpp"
 #include "utils/cli/shared_options.hpp"
-#include "utils/cli/signature_options.hpp"
 
 namespace stepprof::cli {
 namespace {
@@ -35,8 +36,9 @@ public:
     int run() override {
         const std::string& path = paths_.front();
         signature::ClassesBuilder builder{query_};
-        input_.visit(path, query_.source.selection,
-                     [&](const model::Snapshot& snapshot) { builder.add(snapshot); });
+        input_.visit(path, query_.source.selection, [&](const model::Snapshot& snapshot) {
+            about(path, [&] { builder.add(snapshot); });
+        });
         const signature::RunClasses classes =
             about(path, [&] { return std::move(builder).finish(); });
         if (classes.ranks.empty()) {
