@@ -10,8 +10,8 @@ namespace stepprof::diagnosis {
 struct Suspect {
     const Case& known;
     const Component& component;
-    Account account; ///< The charges that lie in the component.
-    PathId path;     ///< The code to change.
+    Account account;                 ///< The charges that lie in the component.
+    PathId path = model::kEmptyPath; ///< The code to change.
 };
 
 struct Detector {

@@ -26,6 +26,34 @@ bool is_same_cause(const Finding& left, const Finding& right) {
     return left.fault == right.fault && left.component.path == right.component.path;
 }
 
+/// A region is on if it leads to one that is under test, or is a wait. One that is off gives its
+/// time to its caller, so the callers of the regions under test account for all the rest.
+std::set<std::string> regions_not_needed(const Experiment& experiment, const Totals& totals) {
+    const auto in_workers = [&totals](PathId path) {
+        return std::any_of(totals.threads.begin(), totals.threads.end(),
+                           [path](const auto& thread) {
+                               return thread.first.thread != 0 && thread.second[path].calls > 0;
+                           });
+    };
+    std::set<std::string> off;
+    std::set<Names> needed = experiment.regions;
+    for (PathId path = 1; path < totals.size(); ++path) {
+        if (totals.role(path) == Role::Work && !totals.paths[path].name.starts_with("omp ")) {
+            off.insert(totals.paths[path].name);
+        }
+        // Threads show what they do only in regions, so their outermost ones stay on.
+        if (in_workers(path) && !in_workers(totals.paths[path].parent)) {
+            needed.insert(totals.paths.names(path));
+        }
+    }
+    for (const Names& path : needed) {
+        for (const std::string& name : path) {
+            off.erase(name);
+        }
+    }
+    return off;
+}
+
 } // namespace
 
 LiveSearch::LiveSearch(const Catalogue& catalogue, std::string run, Selection selection,
@@ -48,40 +76,13 @@ const Totals* LiveSearch::outline() const {
     return outline_ ? &outline_->totals : nullptr;
 }
 
-/// A region is on if it leads to one that is under test, or is a wait. One that is off gives its
-/// time to its caller, so the callers of the regions under test account for all the rest.
 void LiveSearch::instrument(const Experiment& experiment) {
     const bool needs_outline =
         experiment.regions.contains({}) && searches_ % kSearchesPerOutline == 0;
     std::set<std::string> off;
     if (outline_ && !needs_outline && !experiment.times_everything &&
         experiment.kind == Experiment::Kind::Window) {
-        const Totals& totals = outline_->totals;
-        for (PathId path = 1; path < totals.size(); ++path) {
-            if (totals.role(path) == Role::Work && !totals.paths[path].name.starts_with("omp ")) {
-                off.insert(totals.paths[path].name);
-            }
-        }
-        for (const Names& wanted : experiment.regions) {
-            for (const std::string& name : wanted) {
-                off.erase(name);
-            }
-        }
-        // Threads show what they do only in regions, so without ranks the outermost ones stay on.
-        for (PathId path = 1; path < totals.size() && std::ssize(totals.threads) > totals.ranks;
-             ++path) {
-            const auto in_workers = [&](PathId id) {
-                return std::any_of(
-                    totals.threads.begin(), totals.threads.end(), [id](const auto& thread) {
-                        return thread.first.thread != 0 && thread.second[id].calls > 0;
-                    });
-            };
-            if (in_workers(path) && !in_workers(totals.paths[path].parent)) {
-                for (const std::string& name : totals.paths.names(path)) {
-                    off.erase(name);
-                }
-            }
-        }
+        off = regions_not_needed(experiment, outline_->totals);
     }
     std::set<std::string> on;
     std::set_difference(off_.begin(), off_.end(), off.begin(), off.end(),

@@ -1,6 +1,9 @@
 add_executable(planted-threads planted_threads.c)
 target_link_libraries(planted-threads PRIVATE stepprof::stepprof OpenMP::OpenMP_C Threads::Threads)
 target_compile_options(planted-threads PRIVATE -g)
+if(OMPT_FOUND) # The linter has no omp.h of its own.
+    target_compile_options(planted-threads PRIVATE "SHELL:-idirafter \"${OMPT_INCLUDE_DIR}\"")
+endif()
 
 if(EveryMPI_FOUND)
     list(GET EveryMPI_ABIS 0 abi)

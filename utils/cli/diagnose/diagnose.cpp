@@ -4,6 +4,7 @@
 #include "utils/base/run_directory.hpp"
 #include "utils/base/text.hpp"
 #include "utils/cli/console.hpp"
+#include "utils/cli/crew.hpp"
 #include "utils/cli/diagnose/laboratory.hpp"
 #include "utils/cli/diagnose/live.hpp"
 #include "utils/cli/input.hpp"
@@ -132,16 +133,17 @@ private:
     Diagnosis of_stored(const std::vector<std::string>& paths, const Catalogue& catalogue) {
         std::vector<analysis::Run> runs;
         for (const std::string& path : paths) {
-            std::vector<analysis::Run> more = analysis::Run::open_repeats(path, on_damage());
+            std::vector<analysis::Run> more =
+                analysis::Run::open_repeats(path, on_damage(), crew());
             std::move(more.begin(), more.end(), std::back_inserter(runs));
         }
         diagnosis::StoredRuns stored{
             std::move(runs), {options_.selection, options_.weak}, catalogue.knowledge()};
         Diagnosis result = diagnose(catalogue, stored);
         if (!stored.unused().empty()) {
-            result.warnings.push_back(fmt::format(
-                "only {} is explained, and not {}; diagnose each run by itself", result.run,
-                elided(joined(stored.unused(), ", "), kWidestList)));
+            result.warnings.push_back(
+                fmt::format("only {} is explained, and not {}; diagnose each run by itself",
+                            result.run, elided(joined(stored.unused(), ", "), kWidestList)));
         }
         return result;
     }
