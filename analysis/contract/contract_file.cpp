@@ -69,14 +69,7 @@ Stage stage_in(const TomlNode& table) {
 }
 
 Projection projection_in(const TomlNode& node) {
-    const std::string word = lower_case(trimmed(text_in(node)));
-    const auto* known = std::find(kProjectionWords.begin(), kProjectionWords.end(), word);
-    if (known == kProjectionWords.end()) {
-        const std::set<std::string> words{kProjectionWords.begin(), kProjectionWords.end()};
-        throw mistake_in(node, quote(word) + " is not a projection; " +
-                                   nearest_name(word, words, "values"));
-    }
-    return static_cast<Projection>(known - kProjectionWords.begin());
+    return static_cast<Projection>(choice_in(node, kProjectionWords));
 }
 
 /// To TOML, [[stage]] and [[Stage]] are two lists.

@@ -80,16 +80,9 @@ std::string name_in(const TomlNode& node) {
     return std::string{trimmed(text_in(node))};
 }
 
-/// The position of the node's word among `words`, or nothing without the node.
-std::optional<std::size_t> choice_in(const TomlNode* node, const std::vector<std::string>& words) {
-    if (node == nullptr) {
-        return std::nullopt;
-    }
-    const auto word = std::find(words.begin(), words.end(), lower_case(name_in(*node)));
-    if (word == words.end()) {
-        throw mistake_in(*node, quote(text_in(*node)) + " is not one of " + joined(words, ", "));
-    }
-    return word - words.begin();
+std::optional<std::size_t> choice_of(const Fields& fields, const std::string& key,
+                                     std::initializer_list<std::string_view> words) {
+    return fields.get(key, [words](const TomlNode& node) { return choice_in(node, words); });
 }
 
 /// A list's items, or the node itself if it is no list.
@@ -107,7 +100,7 @@ ControlRule rule_in(const TomlNode& table, std::string origin) {
     if ((use == nullptr) == (avoid == nullptr)) {
         throw mistake_in(table, "a rule has either use or avoid, with the name of a method");
     }
-    const auto which = choice_in(fields.find("hypotheses"), {"key", "others", "all"}).value_or(2);
+    const auto which = choice_of(fields, "hypotheses", {"key", "others", "all"}).value_or(2);
     return {std::move(origin),
             lower_case(name_in(fields.at("goal"))),
             fields.get("fault", name_in),
@@ -146,13 +139,13 @@ void read_expectation(const TomlNode& table, std::string origin, Knowledge& know
 
 void read_control(const Fields& fields, Knowledge& knowledge) {
     if (const auto search =
-            choice_in(fields.find("search"), {"breadth-first", "depth-first", "exhaustive"})) {
+            choice_of(fields, "search", {"breadth-first", "depth-first", "exhaustive"})) {
         knowledge.search = static_cast<Search>(*search);
     }
-    if (const auto plan = choice_in(fields.find("plan"), {"first", "as-needed"})) {
+    if (const auto plan = choice_of(fields, "plan", {"first", "as-needed"})) {
         knowledge.plans_first = *plan == 0;
     }
-    if (const auto mode = choice_in(fields.find("mode"), {"offline", "live"})) {
+    if (const auto mode = choice_of(fields, "mode", {"offline", "live"})) {
         knowledge.is_live = *mode == 1;
     }
     knowledge.window = fields.get("window", count_in).value_or(knowledge.window);

@@ -48,8 +48,11 @@ void add_keys(const Solver& solver, std::vector<Gap>& gaps) {
     const auto path = totals.find(top);
     const std::vector<Nanoseconds> below = totals.most_below();
     const Nanoseconds inside = path ? at_path(below, *path) : 0;
-    if (!top.empty() && ratio(inside, totals.elapsed) < 1 - solver.knowledge().thresholds.recoverable) {
-        add_gap({{}, "Nothing outside the key " + quote(joined(top, "/")) + " has been looked at.", ""}, "", gaps);
+    if (!top.empty() &&
+        ratio(inside, totals.elapsed) < 1 - solver.knowledge().thresholds.recoverable) {
+        add_gap(
+            {{}, "Nothing outside the key " + quote(joined(top, "/")) + " has been looked at.", ""},
+            "", gaps);
     }
 }
 
@@ -60,7 +63,8 @@ std::vector<Gap> gaps_of(const Solver& solver) {
     add_obstacles(solver, gaps);
     if (!solver.known()) {
         if (solver.experiments().empty()) {
-            throw Error{"the control rules leave no method that looks at the run; --explain with the default policy shows those that do"};
+            throw Error{"the control rules leave no method that looks at the run; --explain with "
+                        "the default policy shows those that do"};
         }
         return gaps;
     }
@@ -96,6 +100,10 @@ std::vector<std::string> warnings_about(const Case& known) {
     if (!overview.missing_ranks.empty()) {
         warnings.push_back("there is nothing from " + ranks_subject(overview.missing_ranks).words +
                            ", where the cause may be");
+    }
+    if (known.totals().ranks > 1 && !known.totals().has(Role::Mpi)) {
+        warnings.emplace_back("the run has no MPI calls, so the ranks' waiting is only presumed, "
+                              "and may pass for work");
     }
     if (const auto reduced = overview.reduced.description()) {
         warnings.push_back("the run is " + *reduced);

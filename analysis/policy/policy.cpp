@@ -11,20 +11,6 @@ namespace {
 
 constexpr int kPolicyVersion = 1;
 
-/// The position of a keyword, whatever its case.
-std::size_t choice_in(const TomlNode& node, std::span<const std::string_view> choices) {
-    const std::vector<std::string> words{choices.begin(), choices.end()};
-    const std::string word = lower_case(text_in(node));
-    const auto found = std::find(words.begin(), words.end(), word);
-    if (found == words.end()) {
-        const auto nearest = nearest_word(word, words);
-        throw mistake_in(
-            node, quote(text_in(node)) + " is not known; " +
-                      (nearest ? "did you mean " + *nearest + "?" : "use " + joined(words, ", ")));
-    }
-    return static_cast<std::size_t>(found - words.begin());
-}
-
 std::vector<Range> ranks_in(const Fields& fields) {
     const TomlNode* node = fields.find("ranks");
     const std::string text = node != nullptr ? text_in(*node) : "";

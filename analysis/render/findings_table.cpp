@@ -1,4 +1,5 @@
 #include "analysis/diagnosis/wording.hpp"
+#include "analysis/render/cells.hpp"
 #include "analysis/render/findings.hpp"
 #include "utils/base/text.hpp"
 #include "utils/base/units.hpp"
@@ -25,7 +26,8 @@ Terminal for_prose(Terminal terminal) {
 
 std::string path_text(const diagnosis::Names& path) {
     constexpr std::size_t widest = 60;
-    std::string text = path.empty() ? "(outside every region)" : diagnosis::short_name(path.back());
+    std::string text =
+        path.empty() ? std::string{kOutsideRegions} : diagnosis::short_name(path.back());
     for (std::size_t depth = path.size(); depth > 1; --depth) {
         const std::string longer = diagnosis::short_name(path[depth - 2]) + " / " + text;
         if (longer.size() > widest) {

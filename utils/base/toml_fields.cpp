@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace stepprof {
@@ -93,6 +94,19 @@ double fraction_in(const TomlNode& node) {
         throw mistake_in(node, "expected a percentage in quotes, as in \"20%\"");
     }
     return about(subject_of(node), [&] { return parse_percent(node.text); });
+}
+
+std::size_t choice_in(const TomlNode& node, std::span<const std::string_view> choices) {
+    const std::vector<std::string> words{choices.begin(), choices.end()};
+    const std::string word = lower_case(trimmed(text_in(node)));
+    const auto found = std::find(words.begin(), words.end(), word);
+    if (found == words.end()) {
+        const auto nearest = nearest_word(word, words);
+        throw mistake_in(
+            node, quote(text_in(node)) + " is not known; " +
+                      (nearest ? "did you mean " + *nearest + "?" : "use " + joined(words, ", ")));
+    }
+    return static_cast<std::size_t>(found - words.begin());
 }
 
 bool check_version(const TomlNode& document, int latest) {

@@ -8,6 +8,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 
 namespace stepprof {
 
@@ -40,6 +41,9 @@ double rate_in(const TomlNode& node);   ///< Above 0.
 std::int64_t count_in(const TomlNode& node);
 double duration_in(const TomlNode& node);
 double fraction_in(const TomlNode& node);
+
+/// The position of a keyword, whatever its case.
+std::size_t choice_in(const TomlNode& node, std::span<const std::string_view> choices);
 
 /// Throws an Error if the file's `version` is above `latest`, and returns whether it has one. It
 /// comes before all else, since a later version may have other keys.

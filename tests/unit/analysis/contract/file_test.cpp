@@ -89,7 +89,7 @@ TEST_CASE("a mistake in a contract is reported with its line and the way out") {
         {"TASK-CLOCK", "TSAK-CLOCK", "line 2: 'perf::TSAK-CLOCK' is not a clock; did you mean"},
         {"work = \"flops\"", "", "line 14: the stage has work"},
         {"0.25", "50", "line 5: threshold: it is a grade"},
-        {"\"phase\"", "\"singel\"", "line 6: projection: 'singel' is not a projection; did you"},
+        {"\"phase\"", "\"singel\"", "line 6: projection: 'singel' is not known; did you"},
         {"2.5e9", "\"2.5 G\"", "line 10: flops_per_second: expected a number"},
         {"2.5e9", "0", "line 10: flops_per_second: expected a number above 0"},
         {"\"1.5 us\"", "1.5", "line 12: latency: expected a time with its unit"},

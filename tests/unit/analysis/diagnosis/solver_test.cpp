@@ -241,7 +241,7 @@ TEST_CASE("a sequence is expected of a trace") {
 TEST_CASE("a mistake in the user's knowledge has its file and line") {
     const auto [text, message] = GENERATE(table<std::string, std::string>({
         {"serch = 'exhaustive'", "did you mean search"},
-        {"search = 'sideways'", "line 1: search: 'sideways' is not one of"},
+        {"search = 'sideways'", "line 1: search: 'sideways' is not known; use"},
         {"[thresholds]\nwaiting = 20", "line 2: waiting: expected a percentage"},
         {"[[rule]]\ngoal = 'establish'", "line 1: a rule has either use or avoid"},
         {"[[rule]]\ngoal = 'establish'\nuse = 'Sppedup'",
