@@ -24,7 +24,9 @@ std::string Finding::summary() const {
     if (!recoverable) {
         return statement;
     }
-    const std::string also = similar.empty() ? "" : ", here and in " + counted(std::ssize(similar), "similar region") + ",";
+    const std::string also =
+        similar.empty() ? ""
+                        : ", here and in " + counted(std::ssize(similar), "similar region") + ",";
     return fmt::format("{} {}{} would save about {:.0f}%.", statement, remedy, also,
                        100 * ratio(*recoverable, elapsed));
 }

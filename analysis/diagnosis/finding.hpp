@@ -98,7 +98,7 @@ struct Check {
     Verdict verdict = Verdict::Remains;
     Nanoseconds saved = 0;                ///< By the whole run.
     std::optional<Nanoseconds> left = {}; ///< What is still recoverable there.
-    std::string obstacle = {}; ///< Why it is untested.
+    std::string obstacle = {};            ///< Why it is untested.
 };
 
 std::string_view word_for(Check::Verdict verdict);
@@ -113,8 +113,8 @@ struct Diagnosis {
     Rank ranks = 0;
     std::int64_t steps = 0;
     std::map<Names, std::int64_t> calls; ///< Of its own regions, the most by any thread.
-    std::vector<Finding> findings; ///< The most recoverable time first.
-    std::vector<Finding> in_slack; ///< Those that delays have shown the run not to wait for.
+    std::vector<Finding> findings;       ///< The most recoverable time first.
+    std::vector<Finding> in_slack;       ///< Those that delays have shown the run not to wait for.
     std::vector<Hotspot> hotspots;
     std::vector<Gap> untested;
     std::vector<std::string> warnings;

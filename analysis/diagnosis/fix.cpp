@@ -25,7 +25,8 @@ bool are_alike(std::int64_t before, std::int64_t after) {
 /// calls of any region, but hardly those of all.
 std::string unlike_work(const Diagnosis& before, const Diagnosis& after) {
     if (!after.is_complete || !before.is_complete) {
-        return (after.is_complete ? "The earlier" : "The later") + std::string{" run is not complete"};
+        return (after.is_complete ? "The earlier" : "The later") +
+               std::string{" run is not complete"};
     }
     if (!are_alike(before.steps, after.steps)) {
         return fmt::format("The runs have {} and {} steps", before.steps, after.steps);
@@ -43,7 +44,9 @@ std::string unlike_work(const Diagnosis& before, const Diagnosis& after) {
     if (!any_common) {
         return "The runs have no region in common";
     }
-    return any_alike || repeated < 2 || before.steps > 0 ? "" : "No region is called as often in both runs";
+    return any_alike || repeated < 2 || before.steps > 0
+               ? ""
+               : "No region is called as often in both runs";
 }
 
 /// The finding of the later run that is about the same fault in the same code.
@@ -72,8 +75,9 @@ std::vector<Check> check_fix(const Diagnosis& before, const Diagnosis& after) {
         const Nanoseconds promised = finding.recoverable.value_or(0);
         const Finding* later = successor_of(finding, after);
         check.left = later != nullptr ? later->recoverable : std::nullopt;
-        if (later != nullptr && (2 * check.left.value_or(promised) >= promised ||
-                                 later->share().value_or(0) >= nearly * finding.share().value_or(0))) {
+        if (later != nullptr &&
+            (2 * check.left.value_or(promised) >= promised ||
+             later->share().value_or(0) >= nearly * finding.share().value_or(0))) {
             continue;
         }
         if (check.obstacle = unlike_work(before, after); !check.obstacle.empty()) {

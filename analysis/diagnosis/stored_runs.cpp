@@ -25,7 +25,8 @@ StoredRuns::StoredRuns(std::vector<analysis::Run> runs, Options options, const K
     const auto most = std::max_element(workers.begin(), workers.end());
     const auto chosen = static_cast<std::size_t>(most - workers.begin());
     const auto command_of = [this](std::size_t run) {
-        return series_.empty() ? "" : series_[run].overview.first.value_or(model::Process{}).command;
+        return series_.empty() ? ""
+                               : series_[run].overview.first.value_or(model::Process{}).command;
     };
     for (std::size_t i = runs_.size(); i-- > 0 && options_.with_trace;) {
         const bool is_alike = workers[i] == *most && command_of(i) == command_of(chosen);

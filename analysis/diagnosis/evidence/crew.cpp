@@ -37,7 +37,8 @@ bool gives_and_takes(const Totals& totals, const Costs& costs) {
     std::int64_t given = 0;
     std::int64_t taken = 0;
     for (PathId path = 1; path < totals.size(); ++path) {
-        const std::string name = totals.role(path) == Role::Mpi ? lower_case(totals.paths[path].name) : "";
+        const std::string name =
+            totals.role(path) == Role::Mpi ? lower_case(totals.paths[path].name) : "";
         const auto has = [&name](const char* word) { return name.find(word) != std::string::npos; };
         given += has("send") || has("cast") || has("scatter") ? costs[path].calls : 0;
         taken += has("recv") || has("gather") || has("reduce") ? costs[path].calls : 0;
@@ -45,8 +46,10 @@ bool gives_and_takes(const Totals& totals, const Costs& costs) {
     return taken > 0 && comparable * given >= taken;
 }
 
-/// A rank that hands out tasks, or only writes the others' results, waits by design. It has no part in the main work, which all the others share, and time to spare.
-std::optional<ThreadKey> attendant_among(const std::vector<ThreadKey>& ranks, const Totals& totals) {
+/// A rank that hands out tasks, or only writes the others' results, waits by design. It has no part
+/// in the main work, which all the others share, and time to spare.
+std::optional<ThreadKey> attendant_among(const std::vector<ThreadKey>& ranks,
+                                         const Totals& totals) {
     constexpr double little = 0.05;
     std::pair<Nanoseconds, PathId> main{0, model::kEmptyPath};
     std::vector<std::size_t> runners(totals.roles.size());
@@ -69,10 +72,12 @@ std::optional<ThreadKey> attendant_among(const std::vector<ThreadKey>& ranks, co
     Nanoseconds own = 0;
     Nanoseconds shared = 0;
     for (PathId path = 1; path < totals.size(); ++path) {
-        (at_path(runners, path) == 1 ? own : shared) += is_useful(totals.role(path)) ? costs[path].time : 0;
+        (at_path(runners, path) == 1 ? own : shared) +=
+            is_useful(totals.role(path)) ? costs[path].time : 0;
     }
-    const bool attends = ratio(shared, totals.elapsed) < 2 * little && 2 * own < totals.elapsed &&
-                         (ratio(own, totals.elapsed) > little / 5 || gives_and_takes(totals, costs));
+    const bool attends =
+        ratio(shared, totals.elapsed) < 2 * little && 2 * own < totals.elapsed &&
+        (ratio(own, totals.elapsed) > little / 5 || gives_and_takes(totals, costs));
     return attends ? std::optional{idle.front()} : std::nullopt;
 }
 
@@ -139,7 +144,8 @@ void presume_waits_in_polling(Loads& loads, const std::vector<const Costs*>& cos
                               const Totals& totals) {
     std::vector<Time> inside(costs.size());
     for (PathId path = region; path < totals.size(); ++path) {
-        for (std::size_t member = 0; member < costs.size() && totals.is_within(path, region); ++member) {
+        for (std::size_t member = 0; member < costs.size() && totals.is_within(path, region);
+             ++member) {
             inside[member] += static_cast<Time>((*costs[member])[path].time);
         }
     }

@@ -142,10 +142,13 @@ void charge_paths(const Inquiry& inquiry, WaitingLosses& losses) {
             const Manner manner = 2 * uneven.lasting < gap ? Manner::Moving : Manner::Plain;
             // If the busiest of each period has all of the work, they take turns to do it alone.
             constexpr double nearly_all = 0.95;
-            const bool is_alone = manner == Manner::Moving && excess.most >= nearly_all * excess.mean * static_cast<double>(inquiry.crew.members.size());
-            (is_alone ? losses.serialization : losses.imbalance).charge(
-                {path, {}, is_thread, excess.loss * weight, manner, uneven.is_inferred},
-                excess.blame);
+            const bool is_alone =
+                manner == Manner::Moving &&
+                excess.most >=
+                    nearly_all * excess.mean * static_cast<double>(inquiry.crew.members.size());
+            (is_alone ? losses.serialization : losses.imbalance)
+                .charge({path, {}, is_thread, excess.loss * weight, manner, uneven.is_inferred},
+                        excess.blame);
         }
     }
     is_thread ? charge_solo_threads(solos, inquiry, losses)

@@ -206,7 +206,8 @@ void claim_hidden_waits(Inquiry& inquiry) {
     }
     claim_by_regions(inquiry);
     // Where a rank is left out of the crew, the wait may be for that one.
-    const bool is_whole = inquiry.crew.of_threads || std::ssize(inquiry.crew.members) == inquiry.run.totals.ranks;
+    const bool is_whole =
+        inquiry.crew.of_threads || std::ssize(inquiry.crew.members) == inquiry.run.totals.ranks;
     if (inquiry.crew.waits_are_recorded && is_whole && inquiry.left > 0 &&
         inquiry.left >=
             inquiry.thresholds.unexplained * static_cast<Time>(inquiry.run.totals.elapsed)) {

@@ -75,11 +75,17 @@ void describe_imbalance(const Suspect& suspect, Finding& finding) {
         finding.command = command_for(suspect, "efficiency");
     } else {
         const Subject who = culprits(suspect);
-        const bool is_theirs_alone = suspect.component.threads.empty() &&
+        const bool is_theirs_alone =
+            suspect.component.threads.empty() &&
             suspect.known.totals().ranks_in(suspect.path) == suspect.component.ranks;
-        finding.statement = sentence(suspect, is_theirs_alone ? fmt::format("{} longer than the others, in {}, which they alone run", who.does("work"), where) : fmt::format("{} {:.1f} times the mean in {}",
-                                                          who.does("spend"), factor, where)) +
-                            victims_sentence(suspect, who.is_plural ? "them" : "it");
+        finding.statement =
+            sentence(suspect,
+                     is_theirs_alone
+                         ? fmt::format("{} longer than the others, in {}, which they alone run",
+                                       who.does("work"), where)
+                         : fmt::format("{} {:.1f} times the mean in {}", who.does("spend"), factor,
+                                       where)) +
+            victims_sentence(suspect, who.is_plural ? "them" : "it");
         finding.evidence.push_back(
             fmt::format("The busiest {} takes {} in {}, against a mean of {}.", worker,
                         duration(most), where, duration(mean)));
@@ -106,7 +112,8 @@ std::optional<Gap> gap_in_waiting(const Case& known, const Environment& environm
                     [](const Crew& crew) { return !crew.waits_are_recorded; })) {
         return Gap{{},
                    "With neither steps nor recorded waits, a straggler that moves would not show.",
-                   "Call stepprof_dump in each step, or name your barrier's region under waits in a file for --knowledge."};
+                   "Call stepprof_dump in each step, or name your barrier's region under waits in "
+                   "a file for --knowledge."};
     }
     const Time unexplained = known.waiting().unexplained;
     if (unexplained <

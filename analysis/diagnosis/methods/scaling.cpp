@@ -62,10 +62,10 @@ void describe_scaling(const Suspect& suspect, Finding& finding) {
         time(fewest), counted(fewest.workers, "worker"), time(most), format_count(most.workers),
         speedup.options.weak ? ", where it should stay the same" : ""));
     const analysis::Scaling& whole = section.total.points.back();
-    finding.evidence.push_back(
-        fmt::format("With its start-up, the whole run's efficiency on {} is {}, against the run on {}.",
-                    counted(whole.workers, "worker"), format_percent(whole.efficiency.value_or(0)),
-                    format_count(fewest.workers)));
+    finding.evidence.push_back(fmt::format(
+        "With its start-up, the whole run's efficiency on {} is {}, against the run on {}.",
+        counted(whole.workers, "worker"), format_percent(whole.efficiency.value_or(0)),
+        format_count(fewest.workers)));
     finding.evidence.push_back("Perfect scaling of its own time would take off " +
                                time_and_share(suspect.account.time(), suspect.known) + ".");
     finding.remedy = "Perfect scaling";
@@ -73,7 +73,8 @@ void describe_scaling(const Suspect& suspect, Finding& finding) {
         is_useful(totals.role(suspect.path))
             ? "Look for work that each worker repeats, or for a resource that they share, such as "
               "memory bandwidth."
-            : "Communicate less for each unit of work, or use fewer workers. Much of this may be waiting for others.";
+            : "Communicate less for each unit of work, or use fewer workers. Much of this may be "
+              "waiting for others.";
     std::vector<std::string> words{"stepprof", "speedup"};
     words.insert(words.end(), suspect.known.speedup_runs().begin(),
                  suspect.known.speedup_runs().end());

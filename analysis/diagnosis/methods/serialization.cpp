@@ -40,10 +40,14 @@ void describe_serialization(const Suspect& suspect, Finding& finding) {
     } else {
         const bool moves = 2 * suspect.account.share_of(Manner::Moving) > 1;
         finding.statement =
-            sentence(suspect, (moves ? "in each step one of " + who.words + " runs " : "only " + who.does("run") + " ") + where + (moves ? " alone" : "")) +
+            sentence(suspect, (moves ? "in each step one of " + who.words + " runs "
+                                     : "only " + who.does("run") + " ") +
+                                  where + (moves ? " alone" : "")) +
             (suspect.component.threads.empty() ? victims_sentence(suspect, "it")
                                                : " The other threads are idle meanwhile.");
-        finding.evidence.push_back(moves ? "The busiest of each step has all the time there." : "It spends " + time + " there, and no other worker spends any.");
+        finding.evidence.push_back(moves ? "The busiest of each step has all the time there."
+                                         : "It spends " + time +
+                                               " there, and no other worker spends any.");
         finding.remedy = "Sharing it among all";
         finding.advice =
             "Make this section parallel, or overlap it with work that does not need it.";

@@ -64,8 +64,8 @@ std::string program_name(const std::vector<std::string>& command) {
 Laboratory::Laboratory(std::vector<std::string> words, LaboratoryOptions options,
                        const diagnosis::Knowledge& knowledge, analysis::OnDamage on_damage)
     : words_{std::move(words)}, options_{completed(std::move(options), words_)},
-      knowledge_{knowledge}, on_damage_{std::move(on_damage)}, binaries_{binaries_in(words_behind(words_))},
-      store_{options_.directory, words_, binaries_} {}
+      knowledge_{knowledge}, on_damage_{std::move(on_damage)},
+      binaries_{binaries_in(words_behind(words_))}, store_{options_.directory, words_, binaries_} {}
 
 bool Laboratory::offers(Kind kind) const {
     return kind != Kind::Window && (kind != Kind::Speedup || options_.sweep.size() > 1);

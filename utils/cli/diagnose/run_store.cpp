@@ -72,8 +72,12 @@ std::vector<std::string> words_behind(const std::vector<std::string>& command) {
     constexpr std::uintmax_t largest_script = 1 << 16;
     std::set<std::string> words{command.begin(), command.end()};
     const auto add_words_of = [&words](std::string text) {
-        std::replace_if(text.begin(), text.end(), [](char letter) {
-            return std::string_view{"\t\r\n\"';|&()<>="}.find(letter) != std::string_view::npos; }, ' ');
+        std::replace_if(
+            text.begin(), text.end(),
+            [](char letter) {
+                return std::string_view{"\t\r\n\"';|&()<>="}.find(letter) != std::string_view::npos;
+            },
+            ' ');
         for (const std::string& word : split(text, ' ')) {
             words.insert(word);
         }
@@ -83,7 +87,8 @@ std::vector<std::string> words_behind(const std::vector<std::string>& command) {
         std::error_code absent;
         const fs::path file = is_script(word) ? fs::path{word} : find_program(word).value_or("");
         if (fs::file_size(file, absent) <= largest_script) {
-            if (const std::string text = read_file(file).value_or(""); is_script(word) || text.starts_with("#!")) {
+            if (const std::string text = read_file(file).value_or("");
+                is_script(word) || text.starts_with("#!")) {
                 add_words_of(text);
             }
         }
