@@ -1,16 +1,16 @@
 #!/usr/bin/env bash
 # Installs what the tests need, builds them in build-tests/ and runs them.
 #
-# Usage: tests/run.sh [--long] [CMAKE_OPTION...]
+# Usage: tests/run.sh [--long|--build-only] [CMAKE_OPTION...]
 # --long adds the stress tests, the whole fault campaign, the fuzzers, a lint of each file by
 # itself, every command of the docs, builds with Clang and without MPI and PAPI, the scorecards of
 # the gate, of contracts and of diagnosis, and the benchmark.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-long=false
-if [[ ${1:-} == --long ]]; then
-    long=true
+mode=
+if [[ ${1:-} == --long || ${1:-} == --build-only ]]; then
+    mode=$1
     shift
 fi
 
@@ -19,9 +19,10 @@ papi=$(utils/packages/newer_papi.sh "$PWD/build-tests/papi")
 cmake -S . -B build-tests -DSTEPPROF_BUILD_TESTS=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     ${papi:+"-DPAPI_ROOT=$papi"} "$@"
 cmake --build build-tests --parallel "$(nproc)"
+[[ $mode != --build-only ]] || exit 0
 ctest --test-dir build-tests --parallel "$(nproc)" --output-on-failure --no-tests=error
 
-if $long; then
+if [[ $mode == --long ]]; then
     build-tests/tests/ordering-stress
     build-tests/tests/integration/product-tests '[long]'
     python=$(sed -n 's/^STEPPROF_PYTHON:.*=//p' build-tests/CMakeCache.txt)
@@ -33,7 +34,7 @@ if $long; then
     cmake -S . -B build-tests/apart -DSTEPPROF_BUILD_TESTS=ON -DSTEPPROF_JOIN_FILES=OFF \
         -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
     utils/packages/install.sh lint
-    .ci/lint build-tests/apart
+    .ci/tidy build-tests/apart
     tests/long/scorecard.py build-tests
     tests/long/contracts.py build-tests
     tests/diagnosis/scorecard.py build-tests

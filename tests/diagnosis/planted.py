@@ -75,9 +75,9 @@ class Plan:
             pattern,
             workers,
             draw.randrange(workers),
-            draw.randint(16, 24),
-            draw.randint(8_000, 16_000),
-            draw.randint(12_000, 30_000),
+            draw.randint(10, 14),
+            draw.randint(20_000, 40_000),
+            draw.randint(30_000, 75_000),
             tuple(names),
         )
 

@@ -124,7 +124,7 @@ static void tiny_messages(Turn turn) {
 }
 
 static void huge_messages(Turn turn) {
-    send_pieces(turn, 3, turn.plan->faulty ? 2000 * turn.plan->extra : 4096);
+    send_pieces(turn, 7, turn.plan->faulty ? 850 * turn.plan->extra : 4096);
 }
 
 /* The repair lets each client do the work of its own request. */

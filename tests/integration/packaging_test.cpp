@@ -99,7 +99,8 @@ TEST_CASE_METHOD(Packaging, "the installed Python package gives runs as data fra
     CHECK(result.status == 0);
 }
 
-TEST_CASE_METHOD(Packaging, "FetchContent from a git repository works even without PAPI") {
+TEST_CASE_METHOD(Packaging, "FetchContent from a git repository works even without PAPI",
+                 "[.long]") {
     run("mkdir origin && cd origin && for part in CMakeLists.txt include utils dump libprof "
         "pmpi analysis; do cp -R $SOURCE/$part .; done && git init -q -b main && git add . && "
         "git -c user.name=test -c user.email=test@example.invalid commit -qm sources");

@@ -30,10 +30,11 @@ Account scaling_account(const Case& known) {
     }
     const double too_much = 1 - known.thresholds().efficiency;
     for (const auto& [path, loss] : losses) {
-        // Any wait is a loss in full, so waits count only where the whole run scales poorly.
+        // Any wait is a loss in full, so waits count only where the whole run scales poorly, and
+        // has had a core for each worker.
         if (is_useful(totals.role(path))
                 ? loss >= too_much * static_cast<Time>(totals.most_in(path))
-                : all >= too_much * known.elapsed()) {
+                : all >= too_much * known.elapsed() && !known.run().reading.overview.crowding) {
             std::map<ThreadKey, double> ranks;
             for (const Rank rank : totals.ranks_in(path)) {
                 ranks[{{rank, 0}, 0}] = 1;
