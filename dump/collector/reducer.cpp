@@ -19,9 +19,10 @@ using Keys = std::vector<ProcessKey>;
 /// A process's rows of a table that is in the order of the processes.
 template <class Row>
 std::span<const Row> rows_of_process(const std::vector<Row>& rows, ProcessKey key) {
-    const auto found =
-        std::ranges::equal_range(rows, key, {}, [](const Row& row) { return row.key.owner; });
-    return {found.begin(), found.end()};
+    // Clang 14 cannot compile the subrange that equal_range returns.
+    const auto owner = [](const Row& row) { return row.key.owner; };
+    return {std::ranges::lower_bound(rows, key, {}, owner),
+            std::ranges::upper_bound(rows, key, {}, owner)};
 }
 
 /// The processes that may share a pool: no selection of intervals tells them apart.
