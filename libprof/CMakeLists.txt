@@ -4,12 +4,13 @@ add_library(stepprof_core STATIC
 target_link_libraries(stepprof_core PUBLIC stepprof_arena)
 
 add_library(stepprof SHARED
-    bindings/bridge.cpp bindings/bridge_libc.cpp bindings/bridge_openmp.cpp bindings/c_api.cpp
-    bindings/bridge_profile.cpp
-    bindings/hooks.cpp meters/calibration.cpp meters/counters.cpp process/actuators.cpp
-    process/delays.cpp
-    process/dumper.cpp process/entry.cpp process/library_extent.cpp process/modules.cpp process/session.cpp
-    process/team.cpp process/threads.cpp process/warnings.cpp)
+    bindings/bridge.cpp bindings/bridge_libc.cpp bindings/bridge_openmp.cpp
+    bindings/bridge_profile.cpp bindings/c_api.cpp bindings/hooks.cpp
+    meters/calibration.cpp meters/counters.cpp
+    process/actuators.cpp process/code_names.cpp process/delays.cpp process/dumper.cpp
+    process/entry.cpp process/library_extent.cpp process/metadata.cpp process/modules.cpp
+    process/session.cpp process/team.cpp process/threads.cpp process/trace_plan.cpp
+    process/warnings.cpp)
 add_library(stepprof::stepprof ALIAS stepprof)
 target_include_directories(stepprof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -24,14 +24,14 @@ void move_estimates(arena::ThreadCut& thread, LiveThread& nodes) {
     }
 }
 
-LiveThread live_thread(arena::ThreadCut& thread, runtime::Session& session, Nanoseconds now) {
+LiveThread live_thread(arena::ThreadCut& thread, runtime::CodeNames& names, Nanoseconds now) {
     LiveThread nodes(thread.nodes.empty() ? 1 : thread.nodes.back().index + 1);
     for (const arena::NodeReading& node : thread.nodes) {
         if (node.index != arena::kRootNode && node.parent >= node.index) {
             throw arena::Corrupt{"a node is out of order"};
         }
         nodes[node.index] = {node.parent,
-                             node.index != arena::kRootNode ? session.full_name(node.region) : "",
+                             node.index != arena::kRootNode ? names.of_region(node.region) : "",
                              node.calls, node.exclusive};
     }
     if (const arena::ThreadReading& position = thread.thread;
@@ -53,7 +53,7 @@ std::vector<LiveThread> live_profile() noexcept {
             std::vector<arena::ThreadCut> threads = arena::peek(session.view());
             std::vector<LiveThread> read(std::max<std::size_t>(1, threads.size()));
             for (arena::ThreadCut& thread : threads) {
-                read.at(thread.thread.number) = live_thread(thread, session, now);
+                read.at(thread.thread.number) = live_thread(thread, session.code_names(), now);
             }
             profile = std::move(read);
         }

@@ -217,7 +217,7 @@ void stepprof_value(const char* name, double value) noexcept {
 
 void stepprof_metadata(const char* key, const char* value) noexcept {
     Entry::run([=](const Entry& entry) {
-        entry.session().set_metadata(text_of(key), text_of(value));
+        entry.session().metadata().set(text_of(key), text_of(value));
         return STEPPROF_OK;
     });
 }

@@ -2,6 +2,7 @@
 
 #include "libprof/bindings/bridge.hpp"
 #include "libprof/process/openmp.hpp"
+#include "libprof/process/trace_plan.hpp"
 #include "utils/base/host.hpp"
 #include "utils/base/job.hpp"
 #include "utils/base/text.hpp"
@@ -49,32 +50,6 @@ std::string command_line() {
 int cores_available() {
     // An OpenMP runtime may have bound this thread to one core already, but remembers the rest.
     return has_openmp() ? omp_get_num_procs() : usable_cores();
-}
-
-Range overlap(const Range& one, const Range& other) {
-    return {std::max(one.first, other.first), std::min(one.last, other.last)};
-}
-
-arena::TracePlan plan_trace(const RecordingOptions& options, Rank rank) {
-    const Filter& all = options.filter;
-    const Filter& traced = options.trace_filter;
-    const Range window = overlap(all.window(), traced.window());
-    if (!all.keeps_rank(rank) || !traced.keeps_rank(rank) || window.first > window.last) {
-        return {};
-    }
-    const auto bytes = static_cast<std::uint64_t>(options.trace_buffer);
-    return {static_cast<std::int64_t>(std::bit_floor(bytes / sizeof(arena::StoredTraceRecord))),
-            options.trace_limit, overlap(all.steps(), traced.steps()), window,
-            options.trace || options.trace_later ? 1U : 0U};
-}
-
-bool traces_any_rank(const RecordingOptions& options, Rank ranks) {
-    for (Rank rank = 0; rank < ranks; ++rank) {
-        if (plan_trace(options, rank).ring > 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 } // namespace
@@ -233,64 +208,16 @@ NameId Session::name_function(std::uintptr_t address) {
         return id;
     }
     if (!options_.dump_after.empty() && trigger_region == NameId::None &&
-        is_function_named(place, options_.dump_after)) {
+        code_names_.is_named(place, options_.dump_after)) {
         NameId none = NameId::None;
         trigger_region.compare_exchange_strong(none, id);
     }
     for (std::size_t i = 0; i < delays_.wanted().size(); ++i) {
-        if (is_function_named(place, delays_.wanted()[i].region)) {
+        if (code_names_.is_named(place, delays_.wanted()[i].region)) {
             delays_.bind(i, id);
         }
     }
     return id;
-}
-
-/// Only the collector knows the names of functions, so it is asked once about each module.
-bool Session::is_function_named(CodePlace place, const std::string& name) {
-    const std::scoped_lock lock{question_mutex_};
-    const auto [known, added] = addresses_.try_emplace({place.module, name});
-    if (added &&
-        names_.note(EntryKind::Question,
-                    pair_of(std::to_string(static_cast<std::uint32_t>(place.module)), name)) &&
-        dumper_.await_answer()) {
-        known->second = heap_.header().mailbox.answer;
-    }
-    return std::any_of(known->second.begin(), known->second.end(), [&](const auto& address) {
-        return std::cmp_equal(address.get(), place.offset);
-    });
-}
-
-std::string_view Session::full_name(NameId region) {
-    const std::optional<EntryKind> kind = names_.kind(region);
-    if (!kind) {
-        throw arena::Corrupt{"a name is missing"};
-    }
-    if (kind != EntryKind::Code) {
-        return names_.text(region);
-    }
-    const std::scoped_lock lock{question_mutex_};
-    if (const auto known = code_names_.find(region); known != code_names_.end()) {
-        return known->second;
-    }
-    return code_names_[region] = ask_for_name(region).value_or(
-               arena::CodeEntry{std::string{names_.text(region)}}.fallback);
-}
-
-std::optional<std::string> Session::ask_for_name(NameId code) {
-    const std::string id = std::to_string(static_cast<std::uint32_t>(code));
-    std::string name;
-    while (name.find('\0') == std::string::npos && name.size() < kMaxTextSize) {
-        if (!names_.note(EntryKind::Question,
-                         pair_of("", pair_of(id, std::to_string(name.size())))) ||
-            !dumper_.await_answer()) {
-            return std::nullopt;
-        }
-        for (const auto& word : heap_.header().mailbox.answer) {
-            const auto letters = std::bit_cast<std::array<char, sizeof word>>(word.get());
-            name.append(letters.data(), letters.size());
-        }
-    }
-    return name.substr(0, name.find('\0'));
 }
 
 NameId Session::name_call_site(std::uintptr_t address) {
@@ -336,28 +263,6 @@ void Session::take_stock() {
 
 void Session::set_clock_offset(Nanoseconds ahead, Nanoseconds error) {
     names_.note(EntryKind::ClockOffset, pair_of(std::to_string(ahead), std::to_string(error)));
-}
-
-void Session::set_metadata(std::string_view key, std::string_view value) {
-    const std::scoped_lock lock{metadata_mutex_};
-    if (metadata_.size() >= kMaxMetadataKeys && !metadata_.contains(key)) {
-        warnings_.give("keys", "there is no room for more than " +
-                                   std::to_string(kMaxMetadataKeys) +
-                                   " keys of metadata; further ones share the key (overflow)");
-        key = names_.text(kOverflowName);
-    }
-    // The journal only grows, so a value that is set again and again is written once, and one that
-    // keeps changing must not take the room of the call trees.
-    const auto [latest, added] = metadata_.try_emplace(std::string{key}, value);
-    if (!added && std::exchange(latest->second, value) == value) {
-        return;
-    }
-    const std::string text = pair_of(key, value);
-    metadata_bytes_ += sizeof(arena::JournalEntry) + std::min(text.size(), kMaxTextSize);
-    if (metadata_bytes_ > heap_.capacity() / 8 || !names_.note(EntryKind::Metadata, text) ||
-        text.size() > kMaxTextSize) {
-        warnings_.give("metadata", "there is no room for all of the metadata " + quote(key));
-    }
 }
 
 } // namespace stepprof::runtime

@@ -3,7 +3,9 @@
 #include "dump/arena/channel.hpp"
 #include "libprof/meters/calibration.hpp"
 #include "libprof/process/actuators.hpp"
+#include "libprof/process/code_names.hpp"
 #include "libprof/process/delays.hpp"
+#include "libprof/process/metadata.hpp"
 #include "libprof/process/modules.hpp"
 #include "libprof/process/threads.hpp"
 #include "libprof/process/warnings.hpp"
@@ -46,6 +48,8 @@ public:
     [[nodiscard]] arena::View view() const noexcept { return heap_.view(); }
     Modules& modules() noexcept { return modules_; }
     Names& names() noexcept { return names_; }
+    CodeNames& code_names() noexcept { return code_names_; }
+    Metadata& metadata() noexcept { return metadata_; }
     Warnings& warnings() noexcept { return warnings_; }
     Threads& threads() noexcept { return threads_; }
     Dumper& dumper() noexcept { return dumper_; }
@@ -56,10 +60,6 @@ public:
     NameId intern(EntryKind kind, std::string_view text, Declaration declared = {});
 
     NameId name_function(std::uintptr_t address);
-
-    /// A region's name as the run has it, for which the collector is asked once if it is a
-    /// function's. It lasts as long as the process. Throws Corrupt.
-    std::string_view full_name(NameId region);
 
     /// For the call that returns to `address`.
     NameId name_call_site(std::uintptr_t address);
@@ -75,7 +75,6 @@ public:
     void take_stock();
 
     void set_clock_offset(Nanoseconds ahead, Nanoseconds error);
-    void set_metadata(std::string_view key, std::string_view value);
 
     /// In a forked child, for the parent's session. Safe between fork() and exec().
     void let_go() noexcept {
@@ -89,8 +88,6 @@ private:
     arena::Identity describe_process(const Origin& origin);
     void await_sampling();
     void check_room(NameId name);
-    bool is_function_named(CodePlace place, const std::string& name);
-    std::optional<std::string> ask_for_name(NameId code);
 
     RecordingOptions options_;
     JobPlace place_;
@@ -112,13 +109,8 @@ private:
     Actuators actuators_{heap_, names_, warnings_};
     Delays delays_{{}, 0, names_};
     std::atomic<std::int64_t> trigger_ends_{0};
-    std::mutex question_mutex_;
-    /// Where each module has each function that has been asked about.
-    std::map<std::pair<NameId, std::string>, decltype(arena::Mailbox::answer)> addresses_;
-    std::map<NameId, std::string> code_names_;
-    std::mutex metadata_mutex_;
-    std::map<std::string, std::string, std::less<>> metadata_;
-    std::size_t metadata_bytes_ = 0;
+    CodeNames code_names_{heap_, names_, dumper_};
+    Metadata metadata_{heap_, names_, warnings_};
 };
 
 /// What a name that may be null is called.
