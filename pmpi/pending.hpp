@@ -19,17 +19,22 @@ struct Pending {
     };
 
     Kind kind = Kind::Receive;
-    bool receiving = false; ///< A message is on its way to it.
-    /// MPI may give a completed request's handle to another thread before we have forgotten it.
-    /// This tells the two apart.
-    std::uint32_t serial = 0;
+    bool receiving = false;       ///< A message is on its way to it.
     std::optional<Rank> peer;     ///< A world rank. Nothing for a receive from any source.
     const Peers* peers = nullptr; ///< Held, for translating that source.
     std::int64_t bytes = 0;       ///< Of a send or a collective.
     Envelope envelope = {};       ///< Only for a trace.
 };
 
-inline constinit HandleTable<MPI_Request, Pending> pending_requests;
+using PendingTable = HandleTable<MPI_Request, Pending>;
+inline constinit PendingTable pending_requests;
+
+inline void remember(MPI_Request request, const Pending& pending) noexcept {
+    const auto table = pending_requests.access();
+    if (Pending* entry = table.add(request)) {
+        *entry = pending;
+    }
+}
 
 inline void count_received(Call& call, const Pending& receive, const MPI_Status& status) noexcept {
     // Otherwise it is MPI_PROC_NULL, or the MPI_ANY_SOURCE of an empty status.

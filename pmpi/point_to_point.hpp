@@ -29,17 +29,6 @@ inline Pending receive_from(int from, int tag, MPI_Comm comm, Kind kind = Kind::
     return receive;
 }
 
-/// An entry that the handle still has is about to be settled by the thread that has completed it,
-/// and that thread lets go of its peers.
-inline void remember(MPI_Request request, const Pending& pending) {
-    static constinit std::uint32_t serial = 0; // Under the table's lock.
-    const auto table = pending_requests.access();
-    if (Pending* entry = table.add(request)) {
-        *entry = pending;
-        entry->serial = ++serial;
-    }
-}
-
 inline void count_posted(Call& call, Direction direction, Count count, MPI_Datatype type, int peer,
                          int tag, MPI_Comm comm) {
     if (peer < 0) {

@@ -3,7 +3,8 @@
 #   unmodified   knows nothing of stepprof
 #   annotated    has the macros and no wrappers
 #   linked       has both
-set(program_sources programs/jobs.c programs/main.c programs/messages.c programs/routines.c)
+set(program_sources programs/jobs.c programs/main.c programs/messages.c programs/requests.c
+                    programs/routines.c)
 
 foreach(abi IN LISTS EveryMPI_ABIS)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${abi}")

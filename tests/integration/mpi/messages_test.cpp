@@ -44,6 +44,18 @@ TEST_CASE_METHOD(MpiShell, "every way to complete a receive counts it") {
         {"messages": 8, "bytes": 160, "min_bytes": 16, "max_bytes": 31}])"));
 }
 
+TEST_CASE_METHOD(MpiShell, "a wait that fails counts nothing and loses no receive that is left") {
+    ON_EACH_MPI();
+    run("STEPPROF_OUTPUT=run mpirun -n 2 linked failed_waits");
+    CHECK(messages() == "MPI_Send 1>0 2x 11B, MPI_Wait 0<1 1x 3B");
+}
+
+TEST_CASE_METHOD(MpiShell, "a send is not taken for the receive that has just had its handle") {
+    ON_EACH_MPI();
+    run("STEPPROF_OUTPUT=run mpirun -n 1 linked reused_handle");
+    CHECK(messages() == "MPI_Send 0>0 1x 5B, MPI_Waitall 0<0 2x 7B, MPI_Waitall 0>0 1x 2B");
+}
+
 TEST_CASE_METHOD(MpiShell,
                  "peers are world ranks in every communicator and derived types have their size") {
     ON_EACH_MPI();

@@ -24,7 +24,8 @@ extern int ranks;
 #define SCENARIOS(X) \
     X(ring) X(uneven) X(lone_dumper) X(around_mpi) X(no_finalize) X(mismatched) X(fails) X(stuck) \
     X(moving_straggler) X(statuses) X(completions) X(communicators) X(threads) X(crossed) \
-    X(ignored_arguments) X(windows_and_files) X(newer_routines) X(steered) X(deadlocked)
+    X(ignored_arguments) X(windows_and_files) X(newer_routines) X(steered) X(deadlocked) \
+    X(failed_waits) X(reused_handle)
 /* clang-format on */
 
 #define DECLARE(name) void name(int number);
