@@ -72,6 +72,17 @@ TEST_CASE_METHOD(BadInput, "a bad flag or value gets one line and status 2") {
     CHECK(run("ls").out == "run\n");
 }
 
+TEST_CASE_METHOD(BadInput, "diagnose refuses an option that it would have no use for") {
+    record("steps 2");
+    check_refused("diagnose", "either a run or, after --, a command");
+    check_refused("diagnose run --max-runs 3", "--max-runs goes with a command");
+    check_refused("diagnose run --advise", "--advise goes with a command");
+    check_refused("diagnose run --weak", "--weak takes several runs");
+    check_refused("diagnose --timeout 1s -- subject steps 1", "--max-time limits experiments");
+    check_refused("diagnose --policy paradyn --max-runs 3 -- subject", "is for experiments");
+    check_refused("diagnose --policy chaosmon run run", "a live policy follows one run");
+}
+
 TEST_CASE_METHOD(BadInput, "a missing or empty run gets one line and status 2") {
     run("mkdir empty && touch file && stepprof run -o blank true && stepprof run -o set --repeat 2 "
         "subject steps 1");

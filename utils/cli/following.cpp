@@ -27,13 +27,19 @@ void Following::declare(Arguments& arguments) {
     arguments.option(
         "--timeout", "DURATION",
         "How long to wait for a node; for its ranks or its new collector, 10s by default",
-        [this](const auto& word) { timeout_ = parse_duration(word); });
+        [this](const auto& word) {
+            timeout_ = parse_duration(word);
+            was_given_ = true;
+        });
     arguments.option(
         "--start-timeout", "DURATION",
         "Give up if the run has not started by then; " +
             (start_timeout_ ? fmt::format("{}s", *start_timeout_ / kSecond) : "never") +
             " by default",
-        [this](const auto& word) { start_timeout_ = parse_duration(word); });
+        [this](const auto& word) {
+            start_timeout_ = parse_duration(word);
+            was_given_ = true;
+        });
 }
 
 analysis::Listing Following::follow(const fs::path& directory, std::optional<Series> series,

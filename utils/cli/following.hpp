@@ -20,6 +20,7 @@ public:
         : start_timeout_{start_timeout} {}
 
     void declare(Arguments& arguments);
+    [[nodiscard]] bool was_given() const { return was_given_; }
 
     /// Gives each period to `take`, once and in order, until the run is over, and returns the last
     /// listing. Without a `series` it follows the ticks, if the run has them. Call it once.
@@ -49,6 +50,7 @@ private:
 
     Nanoseconds timeout_ = 10 * kSecond;
     std::optional<Nanoseconds> start_timeout_;
+    bool was_given_ = false;
     std::filesystem::path directory_;
     std::optional<model::Series> series_;
     analysis::OnDamage on_damage_;

@@ -115,6 +115,10 @@ private:
         if (options_.weak && paths_.size() == 1) {
             throw Error{"--weak takes several runs, with different numbers of workers"};
         }
+        if (!is_live && following_.was_given()) {
+            throw Error{"--timeout and --start-timeout go with a live policy; --max-time limits "
+                        "experiments"};
+        }
         if (is_live && (paths_.size() > 1 || fixed_ || has_placeholder(command_))) {
             throw Error{"a live policy follows one run, with no {p} and no --fixed"};
         }
