@@ -233,7 +233,8 @@ TEST_CASE_METHOD(Compiling, "cc takes its rules from files and from variables") 
 TEST_CASE_METHOD(Compiling, "dependency and module files are as they are without cc") {
     const std::string command = GENERATE(
         "gcc -MD -MP -c ../vectors.c -o v.o", "gcc -MMD ../vectors.c -shared -fPIC -o v.so",
-        "clang-14 -MD -MT v -MF v.deps -c ../vectors.c", "gfortran -cpp -MD -c ../grid.f90");
+        "clang-14 -MD -MT v -MF v.deps -c ../vectors.c", "gfortran -cpp -MD -c ../grid.f90",
+        "gcc -MD -c ../vectors.c --output=v.o");
     CAPTURE(command);
     run("mkdir plain hooked && (cd plain && " + command + ") && cd hooked && " +
         "stepprof cc --exclude-name dot,grid::dot -- " + command);

@@ -15,7 +15,7 @@ public:
     /// Whether there is more to it than takes_file().
     [[nodiscard]] bool has_rules() const { return filter_.chooses_functions(); }
 
-    /// False for the system's headers and stepprof's, unless a rule includes them.
+    /// False for stepprof's headers, and for the system's unless a rule includes them.
     [[nodiscard]] bool takes_file(const std::string& file) const;
 
     [[nodiscard]] bool takes(std::string_view symbol, const std::string& file) const;

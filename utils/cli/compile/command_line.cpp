@@ -125,7 +125,10 @@ CommandLine::CommandLine(const Words& command) {
     for (std::size_t at = 0; at < words.size();) {
         const Words option = option_at(words, at);
         const std::string& word = option.front();
-        const auto value = [&] { return option.size() > 1 ? option.back() : word.substr(2); };
+        const auto value = [&] {
+            const std::size_t joined_at = word.starts_with("--") ? word.find('=') + 1 : 2;
+            return option.size() > 1 ? option.back() : word.substr(joined_at);
+        };
         at += option.size();
         if (word == "-" || !word.starts_with('-')) {
             inputs.push_back({word, language == "none" ? "" : language, options.size()});
@@ -133,7 +136,7 @@ CommandLine::CommandLine(const Words& command) {
             links = false;
         } else if (word.starts_with("-x")) {
             language = value();
-        } else if (is_among(word, "-o* --output")) {
+        } else if (is_among(word, "-o* --output --output=*")) {
             output = value();
         } else if (is_among(word, kCompilerChoices)) {
             compiler.push_back(word);
