@@ -1,7 +1,7 @@
 # TAU's macros, over the public interface and the bridge.
 
 add_library(stepprof-tau SHARED
-    dumps.cpp events.cpp groups.cpp process.cpp stack.cpp timer.cpp variables.cpp)
+    dumps.cpp events.cpp groups.cpp metadata.cpp process.cpp stack.cpp timer.cpp variables.cpp)
 add_library(stepprof::tau ALIAS stepprof-tau)
 target_include_directories(stepprof-tau INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/stepprof/tau>

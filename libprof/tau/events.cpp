@@ -1,4 +1,4 @@
-// TAU's user events, which are values here, and its metadata.
+// TAU's user events, which are values here.
 
 #include "libprof/tau/guard.hpp"
 #include "libprof/tau/stack.hpp"
@@ -60,20 +60,4 @@ void stepprof_tau_trigger(void* event, double value, int with_context) noexcept 
             }
         });
     }
-}
-
-void Tau_metadata(const char* key, const char* value) {
-    guarded([=] { stepprof_metadata(key, value); });
-}
-
-void stepprof_tau_context_metadata(const char* key, const char* value) noexcept {
-    guarded([=] { stepprof_metadata(in_context(std::string{text_of(key)}).c_str(), value); });
-}
-
-void stepprof_tau_iteration_metadata(const char* key, std::int64_t iteration,
-                                     const char* value) noexcept {
-    guarded([=] {
-        const std::string full = std::string{text_of(key)} + "_|_" + std::to_string(iteration);
-        stepprof_metadata(full.c_str(), value);
-    });
 }
