@@ -46,6 +46,17 @@ export class Viewer {
     await drawn(this.page);
   }
 
+  /** Touches the chart at fractions of its width and height. */
+  async tap(across, down) {
+    const { x, y, width, height } = await this.canvas.boundingBox();
+    const touchPoints = [{ x: x + across * width, y: y + down * height }];
+    const session = await this.page.context().newCDPSession(this.page);
+    await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+    await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await session.detach();
+    await drawn(this.page);
+  }
+
   async search(text) {
     await this.page.locator("#search").fill(text);
     await drawn(this.page);

@@ -137,6 +137,16 @@ export const viewChecks = {
     await viewer.page.mouse.down();
     await viewer.page.mouse.up();
     assert.deepEqual(await viewer.texts("aside strong"), ["force, rank 2"]);
+
+    // A finger presses with no move before it.
+    await viewer.page.mouse.move(0, 0);
+    await viewer.remembers("rank", "2");
+    await viewer.page.evaluate(() => (location.hash = "view=landscape&search=force&turn=0&tilt=90"));
+    await viewer.page.locator("aside").waitFor({ state: "detached" });
+    await viewer.press();
+    await viewer.tap(across + 0.03, down);
+    await viewer.page.locator("aside").waitFor();
+    assert.deepEqual(await viewer.texts("aside strong"), ["force, rank 2"]);
   },
 
   async "the differential flame graph is blue where time was saved"(viewer, workshop) {

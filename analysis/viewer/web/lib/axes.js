@@ -1,4 +1,4 @@
-import { drawLine, drawText } from "viewer/lib/canvas.js";
+import { drawLine, drawText } from "viewer/lib/pen.js";
 import { multipleFor } from "viewer/lib/units.js";
 
 /**

@@ -1,4 +1,5 @@
 import { themeColours } from "viewer/lib/colours.js";
+import { clamp } from "viewer/lib/data.js";
 import { element } from "viewer/lib/dom.js";
 import { hideTooltip, showTooltip } from "viewer/lib/tooltip.js";
 
@@ -20,15 +21,6 @@ import { hideTooltip, showTooltip } from "viewer/lib/tooltip.js";
 
 /** @type {Record<string, Cell | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/**
- * @param {number} value
- * @param {number} least
- * @param {number} greatest
- */
-export function clamp(value, least, greatest) {
-  return Math.min(Math.max(value, least), greatest);
-}
 
 /**
  * The height that fills the window, within reason.
@@ -57,10 +49,8 @@ export class Chart {
     this.canvas = element("canvas", {
       role: "img", tabIndex: 0, "aria-label": label, "data-key": label,
       style: { height: `${height}px` },
-      onpointermove: (event) => {
-        const cell = event.buttons === 0 ? this.#probe?.cellAt(event.offsetX, event.offsetY) : null;
-        this.#point(cell ?? null, event.clientX, event.clientY);
-      },
+      onpointermove: (event) =>
+        this.#point(event.buttons === 0 ? this.cellUnder(event) : null, event.clientX, event.clientY),
       onpointerleave: () => this.#point(null, 0, 0),
       onblur: () => this.#point(null, 0, 0),
       onkeydown: (event) => this.#step(event),
@@ -80,6 +70,11 @@ export class Chart {
       pen.font = `12px ${getComputedStyle(this.canvas).fontFamily}`;
       this.#probe = this.#draw({ pen, width, height, theme: themeColours() }, this.cursor);
     }
+  }
+
+  /** @param {PointerEvent} event */
+  cellUnder({ offsetX, offsetY }) {
+    return this.#probe?.cellAt(offsetX, offsetY) ?? null;
   }
 
   /**
@@ -114,57 +109,4 @@ export class Chart {
     const { left, top } = this.canvas.getBoundingClientRect();
     this.#point(cell, left + x, top + y);
   }
-}
-
-/**
- * Adds a line through the points to the pen, as a new path.
- * @param {CanvasRenderingContext2D} pen
- * @param {number[][]} points
- */
-export function trace(pen, points) {
-  pen.beginPath();
-  for (const [x, y] of points) {
-    pen.lineTo(x, y);
-  }
-}
-
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {number[][]} points
- * @param {string} colour
- * @param {{width?: number, dash?: number[]}} [style]
- */
-export function drawLine(pen, points, colour, { width = 1, dash = [] } = {}) {
-  trace(pen, points);
-  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: "round" });
-  pen.setLineDash(dash);
-  pen.stroke();
-  pen.setLineDash([]);
-}
-
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {string} text
- * @param {number[]} point The text's middle is at its height.
- * @param {string} colour
- * @param {CanvasTextAlign} [align]
- */
-export function drawText(pen, text, [x, y], colour, align = "center") {
-  Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
-  pen.fillText(text, x, y);
-}
-
-/**
- * A text cut to a width, with an ellipsis if that takes anything off.
- * @param {CanvasRenderingContext2D} pen
- * @param {string} text
- * @param {number} width
- */
-export function shortened(pen, text, width) {
-  const letters = [...text];
-  let fitted = text;
-  for (let kept = Math.min(letters.length, Math.ceil(width / 3)); kept > 0 && pen.measureText(fitted).width > width;) {
-    fitted = `${letters.slice(0, --kept).join("")}…`;
-  }
-  return fitted;
 }

@@ -1,5 +1,7 @@
 // Every colour that stands for data. Those of the page itself are in style.css.
 
+import { clamp } from "viewer/lib/data.js";
+
 /** @typedef {[red: number, green: number, blue: number]} Rgb */
 
 /** Okabe and Ito's colours, and three of Paul Tol's. Both sets are made for colour-blind readers. */
@@ -78,7 +80,7 @@ export function inkOn(colour) {
  */
 function ramp(stops) {
   return (part) => {
-    const place = Math.min(Math.max(part, 0), 1) * (stops.length - 1);
+    const place = clamp(part, 0, 1) * (stops.length - 1);
     const below = Math.min(Math.floor(place), stops.length - 2);
     return mix(stops[below], stops[below + 1], place - below);
   };

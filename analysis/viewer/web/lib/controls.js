@@ -25,12 +25,22 @@ export function choose(state, key, label, choices) {
     menu.onchange = () => state.set({ [key]: menu.value });
     return [chosen, element("label", { className: "control" }, label, menu)];
   }
-  const buttons = choices.map((choice, i) => element("button", {
+  return [chosen, element("span", { className: "control", role: "group", "aria-label": label },
+    label, segments(state, key, choices))];
+}
+
+/**
+ * Buttons side by side, of which the chosen one is pressed.
+ * @param {State} state
+ * @param {string} key
+ * @param {string[]} choices
+ */
+export function segments(state, key, choices) {
+  const chosen = state.choice(key, choices);
+  return element("span", { className: "segments" }, choices.map((choice, i) => element("button", {
     "aria-pressed": String(i === chosen), "data-key": `${key} ${choice}`,
     onclick: () => state.set({ [key]: choice }),
-  }, choice));
-  return [chosen, element("span", { className: "control", role: "group", "aria-label": label },
-    label, element("span", { className: "segments" }, buttons))];
+  }, choice)));
 }
 
 /**

@@ -177,3 +177,12 @@ export function extentOf(values) {
   }
   return least <= greatest ? [least, greatest] : [0, 0];
 }
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} greatest
+ */
+export function clamp(value, least, greatest) {
+  return Math.min(Math.max(value, least), greatest);
+}

@@ -1,7 +1,9 @@
 // Charts that have a mark for each of a row of ranks, steps or intervals.
 
 import { bandAt, bandAxis, drawAxes, plotBox } from "viewer/lib/axes.js";
-import { Chart, drawLine } from "viewer/lib/canvas.js";
+import { Chart } from "viewer/lib/canvas.js";
+import { clamp } from "viewer/lib/data.js";
+import { drawLine } from "viewer/lib/pen.js";
 
 /**
  * @typedef {(position: number, value: number) => [number, number]} Place
@@ -17,20 +19,6 @@ import { Chart, drawLine } from "viewer/lib/canvas.js";
  */
 
 /**
- * @param {CanvasRenderingContext2D} pen
- * @param {[number, number]} centre
- * @param {number} radius
- * @param {string} colour
- * @param {boolean} [hollow]
- */
-export function drawDot(pen, centre, radius, colour, hollow = false) {
-  pen.beginPath();
-  pen.arc(...centre, radius, 0, 2 * Math.PI);
-  Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: 1.5 });
-  pen[hollow ? "stroke" : "fill"]();
-}
-
-/**
  * @param {Row} row
  * @param {AbortSignal} signal
  */
@@ -38,7 +26,7 @@ export function rowChart({ label, noun, spans, up, height, draw, describe }, sig
   return new Chart(label, height, signal, (surface, cursor) => {
     const box = plotBox(surface);
     const place = drawAxes(surface, box, bandAxis(noun, spans, box.width / 60), up);
-    draw(surface, place, Math.min(Math.max(box.width / spans.length / 2, 1.5), 4));
+    draw(surface, place, clamp(box.width / spans.length / 2, 1.5, 4));
     if (cursor) {
       const [x] = place(cursor[0], 1);
       drawLine(surface.pen, [[x, box.top], [x, box.top + box.height]], surface.theme.ink, { dash: [4, 3] });
@@ -52,5 +40,5 @@ export function rowChart({ label, noun, spans, up, height, draw, describe }, sig
       centreOf: ([position]) => [place(position, 1)[0], box.top + box.height / 2],
       describe: ([position]) => describe(position),
     };
-  }).canvas;
+  });
 }

@@ -1,8 +1,9 @@
 // Paints the threads' bars, of which there may be thousands in a pixel.
 
-import { clamp, drawLine, drawText, shortened } from "viewer/lib/canvas.js";
 import { colourOf, inkOn, rgbOf } from "viewer/lib/colours.js";
+import { clamp } from "viewer/lib/data.js";
 import { element } from "viewer/lib/dom.js";
+import { drawLine, drawText, shortened } from "viewer/lib/pen.js";
 import { lastAtMost } from "viewer/trace/data.js";
 
 /**

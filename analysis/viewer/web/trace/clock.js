@@ -1,4 +1,4 @@
-import { clamp } from "viewer/lib/canvas.js";
+import { clamp } from "viewer/lib/data.js";
 
 const SHORTEST_WINDOW_NS = 100;
 /** Playing crosses the window in this time, so zooming in slows it down. */

@@ -1,10 +1,12 @@
 // The grid: what each rank is doing at the cursor, on a mesh that the user chooses.
 
 import { bandAt } from "viewer/lib/axes.js";
-import { Chart, clamp, drawText, shortened } from "viewer/lib/canvas.js";
+import { Chart } from "viewer/lib/canvas.js";
 import { colourOf, inkOn } from "viewer/lib/colours.js";
 import { choose, toolbar } from "viewer/lib/controls.js";
+import { clamp } from "viewer/lib/data.js";
 import { card, hint } from "viewer/lib/dom.js";
+import { drawText, shortened } from "viewer/lib/pen.js";
 import { format } from "viewer/lib/units.js";
 import { STATES } from "viewer/trace/picks.js";
 import { meanOver } from "viewer/trace/slots.js";

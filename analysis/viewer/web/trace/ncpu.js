@@ -1,9 +1,10 @@
 // Each routine's time while k ranks were busy, divided by k.
 
-import { bandAt, bandAxis, drawAxes, linearAxis, plotBox } from "viewer/lib/axes.js";
-import { Chart, drawText } from "viewer/lib/canvas.js";
-import { extentOf } from "viewer/lib/data.js";
+import { linearAxis } from "viewer/lib/axes.js";
+import { clamp, extentOf } from "viewer/lib/data.js";
 import { card, hint } from "viewer/lib/dom.js";
+import { rowChart } from "viewer/lib/marks.js";
+import { drawText } from "viewer/lib/pen.js";
 import { counted, format } from "viewer/lib/units.js";
 import { largestOf } from "viewer/trace/routines.js";
 
@@ -20,37 +21,29 @@ export function ncpu({ timeline, clock, signal }, routines) {
   const busyNow = () => grid.rank.filter((rank) => timeline.barOfRank(rank, clock.at).state === "busy").length;
   let marked = busyNow();
 
-  const chart = new Chart("NCPU", 220, signal, (surface) => {
-    const { pen, theme } = surface;
-    const box = plotBox(surface);
-    const point = drawAxes(surface, box, bandAxis("busy ranks, k", spans, box.width / 40),
-      linearAxis("time / k", "ns", [0, 1.15 * extentOf(totals)[1]], 5));
-    const width = Math.max(1, Math.min((0.8 * box.width) / stacks.length, 90));
-    stacks.forEach((times, column) => {
-      let level = 0;
-      times.forEach((time, routine) => {
-        const [[x, bottom], [, top]] = [point(column, level), point(column, (level += time))];
-        pen.fillStyle = routines[routine].colour;
-        pen.fillRect(x - width / 2, top, width, bottom - top);
+  const chart = rowChart({
+    label: "NCPU", noun: "busy ranks, k", spans, height: 220,
+    up: linearAxis("time / k", "ns", [0, 1.15 * extentOf(totals)[1]], 5),
+    draw({ pen, theme }, place) {
+      const width = clamp(place(0.8, 0)[0] - place(0, 0)[0], 1, 90);
+      stacks.forEach((times, column) => {
+        let level = 0;
+        times.forEach((time, routine) => {
+          const [[x, bottom], [, top]] = [place(column, level), place(column, (level += time))];
+          pen.fillStyle = routines[routine].colour;
+          pen.fillRect(x - width / 2, top, width, bottom - top);
+        });
       });
-    });
-    if (marked > 0) {
-      const [x, y] = point(marked - 1, totals[marked - 1]);
-      drawText(pen, "▼", [x, y - 8], theme.ink);
-    }
-    return {
-      size: [stacks.length, 1],
-      cellAt(x) {
-        const column = bandAt((x - box.left) / box.width, stacks.length);
-        return column === null ? null : [column, 0];
-      },
-      centreOf: ([column]) => point(column, totals[column]),
-      describe: ([column]) => ({
-        title: `${counted(column + 1, "rank")} busy for ${format(totals[column], "ns")}`,
-        facts: largestOf(routines, stacks[column], (time) => format(time, "ns")),
-      }),
-    };
-  });
+      if (marked > 0) {
+        const [x, y] = place(marked - 1, totals[marked - 1]);
+        drawText(pen, "▼", [x, y - 8], theme.ink);
+      }
+    },
+    describe: (column) => ({
+      title: `${counted(column + 1, "rank")} busy for ${format(totals[column], "ns")}`,
+      facts: largestOf(routines, stacks[column], (time) => format(time, "ns")),
+    }),
+  }, signal);
   clock.onChange(() => {
     if (marked !== (marked = busyNow())) {
       chart.redraw();

@@ -1,9 +1,11 @@
 // A bar for each thread, coloured by routine and blank while it waits, with a line for each message.
 
 import { bandAt, drawSideAxis } from "viewer/lib/axes.js";
-import { ARROWS, clamp, drawLine } from "viewer/lib/canvas.js";
+import { ARROWS } from "viewer/lib/canvas.js";
 import { choose } from "viewer/lib/controls.js";
+import { clamp } from "viewer/lib/data.js";
 import { element } from "viewer/lib/dom.js";
+import { drawLine } from "viewer/lib/pen.js";
 import { counted } from "viewer/lib/units.js";
 import { drawBars } from "viewer/trace/bars.js";
 import { storyOf } from "viewer/trace/picks.js";

@@ -1,4 +1,4 @@
-import { clamp } from "viewer/lib/canvas.js";
+import { clamp } from "viewer/lib/data.js";
 
 /**
  * The mean of a series over a time, for drawing it coarser than it is.

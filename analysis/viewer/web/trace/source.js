@@ -1,6 +1,6 @@
 // Source click-back: what has been picked, and the code that did it.
 
-import { button, toolbar } from "viewer/lib/controls.js";
+import { button, segments, toolbar } from "viewer/lib/controls.js";
 import { card, element, hint } from "viewer/lib/dom.js";
 import { tipContents } from "viewer/lib/tooltip.js";
 import { storyOf } from "viewer/trace/picks.js";
@@ -50,12 +50,10 @@ export function sourcePanel({ timeline, clock, picked, state }) {
     }
     const story = storyOf(timeline, pick);
     const [begin, end] = story.span;
-    const shown = state.choice("place", story.places.map(({ role }) => role));
-    const places = story.places.map(({ role }, i) => element("button", {
-      "aria-pressed": String(i === shown), "data-key": `place ${role}`, onclick: () => state.set({ place: role }),
-    }, role));
+    const roles = story.places.map(({ role }) => role);
+    const shown = state.choice("place", roles);
     body.replaceChildren(element("div", {}, tipContents(story),
-      toolbar(places.length > 1 && element("span", { className: "segments" }, places),
+      toolbar(roles.length > 1 && segments(state, "place", roles),
         button("Zoom to it", () => clock.show(2 * begin - end, 2 * end - begin))),
       story.places[shown] && listing(timeline.trace.sources, story.places[shown])));
   };

@@ -1,7 +1,8 @@
 // What the charts over time share: the axis, the cursor, and zooming and panning.
 
 import { drawBottomAxis, linearAxis, plotBox } from "viewer/lib/axes.js";
-import { Chart, drawLine } from "viewer/lib/canvas.js";
+import { Chart } from "viewer/lib/canvas.js";
+import { drawLine } from "viewer/lib/pen.js";
 import { showTooltip } from "viewer/lib/tooltip.js";
 
 /**

@@ -1,7 +1,7 @@
 // How many ranks are busy over time, stacked by routine.
 
 import { drawSideAxis, linearAxis } from "viewer/lib/axes.js";
-import { trace } from "viewer/lib/canvas.js";
+import { trace } from "viewer/lib/pen.js";
 import { format } from "viewer/lib/units.js";
 import { largestOf } from "viewer/trace/routines.js";
 import { meanOver } from "viewer/trace/slots.js";

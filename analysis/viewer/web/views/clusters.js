@@ -4,7 +4,8 @@ import { classColour } from "viewer/lib/colours.js";
 import { choose, toolbar } from "viewer/lib/controls.js";
 import { extentOf } from "viewer/lib/data.js";
 import { card, element, hint, keyed, reduction } from "viewer/lib/dom.js";
-import { drawDot, rowChart } from "viewer/lib/marks.js";
+import { rowChart } from "viewer/lib/marks.js";
+import { drawDot } from "viewer/lib/pen.js";
 import { figures, table } from "viewer/lib/table.js";
 import { counted, format, formatSpan } from "viewer/lib/units.js";
 
@@ -84,7 +85,7 @@ function signatureChart(set, { name, unit, values }, per, signal) {
     height: 280,
     draw: (surface, place, radius) => drawMembers(surface, set, values.map((value, i) => place(i, value)), radius),
     describe: (position) => tipOf(set, position),
-  }, signal);
+  }, signal).canvas;
 }
 
 /**

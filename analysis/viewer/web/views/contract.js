@@ -1,10 +1,10 @@
 import { linearAxis, logAxis } from "viewer/lib/axes.js";
-import { drawLine, trace } from "viewer/lib/canvas.js";
 import { classColour, themeColours } from "viewer/lib/colours.js";
 import { choose, toolbar } from "viewer/lib/controls.js";
 import { extentOf } from "viewer/lib/data.js";
 import { card, element, hint, keyed, reduction } from "viewer/lib/dom.js";
-import { drawDot, rowChart } from "viewer/lib/marks.js";
+import { rowChart } from "viewer/lib/marks.js";
+import { drawDot, drawLine, trace } from "viewer/lib/pen.js";
 import { format, formatSpan } from "viewer/lib/units.js";
 
 /**
@@ -21,6 +21,11 @@ import { format, formatSpan } from "viewer/lib/units.js";
  */
 
 const COLOURS = { kept: classColour(0), application: classColour(1), system: classColour(5), model: classColour(3) };
+
+/** @param {Verdict} verdict */
+function phaseOf({ phase }) {
+  return phase || "(no phase)";
+}
 
 /** @param {Verdict} verdict */
 function colourFor({ grade, cause }) {
@@ -63,7 +68,7 @@ function gradeChart(points, threshold, signal) {
       graded.forEach(({ point, at }) => drawDot(pen, at, radius, colourFor(point)));
     },
     describe: (position) => verdictTip(points[position]),
-  }, signal);
+  }, signal).canvas;
 }
 
 /**
@@ -94,16 +99,16 @@ function timeChart(points, clock, logarithmic, signal) {
       points.forEach((point, i) => drawDot(pen, at(i, point.time), radius, colourFor(point)));
     },
     describe: (position) => verdictTip(points[position]),
-  }, signal);
+  }, signal).canvas;
 }
 
 /** @type {import("viewer/views/index.js").Render} */
 export function contract({ run, state, signal }) {
   const { sentence, clock, threshold, points: all, reduced } = /** @type {Check} */ (run.contract);
-  const phases = [...new Set(all.map(({ phase }) => phase ?? ""))];
+  const phases = [...new Set(all.map(phaseOf))];
   const [phase, phaseControl] = choose(state, "phase", "Phase", phases.length > 1 ? ["all phases", ...phases] : []);
   const [scale, scaleControl] = choose(state, "scale", "Scale", ["linear", "log"]);
-  const points = all.filter((point) => phase < 1 || point.phase === phases[phase - 1]);
+  const points = all.filter((point) => phase < 1 || phaseOf(point) === phases[phase - 1]);
   const lead = element("p", { className: "lead" }, sentence);
   if (points.length === 0) {
     return [card("Grade", lead)];

@@ -1,8 +1,8 @@
 import { linearAxis } from "viewer/lib/axes.js";
-import { clamp, tallHeight } from "viewer/lib/canvas.js";
+import { tallHeight } from "viewer/lib/canvas.js";
 import { cellMap } from "viewer/lib/cell_map.js";
 import { choose, toolbar } from "viewer/lib/controls.js";
-import { decodeFloats, extentOf } from "viewer/lib/data.js";
+import { clamp, decodeFloats, extentOf } from "viewer/lib/data.js";
 import { card, hint, reduction } from "viewer/lib/dom.js";
 import { format, formatSpan } from "viewer/lib/units.js";
 

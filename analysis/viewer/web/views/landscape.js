@@ -1,11 +1,12 @@
 // Ranks and regions span a floor, and a metric gives the heights. It is drawn from back to front.
 
 import { bandAxis, linearAxis } from "viewer/lib/axes.js";
-import { ARROWS, Chart, clamp, drawLine, drawText, tallHeight, trace } from "viewer/lib/canvas.js";
+import { ARROWS, Chart, tallHeight } from "viewer/lib/canvas.js";
 import { colourOf, mix } from "viewer/lib/colours.js";
 import { button, choose, toolbar } from "viewer/lib/controls.js";
-import { extentOf } from "viewer/lib/data.js";
+import { clamp, extentOf } from "viewer/lib/data.js";
 import { card, element, hint, reduction } from "viewer/lib/dom.js";
+import { drawLine, drawText, trace } from "viewer/lib/pen.js";
 import { Projection, contains } from "viewer/lib/projection.js";
 import { tipContents } from "viewer/lib/tooltip.js";
 import { format, formatSpan } from "viewer/lib/units.js";
@@ -141,7 +142,7 @@ function steer(chart, move, select) {
   /** @type {{cell: Cell | null, last: Point, travel: number} | null} */
   let press = null;
   canvas.addEventListener("pointerdown", (event) => {
-    press = { cell: chart.cursor, last: [event.clientX, event.clientY], travel: 0 };
+    press = { cell: chart.cellUnder(event), last: [event.clientX, event.clientY], travel: 0 };
     canvas.setPointerCapture(event.pointerId);
   });
   canvas.addEventListener("pointermove", ({ clientX, clientY, buttons }) => {

@@ -1,9 +1,10 @@
 import { drawAxes, linearAxis, logAxis, plotBox } from "viewer/lib/axes.js";
-import { Chart, drawLine, tallHeight } from "viewer/lib/canvas.js";
+import { Chart, tallHeight } from "viewer/lib/canvas.js";
 import { colourOf, themeColours } from "viewer/lib/colours.js";
 import { choose, toolbar } from "viewer/lib/controls.js";
 import { extentOf } from "viewer/lib/data.js";
 import { card, element, hint, keyed, reduction, warnings } from "viewer/lib/dom.js";
+import { drawDot, drawLine } from "viewer/lib/pen.js";
 import { figures, table } from "viewer/lib/table.js";
 import { format } from "viewer/lib/units.js";
 
@@ -72,12 +73,7 @@ function plot({ whole, over, weak }, curves, [measure, unit], signal) {
     for (const { colour, points } of [...curves].reverse()) {
       const known = points.flatMap((at) => (at[measure] ? [{ at, xy: point(at.workers, at[measure]) }] : []));
       drawLine(pen, known.map(({ xy }) => xy), colour, { width: points === whole ? 3 : 2 });
-      pen.fillStyle = colour;
-      for (const { at, xy } of known) {
-        pen.beginPath();
-        pen.arc(...xy, cursor && at === points[cursor[0]] ? 6 : 3.5, 0, 2 * Math.PI);
-        pen.fill();
-      }
+      known.forEach(({ at, xy }) => drawDot(pen, xy, cursor && at === points[cursor[0]] ? 6 : 3.5, colour));
     }
     const xs = workers.map((count) => point(count, greatest)[0]);
     return {

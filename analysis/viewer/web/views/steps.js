@@ -1,9 +1,11 @@
-import { bandAt, bandAxis, drawAxes, linearAxis, plotBox } from "viewer/lib/axes.js";
-import { Chart, drawLine, tallHeight, trace } from "viewer/lib/canvas.js";
+import { linearAxis } from "viewer/lib/axes.js";
+import { tallHeight } from "viewer/lib/canvas.js";
 import { colourOf, themeColours } from "viewer/lib/colours.js";
 import { choose, toolbar } from "viewer/lib/controls.js";
 import { extentOf } from "viewer/lib/data.js";
 import { card, element, hint, keyed, reduction } from "viewer/lib/dom.js";
+import { rowChart } from "viewer/lib/marks.js";
+import { drawLine, trace } from "viewer/lib/pen.js";
 import { toggled } from "viewer/lib/state.js";
 import { format, formatSpan } from "viewer/lib/units.js";
 
@@ -45,41 +47,30 @@ export function steps({ page, run, state, matches, signal }) {
   const [, highest] = extentOf(curves.flatMap(({ levels }) => levels));
   const count = series.steps.length;
 
-  const chart = new Chart(`Time per region over ${series.noun}s`, tallHeight(330), signal, (surface, cursor) => {
-    const { pen, theme } = surface;
-    const box = plotBox(surface);
-    const point = drawAxes(surface, box, bandAxis(series.noun, series.steps, box.width / 60),
-      linearAxis(`self time per ${series.noun}, mean over ranks`, "ns", [0, 1.04 * highest]));
-    for (const { colour, levels } of [...curves].reverse()) {
-      if (stacked) {
-        trace(pen, [point(-0.5, 0), ...staircase(levels, point), point(count - 0.5, 0)]);
-        pen.fillStyle = colour;
-        pen.fill();
-      } else {
-        const points = count > 1 ? levels.map((level, step) => point(step, level)) : staircase(levels, point);
-        drawLine(pen, points, colour, { width: 2 });
+  const chart = rowChart({
+    label: `Time per region over ${series.noun}s`, noun: series.noun, spans: series.steps, height: tallHeight(330),
+    up: linearAxis(`self time per ${series.noun}, mean over ranks`, "ns", [0, 1.04 * highest]),
+    draw({ pen }, place) {
+      for (const { colour, levels } of [...curves].reverse()) {
+        if (stacked) {
+          trace(pen, [place(-0.5, 0), ...staircase(levels, place), place(count - 0.5, 0)]);
+          pen.fillStyle = colour;
+          pen.fill();
+        } else {
+          const points = count > 1 ? levels.map((level, step) => place(step, level)) : staircase(levels, place);
+          drawLine(pen, points, colour, { width: 2 });
+        }
       }
-    }
-    if (cursor) {
-      drawLine(pen, [point(cursor[0], 0), point(cursor[0], 1.04 * highest)], theme.ink, { dash: [4, 3] });
-    }
-    return {
-      size: [count, 1],
-      cellAt(x) {
-        const step = bandAt((x - box.left) / box.width, count);
-        return step === null ? null : [step, 0];
-      },
-      centreOf: ([step]) => point(step, highest),
-      describe: ([step]) => ({
-        title: formatSpan(series.steps[step], series.noun),
-        facts: [
-          ["elapsed", format(series.elapsed[step], "ns")],
-          ...rows.map(({ name, times }) =>
-            /** @type {[Node, string]} */ ([keyed(name, colourOf(name)), format(times[step], "ns")])),
-        ],
-      }),
-    };
-  });
+    },
+    describe: (step) => ({
+      title: formatSpan(series.steps[step], series.noun),
+      facts: [
+        ["elapsed", format(series.elapsed[step], "ns")],
+        ...rows.map(({ name, times }) =>
+          /** @type {[Node, string]} */ ([keyed(name, colourOf(name)), format(times[step], "ns")])),
+      ],
+    }),
+  }, signal);
 
   const legend = element("div", { className: "legend" },
     offered.map(({ name }) => element("button", {
