@@ -30,6 +30,18 @@ if(caliper_FOUND)
     target_link_libraries(bench-pairs-openmp PRIVATE caliper)
 endif()
 
+# TAU has to be configured with -openmp. Its static library is the quicker one.
+find_path(TAU_INCLUDE_DIR Profile/TauAPI.h)
+find_library(TAU_LIBRARY tau-openmp)
+if(TAU_INCLUDE_DIR AND TAU_LIBRARY)
+    target_sources(bench-pairs-openmp PRIVATE timer_tau.cpp)
+    # Its headers use what C++20 has removed.
+    set_source_files_properties(timer_tau.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
+    target_compile_definitions(bench-pairs-openmp PRIVATE PROFILING_ON TAU_DOT_H_LESS_HEADERS)
+    target_include_directories(bench-pairs-openmp SYSTEM PRIVATE "${TAU_INCLUDE_DIR}")
+    target_link_libraries(bench-pairs-openmp PRIVATE "${TAU_LIBRARY}")
+endif()
+
 foreach(name dumps estimates gaps scale)
     add_executable(bench-${name} ${name}.cpp)
     target_link_libraries(bench-${name} PRIVATE stepprof::stepprof Threads::Threads)

@@ -28,12 +28,14 @@ from viewer import view
 
 PR_SET_CHILD_SUBREAPER = 36
 PATHS = 10_000
+# TAU's quickest way to time every call. By default it drops a short region after 100,000.
+QUICK_TAU = {"TAU_LITE": "1", "TAU_METRICS": "LINUX_TIMERS", "TAU_THROTTLE": "0"}
 
 
 def pairs(bench: Bench) -> None:
     count, rounds = 20_000, 31
     for label, program in [("pair", "bench-pairs"), ("pair with OpenMP", "bench-pairs-openmp")]:
-        launches = [bench.launch(f"tests/bench/{program}", count, rounds, *SHAPES)
+        launches = [bench.launch(f"tests/bench/{program}", count, rounds, *SHAPES, **QUICK_TAU)
                     for _ in range(5)]
         for launch in launches:
             bench.check_calls(launch, count * rounds * (len(SHAPES) + 1))
