@@ -21,8 +21,16 @@ PathId PathTable::intern(const Path& path) {
 std::vector<PathId> PathTable::adopt(const std::vector<Path>& paths) {
     std::vector<PathId> ids(paths.size(), kEmptyPath);
     for (std::size_t i = 1; i < paths.size(); ++i) {
+        const PathId parent = ids[static_cast<std::size_t>(paths[i].parent)];
+        // The files of a run mostly list their paths in one order, which saves the lookup.
+        if (const auto next = static_cast<std::size_t>(ids[i - 1]) + 1;
+            next < paths_.size() && paths_[next].parent == parent &&
+            paths_[next].name == paths[i].name) {
+            ids[i] = static_cast<PathId>(next);
+            continue;
+        }
         Path path = paths[i];
-        path.parent = ids[static_cast<std::size_t>(path.parent)];
+        path.parent = parent;
         ids[i] = intern(path);
     }
     return ids;

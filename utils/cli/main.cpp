@@ -6,11 +6,11 @@
 
 namespace {
 
-/// Reading a run allocates and frees the same few megabytes for each file. By default they go back
+/// Reading a run allocates and frees the same megabytes for each file. By default they go back
 /// to the kernel each time, and faulting them in again takes up to half of the reading.
 void keep_freed_memory() {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20); // NOLINT(concurrency-mt-unsafe): there is one thread
-    mallopt(M_TRIM_THRESHOLD, 64 << 20); // NOLINT(concurrency-mt-unsafe)
+    mallopt(M_MMAP_THRESHOLD, 128 << 20); // NOLINT(concurrency-mt-unsafe): there is one thread
+    mallopt(M_TRIM_THRESHOLD, 256 << 20); // NOLINT(concurrency-mt-unsafe)
 }
 
 } // namespace
