@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+import time
 from collections import Counter, defaultdict
 
 import h5py
@@ -10,6 +11,8 @@ import h5py
 # The stated bounds in seconds, and an allowance for a machine that is busy with other trials.
 BOUNDS = {"dump": 2, "flush": 30, "exit": 42}
 ALLOWANCE = 5
+# For so long, a run that has had no collector yet is taken to be starting.
+START_UP = 30
 
 
 class Published:
@@ -91,6 +94,10 @@ def check(job, output):
     """Returns counts of what has happened, and the longest waits."""
     seen, longest = Counter(job.struck), Counter()
     info = info_of(job)
+    if info["state"] == "running" and not any(job.run_directory.glob(".collector.*")):
+        seen["jobs killed before they had a collector"] += 1
+        time.sleep(START_UP)
+        info = info_of(job)
     read_series(job.run_directory, "open")
     intervals = read_series(job.run_directory, "interval")
     ticks = read_series(job.run_directory, "tick")

@@ -47,6 +47,16 @@ def send(pid, number):
         os.kill(pid, number)
 
 
+def reap_orphans():
+    """Returns whether none is left. A killed one may have a thread in the kernel for a while."""
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0] != 0:
+            pass
+    except ChildProcessError:
+        return True
+    return False
+
+
 class Rank:
     def __init__(self, job, number):
         self.files = {name: job.scratch / f"{name}.{number}" for name in ["truth", "out", "err"]}
@@ -105,7 +115,7 @@ class Job:
             self.wait(lambda: time.monotonic() >= start + moment)
             getattr(self, action)(*arguments)
         self.wait(lambda: all(rank.process.poll() is not None for rank in self.ranks))
-        self.wait(lambda: not self.collectors())
+        self.wait(reap_orphans)
 
     def wait(self, is_over):
         deadline = time.monotonic() + 120
